@@ -1,0 +1,80 @@
+"""R's ``attr`` and ``names``."""
+
+import json
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rport._inputs import Floats, names_of, series
+from rport._result import Result
+
+_KEY = "rport"
+SCALING = ("scaled:center", "scaled:scale")
+
+
+def attr(x: Any, which: str) -> Any:
+    """Return an attribute by R's name, or None if `x` has no such attribute.
+
+    R: ``attr(x, "scaled:center")``. rport: ``r.attr(x, "scaled:center")``.
+    """
+    return attributes(x).get(which)
+
+
+def names(x: Any) -> list[str] | None:
+    """Return the names of a result's components, a frame's columns or a vector's elements.
+
+    R: ``names(km)``. rport: ``r.names(km)``.
+    """
+    if isinstance(x, (pd.DataFrame, pd.Series)):
+        return _as_text(x.axes[-1])
+    if isinstance(x, (Result, dict)):
+        return [str(name) for name in x.keys()]  # noqa: SIM118
+    return None
+
+
+def attributes(x: Any) -> dict[str, Any]:
+    """All of R's attributes. A class with attributes of its own gives them by `r_attributes`."""
+    found: dict[str, Any] = {}
+    if isinstance(x, pd.DataFrame):
+        found["dim"] = np.array(x.shape)
+        if any(dimnames := [_as_text(x.index), _as_text(x.columns)]):
+            found["dimnames"] = dimnames
+        for which, values in scaling_of(x).items():
+            found[which] = series(values, names_of(x.columns))
+    elif (labels := names(x)) is not None:
+        found["names"] = labels
+    if hasattr(x, "r_attributes"):
+        found |= x.r_attributes()
+    if getattr(type(x), "r_class", None):
+        found["class"] = list(x.r_class)
+    return found
+
+
+def set_scaling(x: pd.DataFrame, scaling: dict[str, Floats]) -> None:
+    """Give a frame the attributes of `scale`.
+
+    They are kept as one string, which pandas can copy, compare and write to Parquet at no cost.
+    """
+    if scaling:
+        parts = [scaling[which].tobytes().hex() if which in scaling else "" for which in SCALING]
+        x.attrs[_KEY] = ";".join([*parts, _layout(x)])
+
+
+def scaling_of(x: Any) -> dict[str, Floats]:
+    """The attributes that `scale` left on a frame. As in R, a subset of it has none."""
+    if not isinstance(x, pd.DataFrame) or not (stored := x.attrs.get(_KEY)):
+        return {}
+    *parts, layout = stored.split(";", len(SCALING))
+    if layout != _layout(x):
+        return {}
+    pairs = zip(SCALING, parts, strict=True)
+    return {which: np.frombuffer(bytearray.fromhex(part)) for which, part in pairs if part}
+
+
+def _layout(x: pd.DataFrame) -> str:
+    return json.dumps([len(x.index), _as_text(x.columns) or len(x.columns)])
+
+
+def _as_text(index: pd.Index) -> list[str] | None:
+    return None if names_of(index) is None else [str(each) for each in index.tolist()]

@@ -1,0 +1,1 @@
+"""numba loops on plain arrays. They check nothing: their callers must."""

@@ -1,0 +1,187 @@
+"""Eight doubles as one value, for kernels that give each lane its own pair, row or centre.
+
+Every operation is IEEE's, lane by lane, so a lane holds the bits that a scalar loop would give.
+LLVM splits the vector to fit the CPU. `+ - * /`, `abs` and comparisons work on vectors; a
+comparison gives a mask for `where` and `bits`.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 8
+
+_DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
+_I32 = ir.IntType(32)
+
+
+class Native(types.Type):
+    """A numba type that is one LLVM value."""
+
+    def __init__(self, name: str, llvm: ir.Type) -> None:
+        super().__init__(name)
+        self.llvm = llvm
+
+
+@register_model(Native)
+class _NativeModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Native) -> None:
+        super().__init__(manager, kind, kind.llvm)
+
+
+VECTOR = Native("rport_vector", _DOUBLES)
+MASK = Native("rport_mask", ir.VectorType(ir.IntType(1), LANES))
+
+
+def instruction(result: Any, emit: Callable[..., Any], *operands: Any) -> Any:
+    """An intrinsic's signature and code, from a function of an LLVM builder and the operands."""
+    return result(*operands), lambda context, builder, _, values: emit(builder, *values)
+
+
+def define(operation: Any, kind: Any, result: Any, emit: Callable[..., Any]) -> None:
+    """Give a binary operator, or several, its meaning for two values of a native type."""
+
+    @intrinsic
+    def lowered(context: Any, a: Any, b: Any) -> Any:
+        return instruction(result, emit, kind, kind)
+
+    for each in operation if isinstance(operation, tuple) else (operation,):
+        overload(each)(lambda a, b: (lambda a, b: lowered(a, b)) if a == b == kind else None)
+
+
+def define_arithmetic(kind: Native) -> None:
+    define((operator.add, operator.iadd), kind, kind, ir.IRBuilder.fadd)
+    define((operator.sub, operator.isub), kind, kind, ir.IRBuilder.fsub)
+    define((operator.mul, operator.imul), kind, kind, ir.IRBuilder.fmul)
+    define((operator.truediv, operator.itruediv), kind, kind, ir.IRBuilder.fdiv)
+
+
+def call_llvm(builder: Any, name: str, result: ir.Type, *values: Any) -> Any:
+    signature = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
+
+
+def _comparison(symbol: str) -> Callable[..., Any]:
+    compare = ir.IRBuilder.fcmp_unordered if symbol == "!=" else ir.IRBuilder.fcmp_ordered
+    return lambda builder, a, b: compare(builder, symbol, a, b)
+
+
+define_arithmetic(VECTOR)
+for _name, _symbol in {
+    "lt": "<",
+    "le": "<=",
+    "gt": ">",
+    "ge": ">=",
+    "eq": "==",
+    "ne": "!=",
+}.items():
+    define(getattr(operator, _name), VECTOR, MASK, _comparison(_symbol))
+define((operator.and_, operator.iand), MASK, MASK, ir.IRBuilder.and_)
+define((operator.or_, operator.ior), MASK, MASK, ir.IRBuilder.or_)
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
+    return builder.gep(context.make_array(kind)(context, builder, array).data, [at])
+
+
+@intrinsic
+def load(context: Any, array: Any, at: Any) -> Any:
+    """The eight doubles from offset `at` of a contiguous array's memory."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        address = _address(context, builder, array, *values)
+        return builder.load(builder.bitcast(address, _DOUBLES.as_pointer()), align=8)
+
+    return VECTOR(array, types.intp), emit
+
+
+@intrinsic
+def store(context: Any, array: Any, at: Any, vector: Any) -> Any:
+    """Write eight doubles at offset `at` of a contiguous array's memory."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        address = _address(context, builder, array, *values[:2])
+        builder.store(values[2], builder.bitcast(address, _DOUBLES.as_pointer()), align=8)
+
+    return types.void(array, types.intp, VECTOR), emit
+
+
+@intrinsic
+def peek(context: Any, array: Any, at: Any) -> Any:
+    """The item at offset `at` of a contiguous array's memory, with no test for a negative index."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, array, *values))
+
+    return array.dtype(array, types.intp), emit
+
+
+@intrinsic
+def poke(context: Any, array: Any, at: Any, value: Any) -> Any:
+    """Write the item that `peek` reads."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, array, *values[:2]))
+
+    return types.void(array, types.intp, array.dtype), emit
+
+
+@intrinsic
+def prefetch(context: Any, array: Any, at: Any) -> Any:
+    """Ask for the cache line of offset `at`, which may lie outside the array."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        address = builder.bitcast(_address(context, builder, array, *values), cgutils.voidptr_t)
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
+
+    return types.void(array, types.intp), emit
+
+
+@intrinsic
+def splat(context: Any, value: Any) -> Any:
+    """One number in every lane."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        first = builder.insert_element(_DOUBLES(ir.Undefined), value, _I32(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(_I32, LANES)(None))
+
+    return instruction(VECTOR, emit, types.float64)
+
+
+@intrinsic
+def lane(context: Any, vector: Any, at: Any) -> Any:
+    """The number in one lane."""
+    return instruction(types.float64, ir.IRBuilder.extract_element, VECTOR, types.intp)
+
+
+@intrinsic
+def where(context: Any, mask: Any, a: Any, b: Any) -> Any:
+    """`a` in the lanes of the mask, `b` in the others."""
+    return instruction(VECTOR, ir.IRBuilder.select, MASK, VECTOR, VECTOR)
+
+
+@intrinsic
+def bits(context: Any, mask: Any) -> Any:
+    """A mask as an integer, with lane 0 in the lowest bit."""
+
+    def emit(builder: Any, mask: Any) -> Any:
+        return builder.zext(builder.bitcast(mask, ir.IntType(LANES)), ir.IntType(64))
+
+    return instruction(types.int64, emit, MASK)
+
+
+def _lanewise(name: str) -> Any:
+    def emit(builder: Any, vector: Any) -> Any:
+        return call_llvm(builder, f"llvm.{name}.v{LANES}f64", _DOUBLES, vector)
+
+    return intrinsic(lambda context, vector: instruction(VECTOR, emit, VECTOR))
+
+
+sqrt = _lanewise("sqrt")
+_magnitude = _lanewise("fabs")
+overload(abs)(lambda x: (lambda x: _magnitude(x)) if x == VECTOR else None)

@@ -1,0 +1,70 @@
+"""Running the pieces of one kernel call on threads.
+
+Kernels release the GIL, and each piece is short, so Ctrl-C is seen between pieces. Threads last
+for one call: nothing is left behind to break after a fork.
+"""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from rport._options import settings
+from rport._progress import Progress
+
+T = TypeVar("T")
+
+
+def thread_count() -> int:
+    """The threads that one call may use, within the process's CPU affinity and quota."""
+    if settings.threads == 1:
+        return 1
+    from joblib import cpu_count
+
+    available = int(cpu_count())
+    return min(settings.threads or available, available)
+
+
+def for_each(work: Callable[[T], object], pieces: Sequence[T], title: str) -> None:
+    """Call `work` on every piece, in no fixed order. One piece costs no more than a plain call.
+
+    Cut the pieces by the input alone, never by the thread count, if the cut can change a result.
+    """
+    if len(pieces) == 1:
+        work(pieces[0])
+        return
+    waiting = deque(pieces)
+    failures: list[BaseException] = []
+
+    def drain() -> None:
+        try:
+            while True:
+                try:
+                    piece = waiting.popleft()
+                except IndexError:
+                    return
+                work(piece)
+                progress.advance()
+        except BaseException as failure:
+            waiting.clear()
+            failures.append(failure)
+
+    with Progress(title, len(pieces)) as progress:
+        count = min(thread_count(), len(pieces))
+        helpers = [threading.Thread(target=drain, daemon=True) for _ in range(count - 1)]
+        try:
+            for helper in helpers:
+                helper.start()
+            drain()
+        finally:
+            waiting.clear()
+        for helper in helpers:
+            helper.join()
+    if failures:
+        raise failures[0]
+
+
+def spans(count: int, size: int) -> list[tuple[int, int]]:
+    """Cut range(count) into (start, stop) pairs of `size` items, the last one shorter."""
+    size = max(size, 1)
+    return [(start, min(start + size, count)) for start in range(0, count, size)]
