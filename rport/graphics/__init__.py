@@ -1,0 +1,1 @@
+"""Pictures drawn with matplotlib. `geometry` and `colors` hold data only and do not import it."""

@@ -1,0 +1,112 @@
+"""R's ways to name a colour, turned into the hex codes that any plotting library takes.
+
+The names in ``x11_colors.json`` are those of the X Window System's ``rgb.txt`` (X.Org
+Foundation, MIT licence), which R uses too. Five of them differ from CSS: green, gray, grey,
+maroon and purple.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+TRANSPARENT = "#FFFFFF00"
+PALETTE = ("#000000", "#DF536B", "#61D04F", "#2297E6", "#28E2E5", "#CD0BBC", "#F5C710", "#9E9E9E")
+
+_HEX = re.compile("#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
+
+
+def color(value: Any, name: str = "col") -> str:
+    """One colour as ``#RRGGBB`` or ``#RRGGBBAA``: a name, a hex code or a palette number.
+
+    As in R, 0 and NA (None) are transparent, and numbers past 8 go round the palette again.
+    """
+    if isinstance(value, str):
+        text = value.replace(" ", "").lower()
+        if text in _names():
+            return _names()[text]
+        if _HEX.fullmatch(text):
+            return (text if len(text) > 5 else re.sub(r"\w", r"\g<0>\g<0>", text)).upper()
+        if text.isdecimal():
+            return color(int(text), name)
+    elif value is None or value is pd.NA:
+        return TRANSPARENT
+    elif isinstance(value, (Real, np.bool_)):
+        if np.isnan(number := float(value)) or 0 <= number < 1:
+            return TRANSPARENT
+        if 1 <= number < np.inf:
+            return PALETTE[(int(number) - 1) % len(PALETTE)]
+    raise ValueError(
+        f"`{name}` has {value!r}, which is not a colour: give one of R's colour names, a hex code "
+        "or a palette number; to colour by group, pass a categorical"
+    )
+
+
+def colors(values: Any, name: str = "col") -> list[str]:
+    """One colour or many. A categorical takes the palette by level, as R's factors do."""
+    if not pd.api.types.is_list_like(values):
+        return [color(values, name)]
+    if isinstance(getattr(values, "dtype", None), pd.CategoricalDtype):
+        values = pd.Categorical(values).codes.astype(np.int64) + 1
+    if len(values) == 0:
+        raise ValueError(f"`{name}` is empty")
+    codes, distinct = pd.factorize(pd.Series(list(values), dtype=object))
+    table = np.array([*(color(each, name) for each in distinct), TRANSPARENT])
+    return table[codes].tolist()
+
+
+def color_ramp(stops: Sequence[Any], n: int) -> list[str]:
+    """R's ``colorRampPalette(stops)(n)``: straight lines in RGB, rounded down."""
+    ends = channels(colors(stops))[:, :3] / 255
+    at = np.linspace(0, 1, n)
+    knots = np.linspace(0, 1, len(ends))
+    left = np.minimum(np.searchsorted(knots, at, side="right"), len(ends) - 1) - 1
+    share = ((at - knots[left]) / (knots[left + 1] - knots[left]))[:, None]
+    # Rounding down makes the last bit count, so this is the order of R's `approx`.
+    mixed = np.where(share == 1, ends[left + 1], ends[left] + (ends[left + 1] - ends[left]) * share)
+    return _hex((np.clip(mixed, 0, 1) * 255).astype(np.uint8))
+
+
+def hcl(hue: Any, chroma: float, luminance: float) -> list[str]:
+    """R's ``hcl``: polar CIE LUV under D65, clipped to sRGB."""
+    angle = np.radians(np.atleast_1d(hue))
+    y = ((luminance + 16) / 116) ** 3 if luminance > 8 else luminance / 903.3
+    u = chroma * np.cos(angle) / (13 * luminance) + 0.1978398
+    v = chroma * np.sin(angle) / (13 * luminance) + 0.4683363
+    xyz = y * np.column_stack([9 * u / (4 * v), np.ones_like(u), (12 - 3 * u - 20 * v) / (4 * v)])
+    to_rgb = [
+        [3.240479, -1.537150, -0.498535],
+        [-0.969256, 1.875992, 0.041556],
+        [0.055648, -0.204043, 1.057311],
+    ]
+    linear = np.clip(xyz @ np.transpose(to_rgb), 0, 1)
+    rgb = np.where(linear > 0.00304, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
+    return _hex((255 * rgb + 0.5).astype(np.uint8))
+
+
+def hue_palette(n: int) -> list[str]:
+    """ggplot2's default colours for n groups."""
+    return hcl(15 + np.arange(n) * 360 / n, 100, 65)
+
+
+def channels(codes: Sequence[str]) -> NDArray[np.uint8]:
+    """Hex codes from `color` as rows of red, green, blue and alpha."""
+    digits = "".join(code[1:].ljust(8, "F") for code in codes)
+    return np.frombuffer(bytes.fromhex(digits), np.uint8).reshape(-1, 4)
+
+
+def _hex(rows: NDArray[np.uint8]) -> list[str]:
+    return ["#" + row.tobytes().hex().upper() for row in rows]
+
+
+@cache
+def _names() -> dict[str, str]:
+    x11 = json.loads(files(__package__).joinpath("x11_colors.json").read_bytes())
+    return {**x11, "transparent": TRANSPARENT, "na": TRANSPARENT}

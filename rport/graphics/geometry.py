@@ -1,0 +1,101 @@
+"""Where a tree's leaves, branches and clusters lie. Everything that draws a tree starts here.
+
+A tree of n observations has 2n - 1 nodes, numbered as SciPy numbers them: node i < n is
+observation i, node n + s is row s of `merge` (both from 0), and the root is last. Leaves stand
+at x = 1..n, as in R. A node always comes after its children, so one pass replaces recursion.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from rport._inputs import Floats, Ints, read_vector
+from rport.stats.tree import read_tree
+
+
+class Spans(NamedTuple):
+    """Clusters from left to right: each one's label, and the x of its first and last leaf."""
+
+    cluster: Ints
+    first: Ints
+    last: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class TreeGeometry:
+    leaves: Ints  # The observations from left to right, counted from 0.
+    children: Ints  # The two nodes that each merge joins.
+    parent: Ints  # Of every node but the root.
+    x: Floats  # Of every node: a merge lies midway between its children.
+    y: Floats  # Of every node: a merge's height, and 0 for a leaf unless it hangs.
+
+    @property
+    def n(self) -> int:
+        return len(self.leaves)
+
+    @property
+    def height(self) -> Floats:
+        return self.y[self.n :]
+
+    def hanging(self, drop: float, floor: float = -np.inf) -> Self:
+        """The same tree with each leaf `drop` below its parent, but not below `floor`."""
+        tips = np.maximum(self.y[self.parent[: self.n]] - drop, floor)
+        return replace(self, y=np.concatenate([tips, self.height]))
+
+    def branches(self) -> Floats:
+        """Row i is node i's way to its parent, as three (x, y) points: itself, corner, parent.
+
+        So ``[:, :2]`` are the upright segments and ``[:, 1:]`` the level ones.
+        """
+        points = np.column_stack([self.x, self.y])
+        corners = np.column_stack([self.x[:-1], self.y[self.parent]])
+        return np.stack([points[:-1], corners, points[self.parent]], axis=1)
+
+    def node_clusters(self, cluster: Any) -> Ints:
+        """For every node, the label (from 1) that all its observations share, or else 0."""
+        shared = np.asarray(cluster).tolist()
+        for left, right in self.children.tolist():
+            shared.append(shared[left] if shared[left] == shared[right] else 0)
+        return np.array(shared, dtype=np.int64)
+
+    def spans(self, cluster: Any) -> Spans:
+        """Where the clusters lie, given a label for each observation, as from `cutree`."""
+        along = np.asarray(cluster, dtype=np.int64)[self.leaves]
+        last = np.append(np.flatnonzero(np.diff(along)) + 1, self.n)
+        labels = along[last - 1]
+        if len(np.unique(labels)) < len(labels):
+            raise ValueError(
+                "the leaves of a cluster are not side by side: the tree's `order` must agree "
+                "with its `merge`, and the clusters must come from cutting this tree"
+            )
+        return Spans(labels, np.append(0, last[:-1]) + 1, last)
+
+    def cut_height(self, k: int) -> float:
+        """Midway between the merges that leave k and k - 1 clusters, for 2 <= k <= n - 1."""
+        return float(self.height[-k] / 2 + self.height[1 - k] / 2)
+
+    def rectangles(self, cluster: Any) -> Floats:
+        """The left, right and top of each cluster's box, as ``rect.hclust`` draws them."""
+        labels, first, last = self.spans(cluster)
+        top = np.full(len(labels), self.cut_height(len(labels)))
+        return np.column_stack([first - 0.34, last + 0.33, top])
+
+
+def tree_geometry(tree: Any, name: str = "tree") -> TreeGeometry:
+    """Check a tree, which the user may have edited, and lay it out in its own `order`."""
+    merge, height = read_tree(tree, name)
+    n = len(height) + 1
+    if not np.isfinite(height).all():
+        raise ValueError(f"`{name}.height` has a missing or infinite value, which cannot be drawn")
+    order = read_vector(tree.order, f"{name}.order").values
+    if not np.array_equal(np.sort(order), np.arange(1, n + 1)):
+        raise ValueError(f"`{name}.order` must hold each of the numbers 1 to {n} once")
+    leaves = order.astype(np.int64) - 1
+    children = np.where(merge < 0, -merge - 1, merge + n - 1).astype(np.int64)
+    parent = np.empty(2 * n - 2, dtype=np.int64)
+    parent[children] = np.arange(n, 2 * n - 1)[:, None]
+    x = (np.argsort(leaves) + 1.0).tolist()
+    for left, right in children.tolist():
+        x.append((x[left] + x[right]) / 2)
+    return TreeGeometry(leaves, children, parent, np.array(x), np.append(np.zeros(n), height))

@@ -1,0 +1,46 @@
+"""The user's names and labels as the text that a picture shows."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rport._inputs import as_pandas, names_of, require_same_order
+
+
+def label_texts(labels: Any, n: int, name: str, index: pd.Index | None = None) -> list[str]:
+    """One string for each of n items. Without `labels`, their `index`, or else R's 1..n.
+
+    A Series of labels whose own names are in another order than `index` is refused.
+    """
+    if labels is None:
+        if index is None:
+            return [str(i) for i in range(1, n + 1)]
+        labels = index
+    if isinstance(labels, pd.Series):
+        require_same_order(names_of(labels.index), index, name, "the data")
+    elif isinstance(labels, str):
+        labels = [labels]
+    elif not isinstance(labels, (pd.Index, list, tuple)):
+        labels = as_pandas(labels, name)
+        if labels.ndim != 1:
+            raise ValueError(f"`{name}` must be a vector of {n} labels")
+    if len(labels) != n:
+        raise ValueError(f"`{name}` must have {n} labels, not {len(labels)}")
+    return [label_text(each) for each in labels]
+
+
+def label_text(value: Any) -> str:
+    """A value as R's ``as.character`` gives it. The levels of a MultiIndex are joined."""
+    if isinstance(value, tuple):
+        return " ".join(map(label_text, value))
+    if pd.isna(value) is True:
+        return "NA"
+    if isinstance(value, (bool, np.bool_)):
+        return str(value).upper()
+    return f"{value:.15g}" if isinstance(value, (float, np.floating)) else str(value)
+
+
+def literal(text: str) -> str:
+    """Escape text for a place where matplotlib's ``parse_math=False`` cannot be passed."""
+    return text.replace("$", r"\$")
