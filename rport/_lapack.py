@@ -1,0 +1,171 @@
+"""Long BLAS and LAPACK work that Ctrl-C can stop and whose bits do not depend on threads.
+
+A threaded BLAS cuts its sums by the number of threads. So BLAS is held to one thread while a job
+runs, and the job spreads pieces of a fixed size over rport's own threads.
+"""
+
+import ctypes
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+from rport._inputs import Floats
+from rport._threads import for_each
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+SMALL = 4000  # No BLAS starts threads for a matrix of this many values.
+_QUICK = 250_000  # Any factorization of this many values ends well within a second.
+
+_local = threading.local()
+
+
+def run(job: Callable[[], T], size: int) -> T:
+    """Run a job on a matrix of `size` values.
+
+    LAPACK cannot be interrupted, so a long job gets a thread of its own while the caller waits.
+    After Ctrl-C that thread finishes the routine that it is in, and then stops.
+    """
+    if size <= SMALL:
+        with np.errstate(all="ignore"):
+            return job()
+    _controller()  # Imports in an abandoned thread could hold up the caller's.
+    if size <= _QUICK:
+        with _serial_blas.held(), np.errstate(all="ignore"):
+            return job()
+    from concurrent.futures import Future, wait
+
+    outcome: Future[T] = Future()
+    abandoned = threading.Event()
+
+    def work() -> None:
+        _local.abandoned = abandoned
+        try:
+            with _serial_blas.held(), np.errstate(all="ignore"):
+                value = job()
+        except BaseException as failure:
+            outcome.set_exception(failure)
+        else:
+            outcome.set_result(value)
+
+    try:
+        threading.Thread(target=work, daemon=True).start()
+        while wait([outcome], timeout=0.2).not_done:  # Windows interrupts no endless wait.
+            pass
+    finally:
+        abandoned.set()
+    return outcome.result()
+
+
+def in_pieces(work: Callable[[T], U], pieces: Sequence[T], title: str) -> list[U]:
+    """Within a job, call `work` on every piece, on threads. The results keep the pieces' order."""
+    abandoned = getattr(_local, "abandoned", None)
+    results: list[Any] = [None] * len(pieces)
+
+    def one(i: int) -> None:
+        _stop_if(abandoned)
+        with np.errstate(all="ignore"):
+            results[i] = work(pieces[i])
+
+    for_each(one, range(len(pieces)), title)
+    return results
+
+
+def call(name: str, *arguments: str | int | float | np.ndarray) -> None:
+    """Call a BLAS or LAPACK routine by its Fortran argument list, without the GIL.
+
+    SciPy's Python wrappers lack several of the routines, and most of them keep the GIL.
+    """
+    _stop_if(getattr(_local, "abandoned", None))
+    _routine(name)(*map(_pointer, arguments))
+
+
+def checked(name: str, *arguments: str | int | float | np.ndarray) -> None:
+    """Call a routine whose last argument, left out here, is INFO."""
+    info = np.zeros(1, np.intc)
+    call(name, *arguments, info)
+    if info[0]:
+        raise np.linalg.LinAlgError(f"LAPACK's {name} failed with code {info[0]}")
+
+
+def with_workspace(name: str, *arguments: str | int | float | np.ndarray) -> None:
+    """Call a routine whose last arguments, left out here, are WORK, LWORK and INFO."""
+    wanted = np.zeros(1)
+    checked(name, *arguments, wanted, -1)
+    size = max(int(wanted[0]), 1)
+    checked(name, *arguments, np.empty(size), size)
+
+
+def fortran(rows: int, columns: int) -> Floats:
+    """A matrix of zeros in LAPACK's memory order."""
+    return np.zeros((rows, columns), order="F")
+
+
+def _stop_if(abandoned: threading.Event | None) -> None:
+    if abandoned is not None and abandoned.is_set():
+        raise KeyboardInterrupt
+
+
+def _pointer(value: str | int | float | np.ndarray) -> Any:
+    if isinstance(value, np.ndarray):
+        return ctypes.c_void_p(value.ctypes.data)
+    if isinstance(value, str):
+        return value.encode()
+    return ctypes.byref(ctypes.c_double(value) if isinstance(value, float) else ctypes.c_int(value))
+
+
+@cache
+def _routine(name: str) -> Any:
+    from numba.extending import get_cython_function_address
+    from scipy.linalg import cython_blas
+
+    module = "cython_blas" if name in cython_blas.__pyx_capi__ else "cython_lapack"
+    return ctypes.CFUNCTYPE(None)(get_cython_function_address(f"scipy.linalg.{module}", name))
+
+
+@cache
+def _controller() -> Any:
+    import scipy.linalg  # noqa: F401  # Its BLAS must be loaded to be found.
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+class _SerialBlas:
+    """BLAS has one thread count for the process: the first job sets it, the last restores it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._jobs = 0
+        self._limit: Any = None
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        with self._lock:
+            if not self._jobs:
+                self._limit = _controller().limit(limits=1)
+            self._jobs += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._jobs -= 1
+                if not self._jobs:
+                    self._limit.restore_original_limits()
+
+    def forget_other_threads(self) -> None:
+        self._lock = threading.Lock()
+        if self._jobs:
+            self._jobs = 0
+            self._limit.restore_original_limits()
+
+
+_serial_blas = _SerialBlas()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_serial_blas.forget_other_threads)

@@ -1,0 +1,107 @@
+"""R's one-sided formulas over column names, and the rows and columns that they select."""
+
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rport._arguments import choice
+from rport._inputs import as_pandas, names_of, position, read_vector, require_same_order
+from rport.exceptions import depart
+
+_TERM = re.compile(r"\s*([+-])\s*(?:`([^`]+)`|([\w.]+))\s*")
+
+
+class ModelFrame(NamedTuple):
+    table: pd.DataFrame  # The formula's columns, in the chosen rows, incomplete ones too.
+    complete: np.ndarray  # The rows to use.
+    action: str  # What became of the others: "omit" or "exclude".
+
+
+def model_frame(formula: str, data: Any, subset: Any, na_action: str | None) -> ModelFrame:
+    """R's ``model.frame``. The formula is parsed, never evaluated."""
+    table = None if data is None else as_pandas(data, "data")
+    if not isinstance(table, pd.DataFrame):
+        raise TypeError("a formula needs `data`, a data frame with the columns that it names")
+    action = choice(
+        "omit" if na_action is None else str(na_action).replace("_", ".").removeprefix("na."),
+        "na_action",
+        ("omit", "exclude", "fail", "pass"),
+    )
+    used, mentioned = _columns(formula, [str(name) for name in table.columns])
+    if subset is not None:
+        table = table.iloc[_rows(subset, table)]
+    for name, kind in table.dtypes.iloc[used].items():
+        if kind.kind == "b":
+            raise TypeError(f"column {name!r} of `data` is logical, but a formula takes numbers")
+    # As in R, a column that the formula takes out again still makes a row incomplete.
+    missing = table.iloc[:, mentioned].isna().to_numpy() & (action != "pass")
+    if action == "fail" and missing.any():
+        i, j = np.argwhere(missing)[0]
+        raise ValueError(
+            f"`data` has a missing value (NA) in row {position(names_of(table.index), i)}, "
+            f"column {table.columns[mentioned[j]]!r}"
+        )
+    return ModelFrame(table.iloc[:, used], ~missing.any(axis=1), action)
+
+
+def formula_text(formula: str) -> str:
+    """The formula as R writes it."""
+    terms = (
+        f"{sign} {f'`{quoted}`' if quoted else plain}" for sign, quoted, plain in _terms(formula)
+    )
+    text = " ".join(terms)
+    return "~" + text[0].strip("+") + text[2:]
+
+
+def _terms(formula: str) -> list[tuple[str, str, str]]:
+    response, tilde, text = formula.partition("~")
+    if not tilde or response.strip():
+        raise ValueError(f"`x` = {formula!r} is not a one-sided formula such as '~ a + b'")
+    if not text.lstrip().startswith(("+", "-")):
+        text = "+" + text
+    if _TERM.sub("", text):
+        raise ValueError(
+            f"the formula {formula!r} may hold only column names, '.', '+' and '-': "
+            "compute any other term as a column of `data` first"
+        )
+    return _TERM.findall(text)
+
+
+def _columns(formula: str, names: list[str]) -> tuple[list[int], list[int]]:
+    """The positions of the columns that a formula keeps, and of all that it mentions."""
+    places: dict[str, list[int]] = {}
+    for j, name in enumerate(names):
+        places.setdefault(name, []).append(j)
+    used: dict[int, None] = {}
+    mentioned: set[int] = set()
+    for sign, quoted, plain in _terms(formula):
+        if plain in ("0", "1"):  # The intercept, which is no column.
+            continue
+        if quoted and not re.fullmatch(r"[^\W\d_][\w.]*", quoted):
+            depart("R fails on a column whose name needs backquotes")
+        for name in places if plain == "." else [quoted or plain]:
+            if len(found := places.get(name, [])) != 1:
+                raise ValueError(f"`data` has {len(found) or 'no'} columns named {name!r}")
+            mentioned.add(found[0])
+            if sign == "+":
+                used[found[0]] = None
+            else:
+                used.pop(found[0], None)
+    return list(used), sorted(mentioned)
+
+
+def _rows(subset: Any, table: pd.DataFrame) -> np.ndarray:
+    """The positions that a mask, or R's row numbers, select."""
+    n = len(table)
+    values, index = read_vector(subset, "subset")
+    if pd.api.types.infer_dtype(as_pandas(subset, "subset")) == "boolean":
+        require_same_order(index, names_of(table.index), "subset", "data")
+        if len(values) != n or np.isnan(values).any():
+            raise ValueError(f"a logical `subset` needs True or False for each of the {n} rows")
+        return np.flatnonzero(values)
+    if not ((np.abs(values) >= 1) & (np.abs(values) <= n)).all() or len(set(values > 0)) > 1:
+        raise ValueError(f"`subset` must hold row numbers from 1 to {n}, or only their negatives")
+    numbers = values.astype(int)
+    return np.delete(np.arange(n), -numbers - 1) if (numbers < 0).any() else numbers - 1

@@ -1,0 +1,219 @@
+"""Singular values and right singular vectors with the signs of LAPACK's gesdd, which R calls.
+
+The steps are gesdd's own, less those that only the left vectors need. A tall matrix is first
+shortened: Householder QR, signs included, depends only on the top p rows and on the inner products
+of the rest, so any p x p triangle with those inner products can stand in for the rest (compare
+Ballard et al. 2015, "Reconstructing Householder vectors from tall-skinny QR").
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from rport._inputs import Floats
+from rport._lapack import SMALL, checked, fortran, in_pieces, with_workspace
+from rport._threads import spans
+
+Rows = Callable[[int, int], Floats]  # Makes rows start..stop of a matrix, as a new array.
+Keep = Callable[[Floats], int]  # How many vectors are wanted, given the singular values.
+
+LARGEST_RANK = 26_000  # Beyond it, LAPACK's 32-bit integers cannot count its workspace.
+
+_EPS = np.finfo(float).eps
+_CACHED = 2**16  # Values in a block that stays in the CPU's cache.
+_PIECE = 2**19  # Values in one thread's piece.
+_BATCH = 16  # Pieces whose partial results are held at once.
+
+
+class NotFiniteError(ValueError):
+    """The matrix holds NA or an infinity."""
+
+
+class SVD(NamedTuple):
+    values: Floats
+    vectors: Floats
+    scores: Floats | None
+
+
+def decompose(rows: Rows, n: int, p: int, keep: Keep, scores: bool) -> SVD:
+    """All singular values of an n x p matrix X, its leading right vectors V, and X V if wanted."""
+    if n * p <= SMALL:
+        matrix = _finite(rows(0, n))
+        _, values, transposed = np.linalg.svd(matrix, full_matrices=False)
+        vectors = transposed[: keep(values)].T
+        return SVD(values, vectors, matrix @ vectors if scores else None)
+    if p > n and _is_long(p, n):
+        return _wide(_finite(rows(0, n)), keep, scores)
+    if n < 4 * p:
+        values, vectors = _by_householder(rows(0, n))
+    else:
+        values, vectors = _by_cholesky(rows, n, p) or _by_householder(_shortened(rows, n, p))
+    vectors = np.array(vectors[:, : keep(values)])
+    return SVD(values, vectors, project(rows, n, vectors) if scores else None)
+
+
+def memory_needed(n: int, p: int, scores: int) -> float:
+    """An upper bound in bytes, with `scores` columns of scores."""
+    rank = min(n, p)
+    return 8.0 * (3 * min(n, 4 * _BATCH * p) * p + 6 * rank**2 + n * scores)
+
+
+def project(rows: Rows, n: int, vectors: Floats) -> Floats:
+    """The product of a matrix of n rows and `vectors`."""
+    product = np.empty((n, vectors.shape[1]))
+
+    def multiply(piece: tuple[int, int]) -> None:
+        for start, stop in _blocks(piece, len(vectors)):
+            np.matmul(rows(start, stop), vectors, out=product[start:stop])
+
+    if n:
+        in_pieces(multiply, spans(n, max(_PIECE // max(len(vectors), 1), 256)), "prcomp")
+    return product
+
+
+def _finite(matrix: Floats) -> Floats:
+    if not np.isfinite(matrix).all():
+        raise NotFiniteError
+    return matrix
+
+
+def _is_long(long: int, short: int) -> bool:
+    """Whether gesdd starts with a QR or LQ factorization. The signs depend on it."""
+    return long >= int(short * 11 / 6)
+
+
+def _blocks(piece: tuple[int, int], p: int) -> list[tuple[int, int]]:
+    first, last = piece
+    size = max(_CACHED // max(p, 1), 1024)
+    return [(first + start, first + stop) for start, stop in spans(last - first, size)]
+
+
+def _reduce_rest(
+    n: int,
+    p: int,
+    size: int,
+    work: Callable[[tuple[int, int]], Floats],
+    combine: Callable[[list[Floats]], Floats],
+) -> Floats:
+    """Combine, in a fixed order, the results of `work` on pieces of the rows below the top p."""
+    pieces = [(p + start, p + stop) for start, stop in spans(n - p, size)]
+    total: list[Floats] = []
+    for start, stop in spans(len(pieces), _BATCH):
+        total = [combine(total + in_pieces(work, pieces[start:stop], "prcomp"))]
+    return total[0]
+
+
+def _by_cholesky(rows: Rows, n: int, p: int) -> tuple[Floats, Floats] | None:
+    """The quick way, through X'X. It squares the condition number: None where that would show."""
+
+    def inner_products(piece: tuple[int, int]) -> Floats:
+        blocks = (rows(*block) for block in _blocks(piece, p))
+        return sum((block.T @ block for block in blocks), start=np.zeros((p, p)))
+
+    gram = _reduce_rest(
+        n, p, max(_PIECE // p, p), inner_products, lambda parts: sum(parts[1:], parts[0])
+    )
+    lengths = np.sqrt(gram.diagonal())
+    if not 1e-120 < lengths.min() <= lengths.max() < 1e120:
+        return None
+    try:
+        checked("dpotrf", "L", p, gram, p)  # Lower in LAPACK's order is upper in numpy's.
+    except np.linalg.LinAlgError:
+        return None
+    if (gram.diagonal() / lengths).min() < 1e-3:
+        return None
+    values, vectors = _by_householder(_stacked([rows(0, p), np.triu(gram)]))
+    return (values, vectors) if _squaring_was_harmless(values, vectors, lengths) else None
+
+
+def _squaring_was_harmless(values: Floats, vectors: Floats, lengths: Floats) -> bool:
+    """First-order perturbation theory, with an error of eps |x_i| |x_j| in each inner product.
+
+    Each value must keep 12 digits. So must each vector, unless its neighbour is so close that
+    gesdd itself would do little better.
+    """
+    reach = np.sqrt(lengths**2 @ vectors**2)
+    if (_EPS * reach**2 > 1e-12 * values**2).any():
+        return False
+    mixing = _EPS * reach[:-1] * reach[1:] / (values[:-1] + values[1:])
+    allowed = np.maximum(1e-12 * (values[:-1] - values[1:]), 2 * _EPS * values[0])
+    return bool((mixing <= allowed).all())
+
+
+def _shortened(rows: Rows, n: int, p: int) -> Floats:
+    """The top p rows over the triangle of the rest, by tall-skinny QR (Demmel et al. 2012)."""
+    triangle = _reduce_rest(
+        n,
+        p,
+        max(2 * _CACHED // p, 4 * p),
+        lambda piece: _qr(np.asfortranarray(_finite(rows(*piece))))[0],
+        lambda parts: _qr(_stacked(parts))[0],
+    )
+    return _stacked([rows(0, p), triangle])
+
+
+def _stacked(parts: list[Floats]) -> Floats:
+    return np.concatenate(parts, out=fortran(sum(map(len, parts)), parts[0].shape[1]))
+
+
+def _qr(matrix: Floats) -> tuple[Floats, Floats]:
+    """Overwrite a matrix with its reflectors; return R and the reflectors' block factors."""
+    n, p = matrix.shape
+    rank = min(n, p)
+    width = min(rank, 16 if p < 200 else 64)
+    factors = fortran(width, rank)
+    checked("dgeqrt", n, p, width, matrix, n, factors, width, np.empty(width * p))
+    return np.triu(matrix[:rank]), factors
+
+
+def _by_householder(matrix: Floats) -> tuple[Floats, Floats]:
+    """Bidiagonalize, then divide and conquer. `matrix` may be overwritten."""
+    matrix = np.asfortranarray(_finite(matrix))
+    if len(matrix) > matrix.shape[1] and _is_long(*matrix.shape):
+        matrix = np.asfortranarray(_qr(matrix)[0])
+    n, p = matrix.shape
+    rank = min(n, p)
+    values, beside, left, right, unused = np.zeros((5, rank))
+    with_workspace("dgebrd", n, p, matrix, n, values, beside, left, right)
+    transposed = fortran(rank, p)
+    checked(
+        "dbdsdc",
+        *("U" if n >= p else "L", "I", rank, values, beside),
+        *(fortran(rank, rank), rank, transposed, rank, unused, unused),
+        *(np.empty(3 * rank**2 + 4 * rank), np.empty(8 * rank, np.intc)),
+    )
+    vectors = np.asfortranarray(transposed.T)
+
+    def reflect(piece: tuple[int, int]) -> None:
+        part = vectors[:, slice(*piece)]
+        # The routine writes to the reflectors while it runs, so threads cannot share them.
+        reflectors = matrix.copy(order="F")
+        with_workspace("dormbr", "P", "L", "N", *part.shape, n, reflectors, n, right, part, p)
+
+    in_pieces(reflect, spans(rank, max(256, -(-rank // 4))), "prcomp")
+    return values.copy(), vectors
+
+
+def _wide(matrix: Floats, keep: Keep, scores: bool) -> SVD:
+    """With X = L Q', the vectors of X are Q times those of L, and the scores are those of L."""
+    n, p = matrix.shape
+    reflectors = np.asfortranarray(matrix.T)
+    triangle, factors = _qr(reflectors)
+    values, inner = _by_householder(triangle.T.copy(order="F"))
+    inner = inner[:, : keep(values)]
+    vectors = fortran(p, inner.shape[1])
+    vectors[:n] = inner
+
+    def reflect(piece: tuple[int, int]) -> None:
+        part = vectors[:, slice(*piece)]
+        width = len(factors)
+        checked(
+            "dgemqrt",
+            *("L", "N", *part.shape, n, width, reflectors, p, factors, width),
+            *(part, p, np.empty(width * part.shape[1])),
+        )
+
+    count = inner.shape[1]
+    in_pieces(reflect, spans(count, min(max(32, -(-count // 2)), 256)), "prcomp")
+    return SVD(values, vectors, triangle.T @ inner if scores else None)
