@@ -1,0 +1,162 @@
+"""Python's values as R's four plain types, and their text cell by cell."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rport._format.numbers import format_each, styles
+from rport._format.strings import escape, widest
+
+_TYPES = {
+    "b": "logical",
+    "i": "integer",
+    "u": "integer",
+    "f": "numeric",
+    "boolean": "logical",
+    "empty": "logical",
+    "integer": "integer",
+    "floating": "numeric",
+    "mixed-integer-float": "numeric",
+    "decimal": "numeric",
+}
+
+
+class Atomic(NamedTuple):
+    """An array and R's class for it: logical, integer, numeric or character.
+
+    Logicals and integers with an NA among them are floats. Text is objects, with None for NA.
+    """
+
+    kind: str
+    values: NDArray[Any]
+
+
+class Column(NamedTuple):
+    """The width of a column, and the function that writes some of its values, unpadded."""
+
+    width: int
+    write: Callable[[NDArray[Any]], list[str]]
+
+
+def read_atomic(x: Any) -> Atomic:
+    """Read a scalar, list, array, Series or frame. Categories and dates become text."""
+    if isinstance(x, Atomic):
+        return x
+    if isinstance(x, pd.DataFrame):
+        kinds = {each.kind if isinstance(each, np.dtype) else "O" for each in x.dtypes}
+        x = x.to_numpy() if kinds <= set("iuf") or kinds == {"b"} else x.to_numpy(dtype=object)
+    elif isinstance(x, (pd.Series, pd.Index, pd.api.extensions.ExtensionArray)):
+        if isinstance(x.dtype, pd.CategoricalDtype):
+            factor = pd.Categorical(x)
+            return Atomic("character", np.append(as_text(factor.categories), [None])[factor.codes])  # type: ignore[list-item]
+        if not isinstance(x.dtype, np.dtype) and x.dtype.kind in "biuf":
+            return Atomic(_TYPES[x.dtype.kind], x.to_numpy(dtype=np.float64, na_value=np.nan))
+        x = x.to_numpy()
+    values = np.atleast_1d(x if isinstance(x, np.ndarray) else np.array(x, dtype=object))
+    if values.dtype.kind in "biuf":
+        is_double = values.dtype.kind == "f"
+        return Atomic(
+            _TYPES[values.dtype.kind], values.astype(float, copy=False) if is_double else values
+        )
+    return _from_objects(values)
+
+
+def as_text(x: Any) -> NDArray[np.object_]:
+    """R's ``as.character``, with None for NA."""
+    if isinstance(x, pd.MultiIndex):
+        x = pd.Index([".".join(map(str, each)) for each in x])
+    kind, values = read_atomic(x)
+    if kind == "character":
+        return values
+    flat = values.ravel()
+    texts = format_each(flat, 15) if kind == "numeric" else _whole_numbers(kind, "NA", flat)
+    found = np.array(texts, dtype=object)
+    found[found == "NA"] = None
+    return found.reshape(values.shape)
+
+
+def labels(names: Any, shown: int | None = None) -> list[str]:
+    """The first names of a vector, or of a matrix's rows or columns, as they are printed."""
+    names = names if isinstance(names, (pd.Index, np.ndarray)) else list(names)
+    return _strings("", "<NA>", as_text(names[:shown]))
+
+
+def label_width(names: Any) -> int:
+    """The width of the widest name."""
+    if isinstance(names, pd.Index) and names.dtype.kind in "iu" and len(names):
+        return widest(labels([names.min(), names.max()]))
+    return _text_width(as_text(names), "", "<NA>")
+
+
+def columns(
+    x: Atomic, digits: int | None = None, quote: bool = True, na: str | None = None
+) -> list[Column]:
+    """Lay out each column of a matrix, or a vector as one column."""
+    kind, values = x
+    if values.ndim == 1:
+        values = values[:, None]
+    if na is None:
+        na = "<NA>" if kind == "character" and not quote else "NA"
+    if kind == "numeric":
+        found = styles(values, digits, na=na)
+        return [Column(each.width, partial(each.write, na=na)) for each in found]
+    if kind == "character":
+        mark = '"' * quote
+        write = partial(_strings, mark, na)
+        return [Column(_text_width(each, mark, na), write) for each in values.T]
+    write = partial(_whole_numbers, kind, na)
+    if len(values) > 3:  # The widest is the least, the greatest or an NA.
+        values = np.array([np.fmin.reduce(values), np.fmax.reduce(values), values.max(axis=0)])
+    return [Column(widest(write(each)), write) for each in values.T]
+
+
+def _from_objects(values: NDArray[Any]) -> Atomic:
+    flat = values.ravel()
+    missing = pd.isna(flat)
+    present = flat[~missing] if missing.any() else flat
+    inferred = pd.api.types.infer_dtype(present, skipna=False)
+    if inferred == "complex":
+        raise TypeError("complex numbers are not supported")
+    kind = _TYPES.get(inferred, "character")
+    if kind == "character":
+        found = np.full(len(flat), None, dtype=object)
+        found[~missing] = present if inferred == "string" else _written(present)
+    else:
+        if not len(present) and any(isinstance(each, float) for each in flat):
+            kind = "numeric"
+        found = np.where(missing, np.nan, flat).astype(np.float64)
+    return Atomic(kind, found.reshape(values.shape))
+
+
+def _written(values: NDArray[Any]) -> Any:
+    """Dates, and text mixed with other things, as text."""
+    if values.dtype.kind in "Mm":
+        return pd.Series(values).astype(str).to_numpy(dtype=object)
+    return [
+        as_text(each)[0] if isinstance(each, (bool, np.bool_, float)) else str(each)
+        for each in values
+    ]
+
+
+def _whole_numbers(kind: str, na: str, values: NDArray[Any]) -> list[str]:
+    if kind == "logical":
+        return [na if each != each else "TRUE" if each else "FALSE" for each in values.tolist()]
+    return [na if each != each else str(int(each)) for each in values.tolist()]
+
+
+def _strings(quote: str, na: str, values: NDArray[Any]) -> list[str]:
+    return [na if each is None else escape(each, quote) for each in values.tolist()]
+
+
+def _text_width(values: NDArray[Any], quote: str, na: str) -> int:
+    present = [each for each in values.tolist() if each is not None]
+    joined = "".join(present)
+    if present and joined.isascii() and len(escape(joined, quote)) == len(joined) + 2 * len(quote):
+        width = max(map(len, present)) + 2 * len(quote)
+    else:
+        width = widest(escape(each, quote) for each in set(present))
+    return max(width, len(na)) if len(present) < len(values) else width

@@ -1,0 +1,106 @@
+"""Choosing the print-out for any Python value, and lists of such values."""
+
+import inspect
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rport._attributes import scaling_of
+from rport._format.matrices import data_frame_text, matrix_text
+from rport._format.numbers import using_digits
+from rport._format.strings import escape
+from rport._format.vectors import entries_shown, factor_text, omitted, vector_text
+from rport._inputs import as_pandas, names_of
+from rport._result import Result
+
+_RESERVED = re.compile(
+    r"if|else|repeat|while|function|for|next|break|in|TRUE|FALSE|NULL|Inf|NaN"
+    r"|NA(_(integer|real|character|complex)_)?"
+)
+
+
+def value_text(x: Any, digits: int | None = None) -> str:
+    """R's ``print`` of a value. A frame whose columns are all numbers counts as a matrix."""
+    return _text(x, digits, "")
+
+
+def list_text(items: Any, digits: int | None = None, prefix: str = "") -> str:
+    """R's ``print`` of a dict as a list with names, or of a sequence as one without."""
+    named = isinstance(items, dict)
+    if len(items) == 0:
+        return "list()"
+    shown = entries_shown(len(items))
+    pairs = items.items() if named else (("", each) for each in items)
+    lines = []
+    for at, (name, value) in zip(range(shown), pairs, strict=False):
+        tag = prefix + (f"${symbol(str(name))}" if name != "" else f"[[{at + 1}]]")
+        lines += [tag, _text(value, digits, tag), ""]
+    if shown < len(items):
+        lines.append(omitted(f"{len(items) - shown} entries"))
+    return "\n".join(lines)
+
+
+def frame_as_matrix(x: pd.DataFrame, digits: int | None = None, quote: bool = True) -> str:
+    """A frame as R's matrix, followed by the attributes that `scale` gave it."""
+    columns = names_of(x.columns)
+    lines = [matrix_text(x, names_of(x.index), columns, digits, quote)]
+    for which, values in scaling_of(x).items():
+        lines += [f'attr(,"{which}")', vector_text(values, columns, digits)]
+    return "\n".join(lines)
+
+
+def is_list(x: Any) -> bool:
+    """Whether `x` is R's list, and not a vector or the rows of a matrix."""
+    if not isinstance(x, (list, tuple)):
+        return isinstance(x, dict)
+    if len(x) > 0 and all(map(pd.api.types.is_scalar, x)):
+        return False
+    rows = all(isinstance(row, (list, tuple)) and not is_list(row) for row in x)
+    return not rows or len({len(row) for row in x}) != 1
+
+
+def is_numeric(x: pd.DataFrame) -> bool:
+    kinds = {kind.kind for kind in x.dtypes}
+    return kinds <= set("iuf") or kinds == {"b"}
+
+
+def plain(x: Any) -> Any:
+    """Anything that is neither a list nor a result, as a frame, a Series or an array."""
+    if pd.api.types.is_scalar(x):
+        return np.array([x], dtype=object)
+    if isinstance(x, (list, tuple)):
+        return np.array(x, dtype=object)  # numpy would choose a type before None is seen as NA.
+    x = as_pandas(x, "x")
+    if x.ndim > 2:
+        raise ValueError(f"`x` must be a vector or a matrix, but it has {x.ndim} dimensions")
+    return x
+
+
+def symbol(name: str) -> str:
+    """A name as R's code has it: in backticks, unless it is a valid identifier."""
+    valid = re.fullmatch(r"([^\W\d_]|\.(?!\d))[\w.]*", name) and not _RESERVED.fullmatch(name)
+    return name if valid else f"`{escape(name)}`"
+
+
+def _text(x: Any, digits: int | None, prefix: str) -> str:
+    if x is None:
+        return "NULL"
+    if isinstance(x, Result) and type(x)._text is Result._text:
+        return list_text({name: x[name] for name in x.keys()}, digits, prefix)  # noqa: SIM118
+    if own := getattr(type(x), "_text", None):
+        if "digits" in inspect.signature(own).parameters:
+            return str(own(x, digits=digits))
+        with using_digits(digits):
+            return str(own(x))
+    if is_list(x):
+        return list_text(x, digits, prefix)
+    x = plain(x)
+    if isinstance(x, pd.DataFrame):
+        return frame_as_matrix(x, digits) if is_numeric(x) else data_frame_text(x, digits)
+    if isinstance(x, pd.Series):
+        if isinstance(x.dtype, pd.CategoricalDtype):
+            return factor_text(x, names_of(x.index))
+        return vector_text(x, names_of(x.index), digits)
+    return matrix_text(x, digits=digits) if x.ndim == 2 else vector_text(x, digits=digits)

@@ -1,0 +1,80 @@
+"""Vectors, with ``[1]`` prefixes or under their names, and factors."""
+
+from itertools import accumulate
+from typing import Any
+
+import pandas as pd
+
+from rport._format.atomic import Atomic, columns, labels, read_atomic
+from rport._format.strings import display_width, pad, widest
+from rport._options import settings
+
+
+def vector_text(
+    values: Any,
+    names: Any = None,
+    digits: int | None = None,
+    quote: bool = True,
+    na_print: str | None = None,
+) -> str:
+    """R's ``print`` of a vector."""
+    kind, values = read_atomic(values)
+    count = len(values)
+    shown = entries_shown(count)
+    values = values[:shown]
+    if count == 0:
+        return f"{'' if names is None else 'named '}{kind}(0)"
+    ((width, write),) = columns(Atomic(kind, values), digits, quote, na_print)
+    if names is None:
+        lines = _numbered([pad(each, width, kind != "character") for each in write(values)], width)
+    else:
+        lines = _named(write(values), labels(names, shown), width)
+    if shown < count:
+        lines.append(omitted(f"{count - shown} entries"))
+    return "\n".join(lines)
+
+
+def factor_text(values: Any, names: Any = None) -> str:
+    """R's ``print`` of a factor."""
+    factor = pd.Categorical(values)
+    body = vector_text(factor, names, quote=False) if len(factor) else None
+    separator = " < " if factor.ordered else " "
+    count = len(factor.categories)
+    levels = labels(factor.categories, settings.width)
+    ends = accumulate(display_width(each) + len(separator) for each in levels)
+    fitting = max(1, sum(end <= settings.width - 15 for end in ends))
+    title = "Levels: "
+    if fitting < count:
+        title = f"{count} {title}"
+        last = labels(factor.categories[-1:]) if fitting > 1 else []
+        levels = [*levels[: max(1, fitting - 1)], "...", *last]
+    empty = "ordered()" if factor.ordered else "factor()"
+    return f"{body or empty}\n{title}{separator.join(levels)}"
+
+
+def entries_shown(count: int) -> int:
+    """R does not cut a vector or a list for the sake of one entry."""
+    return count if count <= settings.max_print + 1 else settings.max_print
+
+
+def omitted(what: str) -> str:
+    return f" [ reached 'max' / getOption(\"max.print\") -- omitted {what} ]"
+
+
+def _numbered(cells: list[str], width: int) -> list[str]:
+    margin = len(f"[{len(cells)}]")
+    step = max(1, (settings.width - margin) // (width + 1))
+    return [
+        " ".join([f"[{start + 1}]".rjust(margin), *cells[start : start + step]])
+        for start in range(0, len(cells), step)
+    ]
+
+
+def _named(cells: list[str], names: list[str], width: int) -> list[str]:
+    width = max(width, widest(names))
+    step = max(1, settings.width // (width + 1))
+    return [
+        "".join(pad(each, width) + " " for each in row[start : start + step])
+        for start in range(0, len(cells), step)
+        for row in (names, cells)
+    ]
