@@ -1,0 +1,309 @@
+"""R's default generator: ``set.seed``, ``RNGversion``, ``runif``, ``rnorm`` and ``sample``."""
+
+import os
+import re
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rport._arguments import choice, flag, number, whole
+from rport._inputs import Floats, as_pandas, names_of, read_vector
+from rport._kernels import twister
+from rport._memory import require_memory
+from rport._threads import spans
+from rport.base._sampling import PIECE, draw_uniformly, draw_weighted
+from rport.exceptions import DataWarning, warn
+
+_SAMPLERS = {"Rounding": twister.ROUNDING, "Rejection": twister.REJECTION}
+_MOST_ITEMS = 4_500_000_000_000_000
+
+
+def set_seed(
+    seed: float | None,
+    sample_kind: str | None = None,
+    *,
+    kind: str | None = None,
+    normal_kind: str | None = None,
+) -> None:
+    """Seed the stream that every function draws from, unless it is given `rng`.
+
+    R: ``set.seed(1, sample.kind = "Rounding")``. rport: ``r.set_seed(1, sample_kind="Rounding")``.
+
+    `sample_kind` is "Rejection", or "Rounding" for R before 3.6. As in R, leaving it out keeps
+    the current sampler, which starts as "Rejection". A seed of None is an unpredictable one.
+    """
+    if kind is not None:
+        choice(kind, "kind", ("Mersenne-Twister", "default"))
+    if normal_kind is not None:
+        choice(normal_kind, "normal_kind", ("Inversion", "default"))
+    with resolve(None).held() as state:
+        if sample_kind is not None:
+            state[0] = _sampler(sample_kind)
+        _seed(state, _checked_seed(seed))
+
+
+def RNGversion(vstr: str) -> list[str]:
+    """Use the sampler of an earlier R from now on, and return the kinds that were in use.
+
+    R: ``RNGversion("3.5.0")``. rport: ``r.RNGversion("3.5.0")``.
+    """
+    found = re.fullmatch(r"(\d+)\.(\d+)(\.\d+)*", vstr) if isinstance(vstr, str) else None
+    if found is None:
+        raise ValueError(f'`vstr` must be a version of R such as "3.5.0", not {vstr!r}')
+    version = int(found[1]), int(found[2])
+    if version < (1, 7):
+        raise ValueError(f"`vstr` must be 1.7.0 or later: rport lacks the generator of R {vstr}")
+    sampler = _sampler("Rounding" if version < (3, 6) else "Rejection")
+    rng = resolve(None)
+    with rng.held() as state:
+        before = ["Mersenne-Twister", "Inversion", rng.sample_kind]
+        # R seeds the generator anew from one draw, even though its kind stays the same.
+        _seed(state, int(runif(1)[0] * (2**32 - 1)))
+        state[0] = sampler
+    return before
+
+
+def runif(n: Any, min: Any = 0, max: Any = 1, *, rng: "RNG | None" = None) -> Floats:
+    """Draw `n` uniform numbers. `min` and `max` are recycled.
+
+    R: ``runif(5, -1, 1)``. rport: ``r.runif(5, -1, 1)``.
+    """
+    count = _count(n)
+    low, high = _recycled(min, "min", count), _recycled(max, "max", count)
+    valid = np.isfinite(low) & np.isfinite(high) & (low <= high)
+    if count and not valid.all():
+        warn("NAs produced: `min` and `max` must be finite, with `min` <= `max`", DataWarning)
+    with np.errstate(all="ignore"):
+        return _variates(twister.fill_uniform, count, low, high - low, valid, valid, rng)
+
+
+def rnorm(n: Any, mean: Any = 0, sd: Any = 1, *, rng: "RNG | None" = None) -> Floats:
+    """Draw `n` normal numbers. `mean` and `sd` are recycled.
+
+    R: ``rnorm(5, mean = 10)``. rport: ``r.rnorm(5, mean=10)``.
+    """
+    count = _count(n)
+    centre, spread = _recycled(mean, "mean", count), _recycled(sd, "sd", count)
+    valid = ~np.isnan(centre) & np.isfinite(spread) & (spread >= 0)
+    if count and not valid.all():
+        warn("NAs produced: `mean` must not be NA, and `sd` must be finite and >= 0", DataWarning)
+    with np.errstate(all="ignore"):
+        drawn = valid & np.isfinite(centre)
+        return _variates(twister.fill_normal, count, centre, spread, valid, drawn, rng)
+
+
+def sample(
+    x: Any,
+    size: float | None = None,
+    replace: bool = False,
+    prob: Any = None,
+    *,
+    rng: "RNG | None" = None,
+) -> Any:
+    """Draw `size` items of `x`, or of 1..x if `x` is one number. By default, shuffle them all.
+
+    R: ``sample(1:3, 150, replace = TRUE)``. rport: ``r.sample([1, 2, 3], 150, replace=True)``.
+
+    A Series gives a Series. As in R, the items of a DataFrame are its columns, and those of a
+    matrix run down its columns.
+    """
+    items = _population(x)
+    bound = items if isinstance(items, float) else items.shape[-1]
+    n = int(bound)
+    count = n if size is None else whole(size, "size", 0, _MOST_ITEMS)
+    replace = flag(replace, "replace")
+    if count > n and not (replace and n):
+        hint = " without `replace=True`" if n else ""
+        raise ValueError(f"`size` is {count}, but `x` has only {n} items to draw{hint}")
+    require_memory(24 * count, f"A sample of {count:,} items", "draw it in parts")
+    with resolve(rng).held() as state:
+        if prob is None:
+            chosen = draw_uniformly(state, bound, count, replace)
+        else:
+            chosen = draw_weighted(state, n, count, replace, prob, items)
+    if isinstance(items, float):
+        return chosen + 1
+    if isinstance(items, np.ndarray):
+        return items[chosen]
+    if isinstance(items, pd.DataFrame):
+        return items.iloc[:, chosen]
+    taken = items.iloc[chosen]
+    return taken.reset_index(drop=True) if names_of(items.index) is None else taken
+
+
+class RNG:
+    """A stream of its own, for the `rng` argument of any function that draws.
+
+    ``r.kmeans(x, 3, rng=r.RNG(1))`` equals R's ``set.seed(1); kmeans(x, 3)``, and leaves the
+    shared stream alone. Threads may share a stream: each call's draws are consecutive.
+    """
+
+    __module__ = "rport"
+
+    def __init__(self, seed: float | None = None, sample_kind: str = "Rejection") -> None:
+        self._lock = threading.RLock()
+        self._state = np.empty(2 + twister.WORDS, np.uint32)
+        self._state[0] = _sampler(sample_kind)
+        _seed(self._state, _checked_seed(seed))
+
+    @property
+    def sample_kind(self) -> str:
+        return "Rounding" if self._state[0] == twister.ROUNDING else "Rejection"
+
+    @property
+    def state(self) -> NDArray[np.int32]:
+        """A copy of R's ``.Random.seed``. Assign one to carry on from where R was."""
+        with self._lock:
+            return self._state.view(np.int32).copy()
+
+    @state.setter
+    def state(self, value: Any) -> None:
+        words = np.asarray(value)
+        if words.ndim != 1 or words.dtype.kind not in "iu" or not len(words):
+            raise TypeError("`state` must be a vector of integers, as R's .Random.seed is")
+        if words[0] not in _SAMPLERS.values():
+            raise ValueError(
+                f"`state` has the kind code {words[0]}, but rport has only R's default generator "
+                f"(Mersenne-Twister with Inversion): {twister.REJECTION} or {twister.ROUNDING}"
+            )
+        if len(words) != len(self._state) or not 1 <= words[1] <= twister.WORDS:
+            raise ValueError("`state` must be a kind code, a position in 1..624, and 624 words")
+        if not words[3:].any():
+            raise ValueError("`state` is all zeros, from which the generator never moves")
+        with self._lock:
+            self._state[:] = words.astype(np.uint32)
+
+    @contextmanager
+    def held(self) -> Iterator[NDArray[np.uint32]]:
+        """The state itself, for kernels. Other threads wait until the block ends."""
+        with self._lock:
+            yield self._state
+
+    def __getstate__(self) -> NDArray[np.int32]:
+        return self.state
+
+    def __setstate__(self, state: NDArray[np.int32]) -> None:
+        RNG.__init__(self, 0)
+        self.state = state
+
+    def __repr__(self) -> str:
+        return f"<R's Mersenne-Twister stream, sample_kind={self.sample_kind!r}>"
+
+
+def resolve(rng: RNG | None) -> RNG:
+    """The stream to draw from: `rng`, or else the shared one."""
+    if rng is None:
+        return _stand_in.get() or _shared
+    if not isinstance(rng, RNG):
+        raise TypeError(f"`rng` must be made by `rport.RNG(seed)`, not a {type(rng).__name__}")
+    return rng
+
+
+@contextmanager
+def using(rng: RNG | None) -> Iterator[None]:
+    """Let `rng` stand in for the shared stream in this thread, for a user's function."""
+    token = _stand_in.set(resolve(rng))
+    try:
+        yield
+    finally:
+        _stand_in.reset(token)
+
+
+def _sampler(sample_kind: str) -> int:
+    if choice(sample_kind, "sample_kind", (*_SAMPLERS, "default")) != "Rounding":
+        return twister.REJECTION
+    warn("the 'Rounding' sampler of R before 3.6 is not quite uniform")
+    return twister.ROUNDING
+
+
+def _checked_seed(seed: float | None) -> int:
+    return secrets.randbits(32) if seed is None else whole(seed, "seed", 1 - 2**31)
+
+
+def _seed(state: NDArray[np.uint32], seed: int) -> None:
+    """Fill the words by s -> 69069 s + 1 (mod 2^32), after 51 steps that are thrown away."""
+    powers = np.full(51 + twister.WORDS, 69069, np.uint32).cumprod(dtype=np.uint32)
+    steps = powers * np.uint32(seed % 2**32) + (powers.cumsum(dtype=np.uint32) - powers + 1)
+    state[1] = twister.WORDS
+    state[2:] = steps[51:]
+
+
+def _count(n: Any) -> int:
+    """As in R, a vector asks for as many numbers as it is long."""
+    if np.ndim(n) and np.size(n) != 1:
+        return int(np.size(n))
+    given = number(np.asarray(n) if np.ndim(n) else n, "n")
+    if given < 0:
+        raise ValueError(f"`n` must be at least 0, not {n}")
+    count = whole(given, "n", 0, _MOST_ITEMS)
+    require_memory(8 * count, f"Drawing {count:,} numbers", "draw them in parts")
+    return count
+
+
+def _recycled(value: Any, name: str, count: int) -> Floats:
+    """One value, or `count` of them."""
+    values = read_vector(value, name).values
+    if len(values) > 1:
+        return np.resize(values, count)
+    return values if len(values) else np.array([np.nan])
+
+
+def _variates(
+    fill: Callable[..., None],
+    count: int,
+    shift: Floats,
+    stretch: Floats,
+    valid: NDArray[np.bool_],
+    drawn: NDArray[np.bool_],
+    rng: RNG | None,
+) -> Floats:
+    """shift + stretch * variate. Parameters that leave nothing to chance use up no draw."""
+    drawn = drawn & (stretch != 0)
+    everywhere = drawn.all()
+    if not everywhere:
+        shift, stretch, drawn = (np.broadcast_to(each, count) for each in (shift, stretch, drawn))
+    draws = np.empty(count if everywhere else drawn.sum())
+    with resolve(rng).held() as state:
+        for start, stop in spans(len(draws), PIECE):
+            fill(state, draws[start:stop])
+    if everywhere:
+        draws *= stretch
+        draws += shift
+        return draws
+    values = np.where(valid, shift, np.nan)
+    values[drawn] += stretch[drawn] * draws
+    return values
+
+
+def _population(x: Any) -> Any:
+    """The items to draw from, or the n of 1..n."""
+    items = np.array([x]) if isinstance(x, str) else as_pandas(x, "x")
+    if isinstance(items, pd.DataFrame):
+        return items
+    if isinstance(items, np.ndarray):
+        items = items.ravel(order="F")
+    if len(items) == 1 and not isinstance(items.dtype, pd.CategoricalDtype):
+        (only,) = items.tolist()
+        if isinstance(only, Real) and not isinstance(only, bool) and 1 <= float(only) < np.inf:
+            whole(only, "x", 1, _MOST_ITEMS)
+            return float(only)
+    return items
+
+
+def _renew_lock() -> None:
+    # The thread that held it at the fork does not exist in the child.
+    _shared._lock = threading.RLock()
+
+
+_shared = RNG()
+_stand_in: ContextVar[RNG | None] = ContextVar("stand_in", default=None)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_lock)
