@@ -29,7 +29,7 @@ def names(x: Any) -> list[str] | None:
     if isinstance(x, (pd.DataFrame, pd.Series)):
         return _as_text(x.axes[-1])
     if isinstance(x, (Result, dict)):
-        return [str(name) for name in x.keys()]  # noqa: SIM118
+        return [str(name) for name in x.keys()] or None  # noqa: SIM118
     return None
 
 

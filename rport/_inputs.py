@@ -74,6 +74,19 @@ def read_vector(x: Any, name: str) -> Vector:
     )
 
 
+def read_labels(labels: Any, count: int, name: str) -> pd.Index | None:
+    """Read the names of `count` objects, which may have been set by hand."""
+    if labels is None:
+        return None
+    if not isinstance(labels, pd.Index):
+        if not pd.api.types.is_list_like(labels):
+            raise TypeError(f"`{name}` must be a list of names or None, not {labels!r}")
+        labels = pd.Index(labels)
+    if len(labels) != count:
+        raise ValueError(f"`{name}` has {len(labels):,} names for {count:,} objects")
+    return labels
+
+
 def as_pandas(x: Any, name: str) -> Any:
     """Return a DataFrame, a Series or a plain array, with the values' own types."""
     if isinstance(x, (pd.DataFrame, pd.Series)):
@@ -154,6 +167,14 @@ def names_of(index: pd.Index) -> pd.Index | None:
 def position(names: pd.Index | None, i: int) -> str:
     """Item i in a message: its name if it has one, or else its number, counted from 1."""
     return f"{i + 1} (counting from 1)" if names is None else repr(names[i : i + 1].tolist()[0])
+
+
+def flat(values: Floats) -> tuple[Floats, int, int]:
+    """A contiguous matrix's memory, with its steps from row to row and from column to column."""
+    n, p = values.shape
+    if values.flags.c_contiguous:
+        return frozen(values.reshape(-1)), p, 1
+    return frozen(values.T.reshape(-1)), 1, n
 
 
 def frozen(values: NDArray[Any]) -> NDArray[Any]:

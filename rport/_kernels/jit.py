@@ -20,6 +20,7 @@ HAS_LONG_DOUBLE = binding.get_process_triple().startswith("x86_64") and not os.e
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls. It is cached on disk wherever that is possible."""
+    _name_variant(function)
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with suppress(RuntimeError):  # No folder is writable.
         compiled._cache = _Cache(function)
@@ -28,9 +29,18 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def step(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call, and let LLVM inline it."""
+    _name_variant(function)
     return numba.njit(
         error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
     )(function)
+
+
+def _name_variant(function: Callable[..., Any]) -> None:
+    """Name a closure by the constants and steps that it holds, so that each has its own cache."""
+    if function.__closure__:
+        held = [cell.cell_contents for cell in function.__closure__]
+        names = [getattr(each, "__qualname__", each) for each in held]
+        function.__qualname__ = f"{function.__name__}_{zlib.crc32(repr(names).encode()):x}"
 
 
 class _Cache(FunctionCache):
@@ -39,7 +49,7 @@ class _Cache(FunctionCache):
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         used = sorted(_modules_used(self._py_func.__module__, set()))
         source = b"".join(Path(str(sys.modules[name].__file__)).read_bytes() for name in used)
-        return super()._index_key(signature, codegen), zlib.crc32(source), HAS_LONG_DOUBLE
+        return signature, codegen.magic_tuple(), zlib.crc32(source), HAS_LONG_DOUBLE
 
     def save_overload(self, signature: Any, data: Any) -> None:
         with suppress(OSError):  # A full disk costs a compilation, not the result.

@@ -1,8 +1,8 @@
 """Eight doubles as one value, for kernels that give each lane its own pair, row or centre.
 
 Every operation is IEEE's, lane by lane, so a lane holds the bits that a scalar loop would give.
-LLVM splits the vector to fit the CPU. `+ - * /`, `abs` and comparisons work on vectors; a
-comparison gives a mask for `where` and `bits`.
+LLVM splits the vector to fit the CPU. `+ - * /`, `abs`, `min`, `max` and comparisons work on
+vectors; a comparison gives a mask for `where` and `bits`.
 """
 
 import operator
@@ -71,6 +71,7 @@ def _comparison(symbol: str) -> Callable[..., Any]:
     return lambda builder, a, b: compare(builder, symbol, a, b)
 
 
+_less = _comparison("<")
 define_arithmetic(VECTOR)
 for _name, _symbol in {
     "lt": "<",
@@ -81,6 +82,8 @@ for _name, _symbol in {
     "ne": "!=",
 }.items():
     define(getattr(operator, _name), VECTOR, MASK, _comparison(_symbol))
+define(min, VECTOR, VECTOR, lambda builder, a, b: builder.select(_less(builder, b, a), b, a))
+define(max, VECTOR, VECTOR, lambda builder, a, b: builder.select(_less(builder, a, b), b, a))
 define((operator.and_, operator.iand), MASK, MASK, ir.IRBuilder.and_)
 define((operator.or_, operator.ior), MASK, MASK, ir.IRBuilder.or_)
 
@@ -180,6 +183,16 @@ def _lanewise(name: str) -> Any:
         return call_llvm(builder, f"llvm.{name}.v{LANES}f64", _DOUBLES, vector)
 
     return intrinsic(lambda context, vector: instruction(VECTOR, emit, VECTOR))
+
+
+@intrinsic
+def power(context: Any, base: Any, exponent: Any) -> Any:
+    """The C library's `pow`, lane by lane."""
+
+    def emit(builder: Any, *values: Any) -> Any:
+        return call_llvm(builder, f"llvm.pow.v{LANES}f64", _DOUBLES, *values)
+
+    return instruction(VECTOR, emit, VECTOR, VECTOR)
 
 
 sqrt = _lanewise("sqrt")

@@ -1,0 +1,152 @@
+"""R's ``dist``."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rport._arguments import choice, flag, number
+from rport._attributes import scaling_of
+from rport._call import call_text
+from rport._inputs import Floats, Matrix, flat, read_matrix
+from rport._kernels import dist as kernels
+from rport._kernels.dist import PANEL
+from rport._memory import require_memory
+from rport._threads import for_each, spans
+from rport.exceptions import DataWarning, RefusedError, warn
+from rport.stats.distances import Dist
+
+METHODS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
+_PIECE = 2**24  # Terms of a distance that take about a millisecond.
+
+
+def dist(
+    x: Any, method: str = "euclidean", diag: bool = False, upper: bool = False, p: float = 2
+) -> Dist:
+    """Return the distances between the rows of `x`.
+
+    R: ``dist(x, method = "manhattan")``. rport: ``r.dist(x, method="manhattan")``.
+
+    `method` is "euclidean", "maximum", "manhattan", "canberra", "binary" or "minkowski" (with the
+    power `p`). A column where either row has NA is skipped, and the sum is scaled up to match.
+    `diag` and `upper` only change how the result prints.
+    """
+    diag, upper = flag(diag, "diag"), flag(upper, "upper")
+    rows = read_rows(x, method, p)
+    return Dist(
+        rows.distances(),
+        rows.n,
+        rows.matrix.index,
+        diag,
+        upper,
+        rows.method,
+        rows.exponent if rows.method == "minkowski" else None,
+        call_text("dist", ("x", "method", "diag", "upper", "p"), "x = x"),
+    )
+
+
+class Rows(NamedTuple):
+    """Observations packed for the distance kernels, with the measure to use on them."""
+
+    matrix: Matrix
+    packed: Floats
+    n: int
+    p: int
+    method: str
+    exponent: float
+    gaps: bool
+
+    @property
+    def variant(self) -> tuple[int, bool]:
+        """The arguments that choose a kernel."""
+        if self.method == "minkowski" and self.exponent == 1:
+            return kernels.MANHATTAN, self.gaps
+        return METHODS.index(self.method), self.gaps
+
+    @property
+    def cost(self) -> int:
+        """The work for one pair, in euclidean terms."""
+        return (self.p + 8) * {"minkowski": 256, "canberra": 8}.get(self.method, 1)
+
+    def distances(self) -> Floats:
+        """R's vector of distances, as a new array."""
+        n, count = self.n, self.n * (self.n - 1) // 2
+        require_memory(
+            8 * count,
+            f"holding the distances between {n:,} rows",
+            "use a sample of the rows, or `kmeans` and `silhouette(labels, data=x)`, "
+            "which need no table of distances",
+        )
+        out = np.empty(count)
+        fill = kernels.distance_kernel(*self.variant)
+        for_each(
+            lambda box: fill(self.packed, n, self.p, self.exponent, *box, out),
+            _rectangles(n, self.cost),
+            "dist",
+        )
+        return out
+
+
+def read_rows(x: Any, method: Any, p: Any, name: str = "x", method_name: str = "method") -> Rows:
+    """Check a table and a distance measure, and pack the table."""
+    if isinstance(method, str) and "euclidian".startswith(method) and method:
+        method = "euclidean"
+    method = choice(method, method_name, METHODS)
+    exponent = number(p, "p") if method == "minkowski" else 2.0
+    if not 0 < exponent < math.inf:
+        raise ValueError(f"`p` must be a positive, finite number, not {p}")
+    matrix = read_matrix(x, name)
+    n, columns = matrix.values.shape
+    padded = n if n < PANEL else n + -n % PANEL
+    require_memory(8 * padded * columns, f"a working copy of `{name}`", "use fewer rows or columns")
+    packed = np.empty(padded * columns + PANEL)
+    packed[-PANEL:] = 0  # With fewer rows than lanes, the spare lanes read this far.
+    source = flat(matrix.values)
+    finite: list[bool] = []
+    for_each(
+        lambda span: finite.append(kernels.pack(*source, n, columns, *span, packed)),
+        spans(n, PANEL * max(1, 2**16 // max(columns, 1))),
+        "dist",
+    )
+    if not all(finite):
+        _check_gaps(x, matrix, method, name)
+    return Rows(matrix, packed, n, columns, method, exponent, not (all(finite) and columns))
+
+
+def _check_gaps(x: Any, matrix: Matrix, method: str, name: str) -> None:
+    present = (~np.isnan(matrix.values)).sum(axis=0)
+    scaling = scaling_of(x)
+    if len(scaling) == 2 and len(matrix.values) > 1:
+        lost = (
+            (present == 0) & (scaling["scaled:scale"] == 0) & np.isfinite(scaling["scaled:center"])
+        )
+        if lost.any():
+            raise RefusedError(
+                f"{matrix.column(int(lost.argmax()))} of `{name}` was constant, so `scale` made it "
+                "NaN, and R would silently stretch every distance to make up for it: drop the "
+                "column before scaling"
+            )
+    if (
+        method == "binary"
+        and (infinite := np.isinf(matrix.values).any(axis=0) & (present > 1)).any()
+    ):
+        warn(
+            f"infinite values, first in {matrix.column(int(infinite.argmax()))} of `{name}`, count "
+            "as missing in a binary distance",
+            DataWarning,
+        )
+
+
+def _rectangles(n: int, cost: int) -> list[tuple[int, int, int, int]]:
+    """Cut the pairs into boxes (top, bottom, left, right) that take 1 to about 100 ms each."""
+    work = n * n // 2 * cost
+    if work <= 2 * _PIECE:
+        return [(0, n, 0, n)]
+    pairs = min(max(_PIECE, work // 64), 64 * _PIECE) // cost
+    height = PANEL * max(1, pairs // n // PANEL, min(math.isqrt(pairs) // PANEL, 4))
+    width = n if pairs >= n * height else PANEL * max(1, pairs // height // PANEL)
+    return [
+        (top, bottom, left, min(left + width, n))
+        for top, bottom in spans(n, height)
+        for left in range(top, n, width)
+    ]

@@ -1,0 +1,214 @@
+"""R's class ``dist``, and its conversions to and from a square matrix."""
+
+import math
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from numpy.lib.mixins import NDArrayOperatorsMixin
+
+from rport._arguments import flag, whole
+from rport._call import call_text
+from rport._inputs import (
+    Floats,
+    flat,
+    frame,
+    frozen,
+    position,
+    read_labels,
+    read_matrix,
+    require_same_order,
+)
+from rport._memory import require_memory
+from rport._result import Result, result
+from rport._threads import for_each, spans
+from rport.exceptions import DataWarning, RefusedError, depart, warn
+
+
+def as_dist(m: Any, diag: bool | None = None, upper: bool | None = None) -> "Dist":
+    """Return the lower triangle of a square matrix as a `Dist`.
+
+    R: ``as.dist(1 - cor(x))``. rport: ``r.as_dist(1 - r.cor(x))``.
+
+    As in R, the upper triangle and the diagonal are not read. A flat vector is taken for SciPy's
+    condensed distances, whose order is R's.
+    """
+    if isinstance(m, Dist):
+        d = Dist(**{**vars(m), "values": read_dist(m, "m").copy()})
+    else:
+        d = from_square(m, "m")
+        d.call = "as.dist.default" + call_text("as_dist", ("m", "diag", "upper"), "m = m")[7:]
+    d.diag = d.diag if diag is None else flag(diag, "diag")
+    d.upper = d.upper if upper is None else flag(upper, "upper")
+    return d
+
+
+def as_matrix(x: Any) -> pd.DataFrame:
+    """Return a `Dist` as the full square table, or any other table as numbers.
+
+    R: ``as.matrix(d)``. rport: ``r.as_matrix(d)``. As in R, rows without labels are numbered
+    from 1.
+    """
+    if not isinstance(x, Dist):
+        values, index, columns = read_matrix(x)
+        return frame(values.copy(order="K"), index, columns)
+    from rport._kernels.square import unfold
+
+    values, n = read_dist(x, "x"), int(x.size)
+    require_memory(8 * n * n, f"a {n:,} x {n:,} matrix", "keep the `Dist`, which is half the size")
+    square = np.empty((n, n))
+    for_each(
+        lambda span: unfold(values, *span, square), spans(n, max(64, 2**20 // (n + 1))), "dist"
+    )
+    labels = read_labels(x.labels, n, "x.labels")
+    labels = pd.RangeIndex(1, n + 1) if labels is None else labels
+    return frame(square, labels, labels)
+
+
+@result
+class Dist(NDArrayOperatorsMixin, Result):
+    """Distances between `size` objects, in R's order: (1, 2), (1, 3), ..., (2, 3), ....
+
+    ``np.asarray(d)`` is the vector `values`, and arithmetic gives a new `Dist`.
+    """
+
+    r_class: ClassVar = ("dist",)
+    __pandas_priority__: ClassVar = 5000
+
+    values: Floats
+    size: int
+    labels: pd.Index | None = None
+    diag: bool = False
+    upper: bool = False
+    method: str | None = None
+    p: float | None = None
+    call: str | None = None
+
+    def keys(self) -> list[str]:
+        return []  # In R it is a vector with attributes, not a list.
+
+    def r_attributes(self) -> dict[str, Any]:
+        found = {
+            "Size": self.size,
+            "Labels": self.labels,
+            "Diag": self.diag,
+            "Upper": self.upper,
+            "method": self.method,
+            "p": self.p,
+            "call": self.call,
+        }
+        return {name: value for name, value in found.items() if value is not None}
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, at: Any) -> Any:
+        return super().__getitem__(at) if isinstance(at, str) else self.values[at]
+
+    def __setitem__(self, at: Any, value: Any) -> None:
+        if isinstance(at, str):
+            super().__setitem__(at, value)
+        else:
+            self.values[at] = value
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self.values, dtype=dtype, copy=copy)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
+        for other in inputs:
+            if isinstance(other, Dist):
+                if other.size != self.size:
+                    raise ValueError(
+                        f"distances between {self.size} objects cannot be combined with distances "
+                        f"between {other.size}"
+                    )
+                require_same_order(self.labels, other.labels, "one Dist", "the other")
+        targets = kwargs.get("out", ())
+        if targets:
+            kwargs["out"] = tuple(map(_plain, targets))
+        values = getattr(ufunc, method)(*map(_plain, inputs), **kwargs)
+        if targets:
+            return targets[0] if len(targets) == 1 else targets
+        if getattr(values, "shape", None) != self.values.shape or values.dtype != np.float64:
+            return values
+        merged: dict[str, Any] = {}
+        for other in reversed(inputs):  # As in R, the first operand's attributes win.
+            if isinstance(other, Dist):
+                merged |= {name: each for name, each in vars(other).items() if each is not None}
+        return Dist(**{**merged, "values": values})
+
+    def _text(self) -> str:
+        from rport._format import dist_text
+
+        values = read_dist(self, "x")
+        labels = read_labels(self.labels, self.size, "x.labels")
+        return dist_text(values, int(self.size), labels, self.diag, self.upper)
+
+
+def read_dist(d: Any, name: str = "d") -> Floats:
+    """Check a `Dist`, which its owner may have edited, and return its read-only vector."""
+    if not isinstance(d, Dist):
+        raise TypeError(
+            f"`{name}` must be a Dist, not a {type(d).__name__}: make one from observations with "
+            "`dist`, or from a matrix of distances with `as_dist`"
+        )
+    n = whole(d.size, f"{name}.size", low=0)
+    values = d.values
+    if type(values) is not np.ndarray or values.dtype != np.float64 or not values.flags.carray:
+        values = read_matrix(values, f"{name}.values").values.reshape(-1)
+    if values.shape != (n * (n - 1) // 2,):
+        raise ValueError(
+            f"`{name}` holds {values.size:,} distances, but its {n:,} objects need "
+            f"{n * (n - 1) // 2:,}"
+        )
+    read_labels(d.labels, n, f"{name}.labels")
+    return frozen(values)
+
+
+def from_square(m: Any, name: str) -> Dist:
+    """The lower triangle of a matrix, or a condensed vector, as a `Dist` with no call."""
+    from rport._kernels.square import fold
+
+    values, index, columns = read_matrix(m, name)
+    n, width = values.shape
+    if np.ndim(m) == 1 and n > 2:
+        size = (1 + math.isqrt(1 + 8 * n)) // 2
+        if size * (size - 1) // 2 == n:
+            depart("R recycles a plain vector into a wrong table; rport reads it as condensed")
+            return Dist(values[:, 0].copy(), size)
+    if width < n - 1:
+        raise RefusedError(
+            f"`{name}` is {n} x {width}, so it has no full lower triangle and R would recycle its "
+            "values; for distances between its rows, use `dist`"
+        )
+    if width != n:
+        warn(f"`{name}` is {n} x {width}, not square: its lower triangle is used", DataWarning)
+    require_same_order(index, columns, f"{name}.index", f"{name}.columns")
+    require_memory(4 * n * n, f"the lower triangle of `{name}`", "use fewer objects")
+    source, out = flat(values), np.empty(n * (n - 1) // 2)
+    for_each(lambda span: fold(*source, n, *span, out), spans(n, max(64, 2**20 // (n + 1))), "dist")
+    return Dist(out, n, columns if index is None and width == n else index)
+
+
+def not_finite(values: Floats, n: int, labels: pd.Index | None, name: str) -> ValueError:
+    """The error that names the first pair whose distance is NA or infinite."""
+    at = 0
+    for start, stop in spans(len(values), 2**20):
+        if not (finite := np.isfinite(values[start:stop])).all():
+            at = start + int(finite.argmin())
+            break
+    ends = np.cumsum(np.arange(n - 1, 0, -1))
+    i = int(np.searchsorted(ends, at, side="right"))
+    return pair_error(values[at], i, at - int(ends[i]) + n, labels, name)
+
+
+def pair_error(value: float, i: int, j: int, labels: pd.Index | None, name: str) -> ValueError:
+    found = "missing (NA)" if np.isnan(value) else "infinite"
+    return ValueError(
+        f"in `{name}`, the distance between rows {position(labels, i)} and {position(labels, j)} "
+        f"is {found}"
+    )
+
+
+def _plain(x: Any) -> Any:
+    return x.values if isinstance(x, Dist) else x

@@ -1,0 +1,136 @@
+"""R's ``hclust``."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rport._arguments import choice
+from rport._call import call_text
+from rport._inputs import Floats, Ints, frozen, read_labels, read_vector, require_same_order
+from rport._kernels import hclust as kernels
+from rport._memory import require_memory
+from rport._progress import Progress
+from rport._threads import for_each, spans
+from rport.exceptions import RefusedError, depart
+from rport.stats.dist import read_rows
+from rport.stats.distances import Dist, not_finite, read_dist
+from rport.stats.tree import HClust
+
+METHODS = ("ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2")
+_PIECE = 2**22  # Distances that one kernel call visits.
+_COMPACT_FROM = 1000  # Fewer slots than this fit the cache as they are.
+
+
+def hclust(
+    d: Dist | None = None,
+    method: str = "complete",
+    members: Any = None,
+    *,
+    data: Any = None,
+    metric: str | None = None,
+    p: float = 2,
+) -> HClust:
+    """Cluster hierarchically, with R's merges, heights and leaf order, tie for tie.
+
+    R: ``hclust(dist(x), method = "ward.D2")``. rport: ``r.hclust(r.dist(x), method="ward.D2")``.
+
+    `method` is "ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median" or
+    "centroid". `members` gives each object's starting size. ``hclust(data=x, metric=..., p=...)``
+    is ``hclust(dist(x, metric, p=p))`` in half the memory.
+    """
+    method = "ward.D" if isinstance(method, str) and method == "ward" else method
+    method = choice(method, "method", METHODS)
+    if (d is None) == (data is None):
+        raise TypeError("give either `d`, a Dist, or `data`, a table of observations")
+    if d is None:
+        rows = read_rows(data, "euclidean" if metric is None else metric, p, "data", "metric")
+        name, n, labels, metric = "data", rows.n, rows.matrix.index, rows.method
+        sizes = _sizes(members, n, labels, name)
+        work = rows.distances()
+        source = frozen(work)
+    else:
+        if metric is not None or p != 2:
+            raise TypeError("`metric` and `p` go with `data`: `d` already holds the distances")
+        source = read_dist(d)
+        name, n, metric = "d", int(d.size), d.method
+        labels = read_labels(d.labels, n, "d.labels")
+        sizes = _sizes(members, n, labels, name)
+        require_memory(
+            source.nbytes,
+            f"a working copy of the distances between {n:,} objects",
+            "`hclust(data=x)` holds them once",
+        )
+        work = np.empty(len(source))
+
+    floats = np.zeros((3, n + kernels.AHEAD))
+    ints = np.zeros((5, n + kernels.AHEAD), dtype=np.int64)
+    floats[kernels.SIZE, :n] = sizes
+    squared = method == "ward.D2"
+    finite: list[bool] = []
+    for_each(
+        lambda span: finite.append(kernels.prepare(source, n, squared, *span, work, floats, ints)),
+        spans(n, _PIECE // 2 // n),
+        "hclust",
+    )
+    if not all(finite):
+        raise not_finite(source, n, labels, name)
+    merge, height = _agglomerate(work, n, method, floats, ints)
+    order = np.empty(n, dtype=np.int64)
+    kernels.leaf_order(merge, order)
+    fallback = f'd = {name}, method = "{method}"' if method != "complete" else f"d = {name}"
+    call = call_text("hclust", ("d", "method", "members"), fallback)
+    return HClust(
+        merge, np.sqrt(height) if squared else height, order, labels, method, call, metric
+    )
+
+
+def _sizes(members: Any, n: int, labels: pd.Index | None, name: str) -> Floats | float:
+    if n < 2:
+        raise ValueError(f"clustering needs at least 2 objects, but `{name}` has {n}")
+    if n > 65536:
+        depart("R clusters at most 65,536 objects")
+    if members is None:
+        return 1.0
+    sizes, names = read_vector(members, "members")
+    if len(sizes) != n:
+        raise ValueError(f"`members` has {len(sizes)} values, but `{name}` has {n} objects")
+    if not np.isfinite(sizes).all():
+        at = np.isfinite(sizes).argmin() + 1
+        raise ValueError(f"`members` is NA or infinite at position {at} (counting from 1)")
+    require_same_order(names, labels, "members", name)
+    return sizes
+
+
+def _agglomerate(d: Floats, n: int, method: str, floats: Floats, ints: Ints) -> tuple[Ints, Floats]:
+    merge, height = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
+    code, slots, done = METHODS.index(method), n, 0
+    with Progress("hclust", n * n) as progress:
+        while done < n - 1:
+            stop = min(
+                n - 1, done + max(1, min(_PIECE // slots, max(slots // 8, _COMPACT_FROM // 4)))
+            )
+            if not kernels.agglomerate(d, slots, code, done, stop, floats, ints, merge, height):
+                raise RefusedError(
+                    f"{method} linkage overflows or divides by zero here, because the distances "
+                    "are too large or `members` add up to 0; R returns an invalid tree or crashes"
+                )
+            progress.advance((n - done) ** 2 - (n - stop) ** 2)
+            done = stop
+            if slots > _COMPACT_FROM and n - done <= 0.6 * slots:
+                _compact(d, slots, n - done, floats, ints)
+                slots = n - done
+    if height.max() >= 1e300:
+        depart("R returns an invalid tree, or crashes, when a merge is at 1e300 or above")
+    return merge, height
+
+
+def _compact(d: Floats, slots: int, count: int, floats: Floats, ints: Ints) -> None:
+    """Drop the dead slots, so that the rest fill fewer cache lines. Their order stays."""
+    live = ints[kernels.LIVE, :count].copy()
+    for span in spans(count, 8 * _PIECE // slots):
+        kernels.compact_rows(d, slots, count, *span, live)
+    floats[:, :count], ints[:, :count] = floats[:, live], ints[:, live]
+    for row in (kernels.PARTNER, kernels.EARLIEST):
+        ints[row, :count] = np.searchsorted(live, ints[row, :count])
+    ints[kernels.LIVE, :count] = np.arange(count)

@@ -1,0 +1,89 @@
+"""R's class ``hclust``."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rport._inputs import Floats, Ints, frozen, read_labels, read_matrix, read_vector
+from rport._kernels.tree import first_fault
+from rport._result import Result, result
+
+
+@result
+class HClust(Result):
+    """A tree of n observations, with R's components.
+
+    In row s of `merge`, -i is observation i and +s is the cluster that row s made, all counted
+    from 1, as is `order`. `leaves`, `ordered_labels` and `to_linkage` count from 0.
+    """
+
+    r_class: ClassVar[tuple[str, ...]] = ("hclust",)
+
+    merge: Ints
+    height: Floats
+    order: Ints
+    labels: pd.Index | None = None
+    method: str | None = None
+    call: str | None = None
+    dist_method: str | None = None
+
+    @property
+    def leaves(self) -> Ints:
+        """The observations from left to right, as positions for `iloc`."""
+        n = len(self.merge) + 1
+        order = read_vector(self.order, "order").values
+        if not np.array_equal(np.sort(order), np.arange(1, n + 1)):
+            raise ValueError(f"the tree's `order` must hold each number from 1 to {n} once")
+        return order.astype(np.int64) - 1
+
+    @property
+    def ordered_labels(self) -> pd.Index:
+        """R's ``hc$labels[hc$order]``; without labels, the default index's 0, 1, 2, ...."""
+        labels = read_labels(self.labels, len(self.merge) + 1, "labels")
+        return pd.Index(self.leaves) if labels is None else labels[self.leaves]
+
+    def to_linkage(self) -> Floats:
+        """The tree as SciPy's linkage matrix, whose dendrogram has R's leaf order."""
+        merge, height = read_tree(self)
+        n = len(merge) + 1
+        nodes = np.where(merge < 0, -merge - 1, merge + n - 1)
+        sizes = [1] * n
+        for left, right in nodes.tolist():
+            sizes.append(sizes[left] + sizes[right])
+        return np.column_stack([nodes, height, sizes[n:]])
+
+    def _text(self) -> str:
+        lines = [] if self.call is None else ["", "Call:", self.call, ""]
+        if self.method is not None:
+            lines.append(f"Cluster method   : {self.method} ")
+        if self.dist_method is not None:
+            lines.append(f"Distance         : {self.dist_method} ")
+        return "\n".join([*lines, f"Number of objects: {len(self.height) + 1} ", ""])
+
+
+def read_tree(tree: Any, name: str = "tree") -> tuple[Ints, Floats]:
+    """Check a tree, which its owner may have edited, and return read-only `merge` and `height`."""
+    if not isinstance(tree, HClust):
+        raise TypeError(f"`{name}` must be a tree from `hclust`, not a {type(tree).__name__}")
+    merge = tree.merge
+    if type(merge) is not np.ndarray or merge.dtype != np.int64 or not merge.flags.carray:
+        given = read_matrix(merge, f"{name}.merge").values
+        if not (np.abs(given) < 2**62).all() or (given != np.trunc(given)).any():
+            raise ValueError(f"`{name}.merge` must hold whole numbers")
+        merge = np.ascontiguousarray(given, dtype=np.int64)
+    if merge.ndim != 2 or merge.shape[1] != 2 or not len(merge):
+        raise ValueError(f"`{name}.merge` must have two columns and some rows, not {merge.shape}")
+    merge = frozen(merge)
+    if (row := first_fault(merge)) >= 0:
+        raise ValueError(
+            f"row {row + 1} (counting from 1) of `{name}.merge`, {merge[row].tolist()}, names an "
+            "observation or a cluster that does not exist by then or is already merged"
+        )
+    height = read_vector(tree.height, f"{name}.height").values
+    if len(height) != len(merge):
+        raise ValueError(f"`{name}.height` has {len(height)} values for {len(merge)} merges")
+    if not np.isfinite(height).all():
+        raise ValueError(f"`{name}.height` must hold finite numbers")
+    read_labels(tree.labels, len(merge) + 1, f"{name}.labels")
+    return merge, height
