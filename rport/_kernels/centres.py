@@ -1,0 +1,195 @@
+"""The centres of one k-means run: distances to them, moving them, and bounds on their drift.
+
+Most rows stay where they are, and a bound proves it without a distance. A row's *margin* is how
+far its own centre and a rival may move, together, before the rival could win it. A clock adds up
+the widest drift of any centre, twice over. The row sleeps until the clock has gone on by its
+margin. Every bound errs on the side of waking, by far more than rounding can, so a sleeping row
+is one that the plain algorithm would leave alone.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rport._kernels.jit import kernel, step
+from rport._kernels.rows import bit_count, lane_sum, load_first
+from rport._kernels.simd import LANES, bits, load, peek, poke, prefetch, splat, store
+
+# A sum of p squares is within p / 2^53 of its true value in any order, or else it underflows.
+SLACK = 1 + 2.0**-20
+TINY = 1e-150
+_ROUND_UP = 1 + 2.0**-48
+_MOVES = 64  # Between anchors. More would loosen the bounds of rows looked at in between.
+BLOCK = 512  # Rows whose wakeful ones are listed at once.
+
+CLUSTER = np.dtype(
+    [
+        ("members", "f8"),
+        ("leave", "f8"),  # n / (n - 1): the weight of a squared distance when a row leaves.
+        ("floor", "f8"),  # The next two hold while the cluster has this many members or more.
+        ("most_leave", "f8"),  # An upper bound on the root of `leave`.
+        ("least_join", "f8"),  # A lower bound on the root of `joins`.
+        ("live_until", "i8"),
+        ("changed_until", "i8"),
+    ]
+)
+NOW = np.dtype(
+    [
+        *[(name, "i8") for name in ("start", "stage", "row", "iteration", "fault")],
+        *[(name, "i8") for name in ("steps", "last_move", "quiet", "moves", "awake_until")],
+        *[(name, "i8") for name in ("best", "best_iteration")],
+        *[(name, "f8") for name in ("clock", "drift", "headroom", "least")],
+    ]
+)
+
+# For each mask, its lanes in order. Storing them packs a list without a branch.
+_LANES_OF = np.argsort(~np.arange(256)[:, None] >> np.arange(LANES) & 1, kind="stable") * 1.0
+
+
+class Run(NamedTuple):
+    """Everything that a run changes. Rows of centres are padded with zeros to whole vectors."""
+
+    centres: Any  # k x padded p
+    anchors: Any  # The centres when the clock last advanced.
+    columns: Any  # The centres again, as blocks of p x 8, padded with NaN.
+    joins: Any  # n / (n + 1): the weight of a squared distance when a row joins.
+    squares: Any  # One row's squared distance to each centre.
+    clusters: Any
+    labels: Any
+    seconds: Any  # Each row's runner-up.
+    wake_at: Any
+    awake: Any
+    now: Any  # One record, with which a run carries on where it paused.
+
+
+@step
+def square_to_all(x: Any, i: int, columns: Any, block: int) -> Any:
+    """Row i's squared distances to eight centres, each summed in R's order."""
+    p = x.shape[1]
+    total = splat(0.0)
+    for j in range(p):
+        gap = splat(peek(x, i * p + j)) - load(columns, block * p + j * LANES)
+        total += gap * gap
+    return total
+
+
+@step
+def rough_squares(x: Any, i: int, centres: Any, a: int, b: int) -> tuple[float, float]:
+    """Row i's squared distances to two centres, summed in the quickest order."""
+    p, width = x.shape[1], centres.shape[1]
+    to_a = to_b = splat(0.0)
+    for j in range(0, p, LANES):
+        values = load_first(x, i * p + j, p - j)
+        gap_a, gap_b = values - load(centres, a * width + j), values - load(centres, b * width + j)
+        to_a += gap_a * gap_a
+        to_b += gap_b * gap_b
+    return lane_sum(to_a), lane_sum(to_b)
+
+
+@step
+def exact_square(x: Any, i: int, centres: Any, a: int) -> float:
+    total = 0.0
+    for j in range(x.shape[1]):
+        gap = peek(x, i * x.shape[1] + j) - peek(centres, a * centres.shape[1] + j)
+        total += gap * gap
+    return total
+
+
+@step
+def copy_to_columns(centres: Any, a: int, columns: Any) -> None:
+    p = columns.shape[1]
+    first = (a - a % LANES) * p + a % LANES
+    for j in range(p):
+        poke(columns, first + j * LANES, peek(centres, a * centres.shape[1] + j))
+
+
+@kernel
+def take_means(x: Any, labels: Any, centres: Any, clusters: Any) -> None:
+    """Each centre becomes the plain sum of its rows, in order, over their number."""
+    n, p = x.shape
+    width = centres.shape[1]
+    for at in range(0, centres.size, LANES):
+        store(centres, at, splat(0.0))
+    for a in range(len(clusters)):
+        clusters[a].members = 0.0
+    for i in range(n):
+        own = peek(labels, i)
+        clusters[own].members += 1.0
+        for j in range(0, p, LANES):
+            at = own * width + j
+            store(centres, at, load(centres, at) + load_first(x, i * p + j, p - j))
+    for a in range(len(clusters)):
+        for at in range(a * width, (a + 1) * width, LANES):
+            store(centres, at, load(centres, at) / splat(clusters[a].members))
+
+
+@step
+def note_drift(centres: Any, anchors: Any, a: int, weight: float, now: Any) -> None:
+    """Account for centre a's move. The NaN centre of an empty cluster wins no row, and is left."""
+    total = splat(0.0)
+    for at in range(a * centres.shape[1], (a + 1) * centres.shape[1], LANES):
+        gap = load(centres, at) - load(anchors, at)
+        total += gap * gap
+    drift = math.sqrt(lane_sum(total)) * weight + TINY
+    if drift > now.drift:
+        now.drift = drift
+
+
+@step
+def advance_clock(centres: Any, anchors: Any, now: Any) -> None:
+    """Measure drift from here on. Moves that cancel out between two anchors cost nothing."""
+    now.clock = latest(now)
+    now.drift = 0.0
+    now.moves = 0
+    for at in range(0, centres.size, LANES):
+        store(anchors, at, load(centres, at))
+
+
+@step
+def latest(now: Any) -> float:
+    """A row that is to wake at this time, or earlier, is awake."""
+    return (now.clock + 2 * now.drift) * _ROUND_UP
+
+
+@step
+def earliest(now: Any) -> float:
+    """What to add to a margin. The centres may first go back to their anchors, and then on."""
+    return now.clock - 2 * now.drift - TINY
+
+
+@step
+def list_awake(wake_at: Any, start: int, stop: int, horizon: float, awake: Any) -> int:
+    """List the rows of start..stop that are awake by `horizon`, and return their number."""
+    count = 0
+    for i in range(start, stop, LANES):
+        mask = ~bits(load(wake_at, i) > splat(horizon)) & ((1 << min(stop - i, LANES)) - 1)
+        store(awake, count, load(_LANES_OF, mask * LANES) + splat(i))
+        count += bit_count(mask)
+    return count
+
+
+@step
+def count_move(centres: Any, anchors: Any, now: Any) -> None:
+    now.moves += 1
+    if now.moves >= _MOVES + len(centres):
+        advance_clock(centres, anchors, now)
+
+
+@step
+def fetch_ahead(x: Any, awake: Any, turn: int) -> None:
+    p = x.shape[1]
+    ahead = int(peek(awake, turn + LANES)) * p
+    prefetch(x, ahead)
+    prefetch(x, ahead + p - 1)
+
+
+@step
+def bit_of(a: int, block: int) -> int:
+    """Centre a's bit in a mask of this block of centres."""
+    return (1 << (a % LANES)) if a - a % LANES == block else 0
+
+
+@step
+def lane_is(at: int) -> Any:
+    return load(_LANES_OF, 0) == splat(at)

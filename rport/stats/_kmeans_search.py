@@ -1,0 +1,270 @@
+"""The search behind `kmeans`: drawing starts as R does, running them, and keeping the best."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rport._arguments import choice, number, whole
+from rport._inputs import Floats, Ints, Matrix, frozen, require_finite
+from rport._jobs import abandoned, checkpoint, run_jobs, runs_in_place
+from rport._kernels import centres, kmeans
+from rport._kernels.rows import mark_first_rows
+from rport._kernels.simd import LANES
+from rport._memory import require_memory
+from rport._progress import Progress
+from rport._threads import spans, thread_count
+from rport.base._sampling import draw_uniformly
+from rport.base.random import RNG
+from rport.exceptions import ConvergenceWarning, RefusedError, warn
+
+ALGORITHMS = {
+    "Hartigan-Wong": kmeans.HARTIGAN_WONG,
+    "Lloyd": kmeans.LLOYD,
+    "Forgy": kmeans.LLOYD,
+    "MacQueen": kmeans.MACQUEEN,
+}
+_SAFE = 1e140  # No sum of squares of numbers below this can overflow.
+
+
+class Best(NamedTuple):
+    """The best of some starts, and for every start its `ifault` and whether a cluster is empty."""
+
+    labels: Ints
+    centres: Floats
+    sums: Floats
+    sizes: Ints
+    endings: Ints
+
+
+class Found(NamedTuple):
+    best: Best
+    total: float
+    iterations: int
+    fault: int
+
+
+class _Batch(NamedTuple):
+    seeds: Floats | None  # None stands for the data, which a cluster has already.
+    starts: Ints
+    algorithm: int
+    iter_max: int
+    trace: int
+
+
+class Search:
+    """One table and kmeans' settings. A sweep over k shares the work that k does not change."""
+
+    def __init__(
+        self,
+        x: Matrix,
+        iter_max: Any = 10,
+        nstart: Any = 1,
+        algorithm: Any = "Hartigan-Wong",
+        trace: Any = False,
+    ) -> None:
+        self.algorithm = ALGORITHMS[choice(algorithm, "algorithm", tuple(ALGORITHMS))]
+        self.trace = whole(trace, "trace", 0)
+        self.x, self._iter_max, self._nstart = x, iter_max, nstart
+        n, p = x.values.shape
+        if n >= 2**31:
+            raise ValueError(f"`x` has {n:,} rows, and kmeans takes at most {2**31 - 1:,}")
+        copied = 0 if x.values.flags.c_contiguous else 8 * p
+        require_memory(n * (copied + 64), f"kmeans on {n:,} rows", "cluster a sample of them")
+        self.values = frozen(np.ascontiguousarray(x.values))
+
+    def draw(self, k: Any, rng: RNG) -> Ints:
+        """The rows of each start. Checks come between the draws where R's do."""
+        k = whole(k, "centers")
+        count = whole(self._nstart, "nstart")
+        if count == 1 and number(self._nstart, "nstart") != 1:
+            raise ValueError(f"`nstart` must be 1, or 2 or more, not {self._nstart}")
+        n = len(self.values)
+        if k > n:
+            raise ValueError(f"`centers` asks for {k} clusters, but `x` has only {n} rows")
+        require_memory(24 * k * count, f"Drawing {count:,} starts", "lower `nstart`")
+        with rng.held() as state:
+            if count == 1:
+                rows = draw_uniformly(state, n, k, False)
+                if k == 1 or len(first_rows(frozen(self.values[rows]))) == k:
+                    self.check(k)
+                    return rows.reshape(1, k)
+            if k > (size := len(self._distinct)):
+                raise ValueError(
+                    f"`centers` asks for {k} clusters, but `x` has only {size} distinct rows"
+                )
+            try:
+                self.check(k)
+            except (TypeError, ValueError):
+                draw_uniformly(state, size, k, False)
+                raise
+            return self._distinct[draw_uniformly(state, size, k, False, count)].reshape(count, k)
+
+    def check(self, k: int) -> None:
+        self.iter_max = whole(self._iter_max, "iter_max")
+        self._largest  # noqa: B018
+        if k == len(self.values) > 1 and self.algorithm == kmeans.HARTIGAN_WONG:
+            raise ValueError(
+                f"Hartigan-Wong needs fewer `centers` than the {k} rows of `x`; "
+                '`algorithm="Lloyd"` takes as many'
+            )
+
+    def seconds(self, k: int, count: int | None = None) -> float:
+        """A rough guess of the time of `count` starts, or of all of them."""
+        n, p = self.values.shape
+        count = count or whole(self._nstart, "nstart")
+        return count * n * (p + 16) * (k + 8) * 3e-10 if k > 1 else 0.0
+
+    def run(self, starts: Ints, seeds: Floats | None = None) -> Found:
+        """Run every start, with R's warnings, and return the first of the best."""
+        count, k = starts.shape
+        if seeds is not None:
+            self._require_within_reach(seeds)
+        if k == 1:
+            return _one_cluster(self.values)
+        batch = _Batch(seeds, starts, self.algorithm, self.iter_max, self.trace)
+        seconds = self.seconds(k, count)
+        if self.trace or runs_in_place(seconds):
+            found = [_run_batch(self.values, batch)]
+        else:
+            size = -(-count // (8 * max(thread_count(), 4)))
+            batches = [batch._replace(starts=starts[a:b]) for a, b in spans(count, size)]
+            found = run_jobs(_run_batch, self.values, batches, seconds, "kmeans")
+        for each in found:
+            if each.best.endings.any():
+                self._report(each.best.endings)
+        return min(found, key=lambda each: each.total)
+
+    @cached_property
+    def _distinct(self) -> Ints:
+        return first_rows(self.values)
+
+    @cached_property
+    def _largest(self) -> float:
+        """The largest magnitude, if every sum that k-means takes is finite."""
+        values = self.values
+        largest = max(values.max(initial=0), -values.min(initial=0))
+        if not largest < _SAFE:
+            require_finite(self.x)
+            with np.errstate(over="ignore"):
+                spread = np.square(np.ptp(values, axis=0) + largest * 2.0**-40).sum()
+                if np.isinf(len(values) * spread):
+                    raise RefusedError(
+                        f"`x` has values as large as {largest:.3g}, so that sums of squares "
+                        "overflow, and R would return arbitrary clusters: scale `x` first"
+                    )
+        return float(largest)
+
+    def _require_within_reach(self, seeds: Floats) -> None:
+        with np.errstate(over="ignore"):
+            if np.abs(seeds).max(initial=0) < _SAFE:
+                return
+            low, high = self.values.min(axis=0), self.values.max(axis=0)
+            if np.isinf(np.square(np.maximum(seeds - low, high - seeds)).sum(axis=1)).all():
+                raise RefusedError(
+                    "`centers` are all so far from `x` that squared distances overflow, "
+                    "and R would assign rows arbitrarily"
+                )
+
+    def _report(self, endings: Ints) -> None:
+        advice = "a cluster is empty: try other starting `centers`"
+        for fault, empty in endings.tolist():
+            if fault == kmeans.EMPTY:
+                raise ValueError(advice)
+            if empty:
+                warn(advice, ConvergenceWarning)
+            if fault == kmeans.OUT_OF_ITERATIONS:
+                unit = "iteration" if self.iter_max == 1 else "iterations"
+                warn(
+                    f"kmeans did not converge in {self.iter_max} {unit}: raise `iter_max`",
+                    ConvergenceWarning,
+                )
+            elif fault == kmeans.OUT_OF_STEPS:
+                warn(
+                    "kmeans stopped early: the Quick-TRANSfer stage reached its limit of "
+                    f"{kmeans.STEPS_PER_ROW} steps a row; other algorithms have no such limit",
+                    ConvergenceWarning,
+                )
+
+
+def first_rows(values: Floats) -> Ints:
+    """The numbers of the rows that R's ``unique`` keeps."""
+    n, p = values.shape
+    table = np.zeros(1 << (n + n // 2).bit_length(), np.int64)
+    first = np.empty(n, bool)
+    for start, stop in spans(n, 2**24 // (p + 8)):
+        mark_first_rows(values, start, stop, table, first)
+    return first.nonzero()[0]
+
+
+def _run_batch(values: Any, batch: _Batch) -> Found:
+    values = frozen(np.asarray(values))
+    seeds = values if batch.seeds is None else frozen(batch.seeds)
+    count, k = batch.starts.shape
+    run, best = _workspace(*values.shape, k, count)
+    arguments = (values, seeds, frozen(batch.starts), batch.algorithm, batch.iter_max, run, best)
+    turns = 1 if batch.trace else max(1, 2**28 // (centres.BLOCK * (values.shape[1] + 8) * (k + 8)))
+    now = run.now[0]
+    with Progress("kmeans", count) as progress:
+        while (begun := now["start"]) < count:
+            checkpoint()
+            kmeans.advance(*arguments, turns)
+            if batch.trace:
+                _trace(run, batch.trace)
+            if abandoned.get() is None:
+                progress.advance(int(now["start"] - begun))
+    return Found(
+        best, float(now["least"]), int(now["best_iteration"]), int(best.endings[now["best"], 0])
+    )
+
+
+def _one_cluster(values: Floats) -> Found:
+    """Whatever the algorithm and the start, R sums this as it does MacQueen's."""
+    run, best = _workspace(*values.shape, 1, 1)
+    run.labels[:] = 0
+    centres.take_means(values, run.labels, run.centres, run.clusters)
+    kmeans.conclude(values, run, kmeans.MACQUEEN, best)
+    return Found(best, float(best.sums[0]), 1, kmeans.CONVERGED)
+
+
+def _workspace(n: int, p: int, k: int, count: int) -> tuple[centres.Run, Best]:
+    width, blocks = -(-p // LANES) * LANES, -(-k // LANES)
+    sizes = (k * width, k * width, blocks * p * LANES, blocks * LANES, blocks * LANES)
+    require_memory(8 * (sum(sizes) + k * p), f"kmeans with {k:,} centres", "ask for fewer")
+    means, anchors, columns, joins, squares = _aligned(sizes)
+    columns.fill(np.nan)
+    run = centres.Run(
+        centres=means.reshape(k, width),
+        anchors=anchors,
+        columns=columns.reshape(blocks, p, LANES),
+        joins=joins,
+        squares=squares,
+        clusters=np.zeros(k, centres.CLUSTER),
+        labels=np.empty(n, np.uint32),
+        seconds=np.empty(n, np.uint32),
+        wake_at=np.empty(n + LANES),
+        awake=np.zeros(centres.BLOCK + 2 * LANES),
+        now=np.zeros(1, centres.NOW),
+    )
+    integers = (np.empty(shape, np.int64) for shape in (n, k, (count, 2)))
+    labels, members, endings = integers
+    return run, Best(labels, np.empty((k, p)), np.empty(k), members, endings)
+
+
+def _aligned(sizes: tuple[int, ...]) -> list[NDArray[np.float64]]:
+    """Zeros, cut into whole vectors that each lie in one cache line."""
+    memory = np.zeros(sum(sizes) + LANES)
+    at = -memory.__array_interface__["data"][0] // 8 % LANES
+    return [memory[at : (at := at + size)] for size in sizes]
+
+
+def _trace(run: centres.Run, level: int) -> None:
+    now, k, n = run.now[0], len(run.clusters), len(run.labels)
+    if now["stage"] == kmeans.OPTIMAL_DONE:
+        print(f"KMNS(*, k={k}): iter={now['iteration']:3d}, indx={now['quiet']}")
+    elif now["stage"] == kmeans.QUICK_DONE:
+        steps = now["steps"] + n
+        changes = "".join(f" {each}" for each in run.clusters["changed_until"])
+        details = f", NCP[1:{k}]={changes}" if level > 1 else ""
+        print(f" QTRAN(): istep={steps}, icoun={steps - now['last_move']}{details}")
