@@ -35,24 +35,25 @@ def runs_in_place(seconds: float) -> bool:
 
 
 def run_jobs(
-    work: Callable[[Any, Any], T], data: Any, jobs: Sequence[Any], seconds: float, title: str
+    work: Callable[[Any, Any], T],
+    data: Any,
+    jobs: Sequence[Any],
+    seconds: float,
+    progress: Progress,
 ) -> list[T]:
     """Return ``[work(data, job) for job in jobs]``, with that loop's warnings and first error.
 
     `data` is the one large array, which a cluster is sent once. `seconds` is a rough guess of
     the time on one thread.
     """
-    if abandoned.get() is not None:
-        return [work(data, job) for job in jobs]
-    with Progress(title, len(jobs)) as progress:
-        if runs_in_place(seconds) or (len(jobs) == 1 and not _has_backend()):
-            values = []
-            for job in jobs:
-                values.append(work(data, job))
-                progress.advance()
-            return values
-        run = _on_backend if _has_backend() else _on_threads
-        return [outcome.deliver() for outcome in run(work, data, jobs, progress)]
+    if runs_in_place(seconds) or (len(jobs) == 1 and not _has_backend()):
+        values = []
+        for job in jobs:
+            values.append(work(data, job))
+            progress.advance()
+        return values
+    run = _on_backend if _has_backend() else _on_threads
+    return [outcome.deliver() for outcome in run(work, data, jobs, progress)]
 
 
 class _Outcome(NamedTuple):

@@ -9,9 +9,22 @@ from numba import types
 from numba.extending import intrinsic
 
 from rport._kernels.jit import kernel
-from rport._kernels.simd import LANES, VECTOR, call_llvm, instruction, peek, poke
+from rport._kernels.simd import LANES, MASK, VECTOR, call_llvm, instruction, peek, poke
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
+
+
+def _lanes_below(builder: Any, count: Any) -> Any:
+    wide = ir.VectorType(_I64, LANES)
+    limit = builder.insert_element(wide(ir.Undefined), count, _I32(0))
+    limit = builder.shuffle_vector(limit, limit, ir.VectorType(_I32, LANES)(None))
+    return builder.icmp_signed("<", wide(list(range(LANES))), limit)
+
+
+@intrinsic
+def lanes_below(context: Any, count: Any) -> Any:
+    """The mask of the first `count` lanes."""
+    return instruction(MASK, _lanes_below, types.intp)
 
 
 @intrinsic
@@ -21,10 +34,7 @@ def load_first(context: Any, array: Any, at: Any, count: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         data = context.make_array(array)(context, builder, values[0]).data
         address = builder.bitcast(builder.gep(data, [values[1]]), VECTOR.llvm.as_pointer())
-        wide = ir.VectorType(_I64, LANES)
-        limit = builder.insert_element(wide(ir.Undefined), values[2], _I32(0))
-        limit = builder.shuffle_vector(limit, limit, ir.VectorType(_I32, LANES)(None))
-        mask = builder.icmp_signed("<", wide(list(range(LANES))), limit)
+        mask = _lanes_below(builder, values[2])
         name = f"llvm.masked.load.v{LANES}f64.p0"
         return call_llvm(builder, name, VECTOR.llvm, address, _I32(8), mask, VECTOR.llvm(None))
 

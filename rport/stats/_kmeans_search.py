@@ -110,12 +110,6 @@ class Search:
                 '`algorithm="Lloyd"` takes as many'
             )
 
-    def seconds(self, k: int, count: int | None = None) -> float:
-        """A rough guess of the time of `count` starts, or of all of them."""
-        n, p = self.values.shape
-        count = count or whole(self._nstart, "nstart")
-        return count * n * (p + 16) * (k + 8) * 3e-10 if k > 1 else 0.0
-
     def run(self, starts: Ints, seeds: Floats | None = None) -> Found:
         """Run every start, with R's warnings, and return the first of the best."""
         count, k = starts.shape
@@ -124,13 +118,14 @@ class Search:
         if k == 1:
             return _one_cluster(self.values)
         batch = _Batch(seeds, starts, self.algorithm, self.iter_max, self.trace)
-        seconds = self.seconds(k, count)
+        seconds = count * guess_seconds(self.values.shape, k)
         if self.trace or runs_in_place(seconds):
             found = [_run_batch(self.values, batch)]
         else:
             size = -(-count // (8 * max(thread_count(), 4)))
             batches = [batch._replace(starts=starts[a:b]) for a, b in spans(count, size)]
-            found = run_jobs(_run_batch, self.values, batches, seconds, "kmeans")
+            with Progress("kmeans", len(batches)) as progress:
+                found = run_jobs(_run_batch, self.values, batches, seconds, progress)
         for each in found:
             if each.best.endings.any():
                 self._report(each.best.endings)
@@ -186,6 +181,11 @@ class Search:
                     f"{kmeans.STEPS_PER_ROW} steps a row; other algorithms have no such limit",
                     ConvergenceWarning,
                 )
+
+
+def guess_seconds(shape: tuple[int, ...], k: int) -> float:
+    """Roughly, the time of one start."""
+    return shape[0] * (shape[1] + 16) * (k + 8) * 3e-10
 
 
 def first_rows(values: Floats) -> Ints:

@@ -1,0 +1,26 @@
+"""Sums of the distances within clusters, without storing them."""
+
+from typing import Any
+
+from rport._kernels.jit import kernel
+from rport._kernels.rows import lane_sum, lanes_below, load_first
+from rport._kernels.simd import LANES, peek, power, splat, sqrt, where
+
+
+@kernel
+def sum_to_later_rows(
+    columns: Any, ends: Any, exponent: float, start: int, stop: int, out: Any
+) -> None:
+    """For row i, the sum of distance^exponent to rows i+1..ends[i]-1. `columns` is p x n."""
+    p, n = columns.shape
+    for i in range(start, stop):
+        total = splat(0.0)
+        for other in range(i + 1, ends[i], LANES):
+            left = ends[i] - other
+            squares = splat(0.0)
+            for j in range(p):
+                gap = load_first(columns, j * n + other, left) - splat(peek(columns, j * n + i))
+                squares += gap * gap
+            terms = sqrt(squares) if exponent == 1 else power(sqrt(squares), splat(exponent))
+            total += where(lanes_below(left), terms, splat(0.0))
+        out[i] = lane_sum(total)
