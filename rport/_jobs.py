@@ -7,24 +7,16 @@ the caller's random stream, so results are the same wherever it runs.
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from contextvars import Context, ContextVar
+from contextvars import Context
 from typing import Any, NamedTuple, TypeVar
 
 from rport._progress import Progress
-from rport._threads import thread_count
-from rport.exceptions import RWarning, depart, departures, warn
+from rport._threads import abandoned, checkpoint, thread_count
+from rport.exceptions import RWarning, depart, departures, held_warnings, warn
 
 T = TypeVar("T")
 
 _WORTH_THREADS = 0.004  # Seconds of work, below which starting threads costs more than it saves.
-
-abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
-held_warnings: ContextVar[list[Any] | None] = ContextVar("held_warnings", default=None)
-
-
-def checkpoint() -> None:
-    if (event := abandoned.get()) is not None and event.is_set():
-        raise KeyboardInterrupt
 
 
 def runs_in_place(seconds: float) -> bool:

@@ -20,10 +20,10 @@ from rport._inputs import (
     read_matrix,
     require_same_order,
 )
-from rport._jobs import checkpoint, run_jobs, runs_in_place
+from rport._jobs import run_jobs, runs_in_place
 from rport._kernels.pair_sums import sum_to_later_rows
 from rport._progress import Progress
-from rport._threads import for_each, spans
+from rport._threads import checkpoint, for_each, spans
 from rport.base.random import RNG, resolve, using
 from rport.exceptions import RefusedError
 from rport.stats._kmeans_search import Search, guess_seconds

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from rport._arguments import choice, number, whole
 from rport._inputs import Floats, Ints, Matrix, frozen, require_finite
-from rport._jobs import abandoned, checkpoint, run_jobs, runs_in_place
+from rport._jobs import run_jobs, runs_in_place
 from rport._kernels import centres, kmeans
 from rport._kernels.rows import mark_first_rows
 from rport._kernels.simd import LANES
 from rport._memory import require_memory
 from rport._progress import Progress
-from rport._threads import spans, thread_count
+from rport._threads import abandoned, checkpoint, spans, thread_count
 from rport.base._sampling import draw_uniformly
 from rport.base.random import RNG
 from rport.exceptions import ConvergenceWarning, RefusedError, warn
