@@ -11,7 +11,11 @@ from .base.random import sample as sample
 from .base.random import set_seed as set_seed
 from .base.scale import scale as scale
 from .base.structure import str as str
+from .base.summary import FrameSummary as FrameSummary
+from .base.summary import Summary as Summary
 from .base.summary import summary as summary
+from .base.table import CrossTable as CrossTable
+from .base.table import Table as Table
 from .base.table import table as table
 from .cluster.clusgap import ClusGap as ClusGap
 from .cluster.clusgap import clusGap as clusGap
@@ -67,6 +71,7 @@ from .stats.cmdscale import cmdscale as cmdscale
 from .stats.cophenetic import cophenetic as cophenetic
 from .stats.cophenetic import cor_cophenetic as cor_cophenetic
 from .stats.cor import cor as cor
+from .stats.cor import cov as cov
 from .stats.cor import sd as sd
 from .stats.cor import var as var
 from .stats.cutree import cutree as cutree

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._inputs import Floats, names_of, series
+from rport._inputs import MARK, Floats, names_of, series
 from rport._result import Result
 
-_KEY = "rport"
 SCALING = ("scaled:center", "scaled:scale")
 
 
@@ -58,12 +57,12 @@ def set_scaling(x: pd.DataFrame, scaling: dict[str, Floats]) -> None:
     """
     if scaling:
         parts = [scaling[which].tobytes().hex() if which in scaling else "" for which in SCALING]
-        x.attrs[_KEY] = ";".join([*parts, _layout(x)])
+        x.attrs[MARK] = ";".join([*parts, _layout(x)])
 
 
 def scaling_of(x: Any) -> dict[str, Floats]:
     """The attributes that `scale` left on a frame. As in R, a subset of it has none."""
-    if not isinstance(x, pd.DataFrame) or not (stored := x.attrs.get(_KEY)):
+    if not isinstance(x, pd.DataFrame) or not (stored := x.attrs.get(MARK)):
         return {}
     *parts, layout = stored.split(";", len(SCALING))
     if layout != _layout(x):

@@ -4,18 +4,19 @@ An index of None is R's "no names". Values are read-only views: the caller's dat
 and numba compiles each kernel for one kind of array only.
 """
 
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rport._diagnose import not_numeric, reject_misread
+from rport._diagnose import is_number, not_numeric, reject_misread
 from rport.exceptions import RefusedError
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+
+MARK = "rport"  # The key in `DataFrame.attrs` of a table that is a matrix in R.
 
 
 class Matrix(NamedTuple):
@@ -185,8 +186,10 @@ def frozen(values: NDArray[Any]) -> NDArray[Any]:
 
 
 def frame(values: NDArray[Any], index: Any = None, columns: Any = None) -> pd.DataFrame:
-    """Wrap an array that rport made, without copying it."""
-    return pd.DataFrame(values, index=_own(index), columns=_own(columns), copy=False)
+    """Wrap an array that rport made, without copying it, and mark it as R's matrix."""
+    made = pd.DataFrame(values, index=_own(index), columns=_own(columns), copy=False)
+    made.attrs[MARK] = ""
+    return made
 
 
 def series(values: NDArray[Any], index: Any = None) -> pd.Series:
@@ -211,12 +214,9 @@ def _frame_values(x: pd.DataFrame, name: str) -> NDArray[Any]:
 
 
 def _column_values(column: pd.Series, where: str) -> Floats:
-    from decimal import Decimal
-
     kind = column.dtype
     if isinstance(kind, pd.CategoricalDtype) or not (
-        kind.kind in "fiub"
-        or all(isinstance(each, (Real, Decimal, np.bool_)) for each in column.dropna())
+        kind.kind in "fiub" or all(map(is_number, column.dropna()))
     ):
         raise not_numeric(column, where)
     if kind.kind not in "fiub":

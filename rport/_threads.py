@@ -7,6 +7,7 @@ for one call: nothing is left behind to break after a fork.
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from typing import TypeVar
 
 from rport._options import settings
@@ -14,10 +15,19 @@ from rport._progress import Progress
 
 T = TypeVar("T")
 
+# Inside one of `_jobs`' jobs, an event that says when its result is no longer wanted.
+abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
+
+
+def checkpoint() -> None:
+    """End a job that was abandoned. Only the main thread sees Ctrl-C itself."""
+    if (event := abandoned.get()) is not None and event.is_set():
+        raise KeyboardInterrupt
+
 
 def thread_count() -> int:
     """The threads that one call may use, within the process's CPU affinity and quota."""
-    if settings.threads == 1:
+    if settings.threads == 1 or abandoned.get() is not None:
         return 1
     from joblib import cpu_count
 
@@ -43,6 +53,7 @@ def for_each(work: Callable[[T], object], pieces: Sequence[T], title: str) -> No
                     piece = waiting.popleft()
                 except IndexError:
                     return
+                checkpoint()
                 work(piece)
                 progress.advance()
         except BaseException as failure:

@@ -36,8 +36,17 @@ class TooLargeError(MemoryError, ValueError):
     """The job cannot fit in the memory that the process may use."""
 
 
+# Jobs hold their warnings here for the caller, since `warnings.catch_warnings` is not thread-safe.
+held_warnings: ContextVar[list[tuple[str, type[RWarning]]] | None] = ContextVar(
+    "held_warnings", default=None
+)
+
+
 def warn(message: str, category: type[RWarning] = RWarning) -> None:
     """Give a warning that points at the first line outside rport."""
+    if (held := held_warnings.get()) is not None:
+        held.append((message, category))
+        return
     level = 2
     frame: FrameType | None = sys._getframe(1)
     while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE):

@@ -1,6 +1,6 @@
 """R's long double: x86's 80-bit float, with a 64-bit significand.
 
-``extend(x)`` widens a double, ``+ - * /`` work on two extended values, and ``narrow(x)`` rounds
+``extend(x)`` widens a double, ``+ - * /`` and ``sqrt`` work on the result, and ``narrow`` rounds
 to a double. ``split`` and ``join`` store one as two doubles. On x86-64 these are the CPU's own
 instructions. Elsewhere `soft_extended` does the same rounding in software.
 """
@@ -13,7 +13,7 @@ from numba.extending import intrinsic
 
 from rport._kernels import soft_extended
 from rport._kernels.jit import HAS_LONG_DOUBLE, kernel, step
-from rport._kernels.simd import Native, define_arithmetic, instruction
+from rport._kernels.simd import Native, call_llvm, define_arithmetic, instruction
 
 
 class _Float80(ir.Type):
@@ -46,6 +46,15 @@ def _narrow(context: Any, x: Any) -> Any:
     return instruction(types.float64, emit, _EXTENDED)
 
 
+@intrinsic
+def _sqrt(context: Any, x: Any) -> Any:
+    def emit(builder: Any, x: Any) -> Any:
+        return call_llvm(builder, "llvm.sqrt.f80", _Float80(), x)
+
+    return instruction(_EXTENDED, emit, _EXTENDED)
+
+
+sqrt = _sqrt if HAS_LONG_DOUBLE else soft_extended.sqrt
 extend = _extend if HAS_LONG_DOUBLE else soft_extended.extend
 narrow = _narrow if HAS_LONG_DOUBLE else soft_extended.narrow
 

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from rport._kernels.atomic import atomic_add, atomic_read, atomic_write
 from rport._kernels.dist import row_start
-from rport._kernels.jit import kernel, step
+from rport._kernels.jit import borrowing_kernel, kernel, step
 from rport._kernels.simd import LANES, bits, lane, load, peek, poke, prefetch, splat, store
 
 WARD_D, SINGLE, COMPLETE, AVERAGE, MCQUITTY, MEDIAN, CENTROID, WARD_D2 = range(8)
@@ -21,8 +22,11 @@ WARD_D, SINGLE, COMPLETE, AVERAGE, MCQUITTY, MEDIAN, CENTROID, WARD_D2 = range(8
 NEAREST, SIZE, CLOSED = range(3)
 # The rows of its table of integers. EARLIEST is the first slot at the NEAREST distance, which
 # PARTNER need not be. NODE is the cluster's number in `merge`. LIVE lists the live slots.
-PARTNER, EARLIEST, NODE, LIVE, PENDING = range(5)
-AHEAD = 32  # Rows between a prefetch and its use. The tables have this many spare columns.
+PARTNER, EARLIEST, NODE, LIVE = range(4)
+# The board on which threads share a merge. The counters that they race on have a cache line each.
+SHARES, _I, _J, _BEFORE, RUNNING, _OPEN, _DONE, BOARD = 0, 1, 2, 3, 8, 16, 24, 32
+_PATIENCE = 2**20
+_AHEAD = 96  # Rows between a prefetch and its use.
 
 
 @step
@@ -108,90 +112,138 @@ def prepare(
     return True
 
 
-@kernel
+@step
+def _look_again(d: Any, slots: int, k: int, keep_partner: bool, floats: Any, ints: Any) -> None:
+    found = _first_minimum(d, row_start(slots, k), floats[CLOSED], k + 1, slots)
+    floats[NEAREST, k], ints[EARLIEST, k] = found
+    if not keep_partner:
+        ints[PARTNER, k] = found[1]
+
+
+@step
+def _update_earlier(
+    d: Any, slots: int, method: int, i: int, j: int, start: int, stop: int, floats: Any, ints: Any
+) -> None:
+    """Update the live slots at places start..stop-1, which lie before j.
+
+    Their distances to j, and to i for those before i, lie in a column: a cache line for each.
+    """
+    nearest, size = floats[NEAREST], floats[SIZE]
+    partner, earliest, live = ints[PARTNER], ints[EARLIEST], ints[LIVE]
+    row_i = row_start(slots, i)
+    h, p, q = peek(d, row_i + j), peek(size, i), peek(size, j)
+    for place in range(start, min(start + _AHEAD, stop)):
+        prefetch(d, row_start(slots, peek(live, place)) + j)
+    place_i = _place(live, stop, i)
+    for place in range(start, place_i):
+        later = row_start(slots, peek(live, min(place + _AHEAD, stop - 1)))
+        prefetch(d, later + i)
+        prefetch(d, later + j)
+        k = peek(live, place)
+        row = row_start(slots, k)
+        new = _combine(method, peek(d, row + i), peek(d, row + j), h, p, q, peek(size, k), 0.5)
+        poke(d, row + i, new)
+        known, first = peek(partner, k), peek(earliest, k)
+        lost = (known == i) | (known == j)
+        if new < peek(nearest, k):
+            nearest[k], earliest[k], partner[k] = new, i, i
+        elif (new == peek(nearest, k)) & (i <= first):
+            if lost | (i < first):
+                earliest[k], partner[k] = i, i if lost else known
+        elif lost | (first == i) | (first == j):
+            _look_again(d, slots, k, not lost, floats, ints)
+    for place in range(max(start, place_i + 1), stop):
+        prefetch(d, row_start(slots, peek(live, min(place + _AHEAD, stop - 1))) + j)
+        k = peek(live, place)
+        a, b = peek(d, row_i + k), peek(d, row_start(slots, k) + j)
+        poke(d, row_i + k, _combine(method, a, b, h, p, q, peek(size, k), 0.5))
+        if (peek(partner, k) == j) | (peek(earliest, k) == j):
+            _look_again(d, slots, k, partner[k] != j, floats, ints)
+
+
+@step
+def _update_later(d: Any, slots: int, method: int, i: int, j: int, size: Any) -> None:
+    """Update the slots after j. Their distances lie in rows, so taking the dead too is quicker."""
+    row_i, row_j = row_start(slots, i), row_start(slots, j)
+    h, p, q = peek(d, row_i + j), peek(size, i), peek(size, j)
+    k = j + 1
+    while k + LANES <= slots:
+        a, b, r = load(d, row_i + k), load(d, row_j + k), load(size, k)
+        store(d, row_i + k, _combine(method, a, b, splat(h), splat(p), splat(q), r, splat(0.5)))
+        k += LANES
+    for last in range(k, slots):
+        x, y = peek(d, row_i + last), peek(d, row_j + last)
+        poke(d, row_i + last, _combine(method, x, y, h, p, q, peek(size, last), 0.5))
+
+
+@borrowing_kernel
+def _take_shares(d: Any, slots: int, method: int, floats: Any, ints: Any, board: Any) -> None:
+    """Do shares of the merge on the board until none is left to take."""
+    while atomic_read(board, _OPEN) > 0:
+        left = atomic_add(board, _OPEN, -1)
+        if left <= 0:
+            return
+        i, j, before, shares = board[_I], board[_J], board[_BEFORE], board[SHARES]
+        if left == 1:
+            _update_later(d, slots, method, i, j, floats[SIZE])
+        else:
+            start = before * (shares - left) // (shares - 1)
+            stop = before * (shares - left + 1) // (shares - 1)
+            _update_earlier(d, slots, method, i, j, start, stop, floats, ints)
+        atomic_add(board, _DONE, 1)
+
+
+@borrowing_kernel
+def assist(d: Any, slots: int, method: int, floats: Any, ints: Any, board: Any) -> None:
+    """Take shares of the merges that `agglomerate` makes on another thread, while RUNNING."""
+    while atomic_read(board, RUNNING):
+        _take_shares(d, slots, method, floats, ints, board)
+
+
+@borrowing_kernel
 def agglomerate(
     d: Any,
     slots: int,
     method: int,
-    start: int,
-    stop: int,
     floats: Any,
     ints: Any,
+    board: Any,
+    start: int,
+    stop: int,
     merge: Any,
     height: Any,
-) -> bool:
-    """Make merges start..stop-1. Returns False if no finite distance is left to merge at."""
-    nearest, size, closed = floats[NEAREST], floats[SIZE], floats[CLOSED]
-    partner, earliest, node = ints[PARTNER], ints[EARLIEST], ints[NODE]
-    live, pending = ints[LIVE], ints[PENDING]
+) -> None:
+    """Make merges start..stop-1. At one with no finite distance left, stop with such a height.
+
+    A merge's updates are independent, and go on the board as shares. This thread does every share
+    that no other has taken, so it needs no help and the result does not depend on any.
+    """
+    node, live = ints[NODE], ints[LIVE]
     for done in range(start, stop):
-        count = len(merge) + 1 - done
-        h, i = _first_minimum(nearest, 0, closed, 0, slots)
-        if not abs(h) < np.inf:
-            return False
-        j = partner[i]
-        p, q = size[i], size[j]
-        row_i, row_j = row_start(slots, i), row_start(slots, j)
-        height[done] = d[row_i + j]
+        height[done], i = _first_minimum(floats[NEAREST], 0, floats[CLOSED], 0, slots)
+        if not abs(height[done]) < np.inf:
+            break
+        j, count = ints[PARTNER, i], len(merge) + 1 - done
         first, second = node[i], node[j]
         if first > 0 and second < first:
             first, second = second, first
-        merge[done, 0], merge[done, 1] = first, second
-        node[i], size[i], closed[j] = done + 1, p + q, np.inf
+        merge[done, 0], merge[done, 1], node[i] = first, second, done + 1
+        floats[CLOSED, j] = np.inf
 
-        # Slots before i: both distances lie in a column, a cache line for each.
-        pending[0], waiting = i, 1
-        place_i, place_j = _place(live, count, i), _place(live, count, j)
-        for place in range(place_i):
-            k = peek(live, place)
-            later = row_start(slots, peek(live, place + AHEAD))
-            prefetch(d, later + i)
-            prefetch(d, later + j)
-            row = row_start(slots, k)
-            new = _combine(method, peek(d, row + i), peek(d, row + j), h, p, q, peek(size, k), 0.5)
-            poke(d, row + i, new)
-            known, old = peek(partner, k), peek(earliest, k)
-            lost = (known == i) | (known == j)
-            if new <= peek(nearest, k):
-                if new < peek(nearest, k):
-                    nearest[k], partner[k], earliest[k] = new, i, i
-                else:
-                    earliest[k] = min(old, i)
-                    partner[k] = earliest[k] if lost else known
-            elif lost | (old == i) | (old == j):
-                pending[waiting] = k if lost else ~k
-                waiting += 1
+        board[_I], board[_J], board[_BEFORE], board[_DONE] = i, j, _place(live, count, j), 0
+        atomic_write(board, _OPEN, board[SHARES])
+        _take_shares(d, slots, method, floats, ints, board)
+        waited = 0
+        while atomic_read(board, _DONE) < board[SHARES]:
+            waited += 1
+        if waited > _PATIENCE:  # A helper lost its CPU, so the machine is busy: go on alone.
+            board[SHARES] = 2
+            atomic_write(board, RUNNING, 0)
 
-        # Slots between i and j: one distance lies in row i, the other in column j.
-        for place in range(place_i + 1, place_j):
-            k = peek(live, place)
-            prefetch(d, row_start(slots, peek(live, place + AHEAD)) + j)
-            other = peek(d, row_start(slots, k) + j)
-            new = _combine(method, peek(d, row_i + k), other, h, p, q, peek(size, k), 0.5)
-            poke(d, row_i + k, new)
-            if (peek(partner, k) == j) | (peek(earliest, k) == j):
-                pending[waiting] = k if partner[k] == j else ~k
-                waiting += 1
-        for place in range(place_j, count - 1):
+        floats[SIZE, i] += floats[SIZE, j]
+        _look_again(d, slots, i, False, floats, ints)
+        for place in range(board[_BEFORE], count - 1):
             poke(live, place, peek(live, place + 1))
-
-        # Slots after j: both lie in rows, and updating the dead slots too is quicker.
-        k = j + 1
-        while k + LANES <= slots:
-            a, b, r = load(d, row_i + k), load(d, row_j + k), load(size, k)
-            store(d, row_i + k, _combine(method, a, b, splat(h), splat(p), splat(q), r, splat(0.5)))
-            k += LANES
-        for last in range(k, slots):
-            x, y = peek(d, row_i + last), peek(d, row_j + last)
-            poke(d, row_i + last, _combine(method, x, y, h, p, q, peek(size, last), 0.5))
-
-        # A complemented slot keeps its partner, and only needs its earliest tie found.
-        for place in range(waiting):
-            k = max(pending[place], ~pending[place])
-            nearest[k], earliest[k] = _first_minimum(d, row_start(slots, k), closed, k + 1, slots)
-            if pending[place] >= 0:
-                partner[k] = earliest[k]
-    return True
 
 
 @kernel

@@ -18,13 +18,20 @@ HAS_LONG_DOUBLE = binding.get_process_triple().startswith("x86_64") and not os.e
 )
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile a function that Python calls. It is cached on disk wherever that is possible."""
     _name_variant(function)
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
+        function
+    )
     with suppress(RuntimeError):  # No folder is writable.
         compiled._cache = _Cache(function)
     return compiled
+
+
+def borrowing_kernel(function: Callable[..., Any]) -> Any:
+    """A kernel that allocates nothing, and so counts no references for threads to race on."""
+    return kernel(function, _nrt=False)
 
 
 def step(function: Callable[..., Any]) -> Any:

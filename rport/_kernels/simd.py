@@ -88,7 +88,7 @@ define((operator.and_, operator.iand), MASK, MASK, ir.IRBuilder.and_)
 define((operator.or_, operator.ior), MASK, MASK, ir.IRBuilder.or_)
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
+def address_of(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
     return builder.gep(context.make_array(kind)(context, builder, array).data, [at])
 
 
@@ -97,7 +97,7 @@ def load(context: Any, array: Any, at: Any) -> Any:
     """The eight doubles from offset `at` of a contiguous array's memory."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        address = _address(context, builder, array, *values)
+        address = address_of(context, builder, array, *values)
         return builder.load(builder.bitcast(address, _DOUBLES.as_pointer()), align=8)
 
     return VECTOR(array, types.intp), emit
@@ -108,7 +108,7 @@ def store(context: Any, array: Any, at: Any, vector: Any) -> Any:
     """Write eight doubles at offset `at` of a contiguous array's memory."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        address = _address(context, builder, array, *values[:2])
+        address = address_of(context, builder, array, *values[:2])
         builder.store(values[2], builder.bitcast(address, _DOUBLES.as_pointer()), align=8)
 
     return types.void(array, types.intp, VECTOR), emit
@@ -119,7 +119,7 @@ def peek(context: Any, array: Any, at: Any) -> Any:
     """The item at offset `at` of a contiguous array's memory, with no test for a negative index."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, array, *values))
+        return builder.load(address_of(context, builder, array, *values))
 
     return array.dtype(array, types.intp), emit
 
@@ -129,7 +129,7 @@ def poke(context: Any, array: Any, at: Any, value: Any) -> Any:
     """Write the item that `peek` reads."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, array, *values[:2]))
+        builder.store(values[2], address_of(context, builder, array, *values[:2]))
 
     return types.void(array, types.intp, array.dtype), emit
 
@@ -139,7 +139,7 @@ def prefetch(context: Any, array: Any, at: Any) -> Any:
     """Ask for the cache line of offset `at`, which may lie outside the array."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        address = builder.bitcast(_address(context, builder, array, *values), cgutils.voidptr_t)
+        address = builder.bitcast(address_of(context, builder, array, *values), cgutils.voidptr_t)
         call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
 
     return types.void(array, types.intp), emit

@@ -73,6 +73,14 @@ def _rounded(large: float, middle: float, small: float) -> Pair:
     return Pair(high, low)
 
 
+@step
+def sqrt(x: Pair) -> Pair:
+    high = math.sqrt(x.high)
+    if high == 0 or not math.isfinite(high):
+        return Pair(high, 0.0)
+    return _rounded(high, (_fused(-high, high, x.high) + x.low) / (2 * high), 0.0)
+
+
 def _add(a: Any, b: Any) -> Any:
     high, error = _two_sum(a.high, b.high)
     if not math.isfinite(high):

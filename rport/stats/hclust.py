@@ -1,5 +1,6 @@
 """R's ``hclust``."""
 
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from rport._inputs import Floats, Ints, frozen, read_labels, read_vector, requir
 from rport._kernels import hclust as kernels
 from rport._memory import require_memory
 from rport._progress import Progress
-from rport._threads import for_each, spans
+from rport._threads import checkpoint, for_each, spans, thread_count
 from rport.exceptions import RefusedError, depart
 from rport.stats.dist import read_rows
 from rport.stats.distances import Dist, not_finite, read_dist
@@ -19,6 +20,7 @@ from rport.stats.tree import HClust
 
 METHODS = ("ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2")
 _PIECE = 2**22  # Distances that one kernel call visits.
+_SHARE_FROM = 3000  # With fewer slots, a merge is too short to share between threads.
 _COMPACT_FROM = 1000  # Fewer slots than this fit the cache as they are.
 
 
@@ -63,8 +65,8 @@ def hclust(
         )
         work = np.empty(len(source))
 
-    floats = np.zeros((3, n + kernels.AHEAD))
-    ints = np.zeros((5, n + kernels.AHEAD), dtype=np.int64)
+    floats = np.zeros((3, n))
+    ints = np.zeros((4, n), dtype=np.int64)
     floats[kernels.SIZE, :n] = sizes
     squared = method == "ward.D2"
     finite: list[bool] = []
@@ -105,12 +107,23 @@ def _sizes(members: Any, n: int, labels: pd.Index | None, name: str) -> Floats |
 def _agglomerate(d: Floats, n: int, method: str, floats: Floats, ints: Ints) -> tuple[Ints, Floats]:
     merge, height = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
     code, slots, done = METHODS.index(method), n, 0
+    threads = min(thread_count(), 4) if n > _SHARE_FROM else 1
     with Progress("hclust", n * n) as progress:
         while done < n - 1:
-            stop = min(
-                n - 1, done + max(1, min(_PIECE // slots, max(slots // 8, _COMPACT_FROM // 4)))
-            )
-            if not kernels.agglomerate(d, slots, code, done, stop, floats, ints, merge, height):
+            checkpoint()
+            stop = min(n - 1, done + max(min(4 * _PIECE // slots, slots // 7), 250))
+            board = np.zeros(kernels.BOARD, dtype=np.int64)  # A late helper finds its own closed.
+            state = (d, slots, code, floats, ints, board)
+            helpers = threads - 1 if slots > _SHARE_FROM else 0
+            board[kernels.SHARES] = 2 + 2 * helpers
+            board[kernels.RUNNING] = 1
+            try:
+                for _ in range(helpers):
+                    Thread(target=kernels.assist, args=state, daemon=True).start()
+                kernels.agglomerate(*state, done, stop, merge, height)
+            finally:
+                board[kernels.RUNNING] = 0
+            if not np.isfinite(height[done:stop]).all():
                 raise RefusedError(
                     f"{method} linkage overflows or divides by zero here, because the distances "
                     "are too large or `members` add up to 0; R returns an invalid tree or crashes"
