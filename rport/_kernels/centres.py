@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rport._kernels.jit import kernel, step
+from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.rows import bit_count, lane_sum, load_first
 from rport._kernels.simd import LANES, bits, load, peek, poke, prefetch, splat, store
 
@@ -104,7 +104,7 @@ def copy_to_columns(centres: Any, a: int, columns: Any) -> None:
         poke(columns, first + j * LANES, peek(centres, a * centres.shape[1] + j))
 
 
-@kernel
+@borrowing_kernel
 def take_means(x: Any, labels: Any, centres: Any, clusters: Any) -> None:
     """Each centre becomes the plain sum of its rows, in order, over their number."""
     n, p = x.shape

@@ -27,7 +27,7 @@ from rport._kernels.centres import (
 )
 from rport._kernels.extended import extend, narrow
 from rport._kernels.hartigan_wong import optimal_transfer, quick_transfer, reweigh
-from rport._kernels.jit import kernel, step
+from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.rows import lane_min, load_first, lowest_bit
 from rport._kernels.simd import LANES, bits, load, peek, poke, splat, store, where
 
@@ -39,7 +39,7 @@ CONVERGED, EMPTY, OUT_OF_ITERATIONS, OUT_OF_STEPS = 0, 1, 2, 4
 STEPS_PER_ROW = 50
 
 
-@kernel
+@borrowing_kernel
 def advance(
     x: Any, seeds: Any, starts: Any, algorithm: int, iter_max: int, run: Any, best: Any, turns: int
 ) -> None:
@@ -91,18 +91,18 @@ def advance(
             conclude(x, run, algorithm, best)
 
 
-@kernel
+@borrowing_kernel
 def block_rows(p: int, k: int) -> int:
     """The rows in one turn."""
     return max(1, min(BLOCK, 2**24 // (p * k + 1)))
 
 
-@kernel
+@borrowing_kernel
 def step_limit(n: int) -> int:
     return min(STEPS_PER_ROW * n, 2**31 - 1)
 
 
-@kernel
+@borrowing_kernel
 def conclude(x: Any, run: Any, algorithm: int, best: Any) -> None:
     """Record how a start ended, and keep it if it is the best so far."""
     n, p = x.shape
@@ -249,7 +249,7 @@ def _follow(x: Any, run: Any, i: int, source: int, target: int) -> None:
     count_move(centres, run.anchors, now)
 
 
-@kernel
+@borrowing_kernel
 def total_squares(x: Any) -> float:
     """R's long sum, column by column, of the squared distances from the columns' long means."""
     n, p = x.shape

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from rport._kernels.jit import kernel
+from rport._kernels.jit import borrowing_kernel
 from rport._kernels.rows import lane_sum, lanes_below, load_first
 from rport._kernels.simd import LANES, peek, power, splat, sqrt, where
 
 
-@kernel
+@borrowing_kernel
 def sum_to_later_rows(
     columns: Any, ends: Any, exponent: float, start: int, stop: int, out: Any
 ) -> None:

@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from rport._kernels.jit import kernel
+from rport._kernels.jit import borrowing_kernel
 from rport._kernels.simd import LANES, MASK, VECTOR, call_llvm, instruction, peek, poke
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
@@ -69,7 +69,7 @@ lowest_bit = _on_bits("cttz", ir.IntType(1)(0))
 bit_count = _on_bits("ctpop")
 
 
-@kernel
+@borrowing_kernel
 def mark_first_rows(x: Any, start: int, stop: int, table: Any, first: Any) -> None:
     """Mark each row that equals no earlier one, with an open hash table of 2^b zeros.
 

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from rport._kernels.jit import kernel, step
+from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.simd import peek, poke
 from rport._kernels.twister import ROUNDING, uniform
 
@@ -25,13 +25,13 @@ def index_below(state: Any, n: float) -> int:
             return value
 
 
-@kernel
+@borrowing_kernel
 def with_replacement(state: Any, n: float, out: Any) -> None:
     for i in range(len(out)):
         poke(out, i, index_below(state, n))
 
 
-@kernel
+@borrowing_kernel
 def from_pool(state: Any, pool: Any, size: int, out: Any) -> None:
     """Fill `out` with samples of `size` items each. The pool's last item fills each gap.
 
@@ -53,7 +53,7 @@ def from_pool(state: Any, pool: Any, size: int, out: Any) -> None:
                 left += 1
 
 
-@kernel
+@borrowing_kernel
 def sort_decreasing(weights: Any, items: Any, first: int, last: int) -> None:
     """Steps first..last of a heapsort (Williams, 1964), of n // 2 + n - 1 in all.
 
@@ -79,7 +79,7 @@ def sort_decreasing(weights: Any, items: Any, first: int, last: int) -> None:
         weights[hole], items[hole] = weight, item
 
 
-@kernel
+@borrowing_kernel
 def by_remaining_weight(state: Any, weights: Any, items: Any, mass: float, out: Any) -> float:
     """Draw without replacement, and return the mass left. The first len(out) slots are used up."""
     for first in range(len(out)):
@@ -100,7 +100,7 @@ def by_remaining_weight(state: Any, weights: Any, items: Any, mass: float, out: 
     return mass
 
 
-@kernel
+@borrowing_kernel
 def pair_aliases(shares: Any, queue: Any, first_donor: int, aliases: Any) -> None:
     """Walker's alias table (Ripley, 1987): each share below 1 is topped up by one donor.
 
@@ -117,7 +117,7 @@ def pair_aliases(shares: Any, queue: Any, first_donor: int, aliases: Any) -> Non
             donor += 1
 
 
-@kernel
+@borrowing_kernel
 def by_alias(state: Any, shares: Any, aliases: Any, out: Any) -> None:
     n = len(shares)
     for i in range(len(out)):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rport._kernels.jit import kernel, step
+from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.simd import peek, poke
 
 WORDS = 624
@@ -53,13 +53,13 @@ def uniform(state: Any) -> float:
     return word * 2.0**-32 if word else 0.5 * 2.328306437080797e-10
 
 
-@kernel
+@borrowing_kernel
 def fill_uniform(state: Any, out: Any) -> None:
     for i in range(len(out)):
         poke(out, i, uniform(state))
 
 
-@kernel
+@borrowing_kernel
 def fill_normal(state: Any, out: Any) -> None:
     """Normals by inversion. Two uniforms make each probability, as one is too coarse."""
     for i in range(len(out)):
@@ -67,7 +67,7 @@ def fill_normal(state: Any, out: Any) -> None:
         poke(out, i, _normal_quantile((coarse + uniform(state)) / 2.0**27))
 
 
-@kernel
+@borrowing_kernel
 def _twist(state: Any) -> None:
     for i in range(WORDS):
         following = i + 1 if i + 1 < WORDS else 0
