@@ -1,0 +1,195 @@
+"""A recorded call as a call of one of rport's listed functions, and as Python's text for it."""
+
+import inspect
+import keyword
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import pandas as pd
+
+import rport
+from rport.interop.decode import UnsupportedError, decode
+from rport.interop.functions import FUNCTIONS, Function
+from rport.interop.language import Call, Code, Symbol, parse
+from rport.interop.recording import Argument, RecordedCall
+from rport.interop.values import RValue
+
+# Functions that a recording may pass as arguments: none draws a picture or writes a file.
+_PASSABLE = ("kmeans", "pam", "hcut")
+_NA_ACTIONS = ("na.omit", "na.exclude", "na.fail")
+_TABLE_OPTIONS = ("exclude", "useNA", "dnn", "deparse.level")
+# Replaying writes no file and shows no picture, whatever the recording says.
+_WITHHELD = ("filename", "file", "silent", "ax", "rng")
+
+
+@dataclass
+class PythonCall:
+    function: Callable[..., Any]
+    name: str
+    args: list[Any] = field(default_factory=list)
+    kwargs: dict[str, Any] = field(default_factory=dict)
+    shown: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    """Arguments of a plot that have no counterpart, such as a ggplot2 theme."""
+
+    @property
+    def text(self) -> str:
+        return f"r.{self.name}({', '.join(self.shown)})"
+
+
+def translate(call: RecordedCall, function: Function) -> PythonCall:
+    """Raise `UnsupportedError` if rport has no such call."""
+    python = PythonCall(getattr(rport, function.python_name), function.python_name)
+    for at, argument in enumerate(call.arguments):
+        try:
+            _add(python, function, argument, leads=at == 0)
+        except UnsupportedError as error:
+            if not function.keeps or at == 0 or argument.value.kind == "function":
+                raise UnsupportedError(
+                    f"`{argument.name or argument.written}` is {error}"
+                ) from None
+            python.left_out.append(argument.name)
+    if function.name == "pheatmap":
+        python.kwargs["silent"] = True
+    if function.name == "table":
+        _title_margins(python, call)
+    return python
+
+
+def _add(python: PythonCall, function: Function, argument: Argument, *, leads: bool) -> None:
+    parameters, takes_more = _parameters(python.function)
+    name = argument.name.rstrip(".").replace(".", "_")
+    if name in _WITHHELD:
+        return
+    value = _value(argument)
+    text = _text(argument, value)
+    if not name or (leads and function.name != "table" and name not in parameters[1:]):
+        python.args.append(value)
+        python.shown.append(text)
+        return
+    # R has matched a generic's first argument only: the others may be abbreviated.
+    matches = [name] if name in parameters else [p for p in parameters if p.startswith(name)]
+    if len(matches) == 1 and function.name != "table":
+        (name,) = matches
+    elif name not in parameters and not takes_more:
+        raise UnsupportedError(f"an argument that rport's `{python.name}` does not have")
+    python.kwargs[name] = value
+    is_usable = name.isidentifier() and not keyword.iskeyword(name)
+    python.shown.append(f"{name}={text}" if is_usable else f"**{{{name!r}: {text}}}")
+
+
+@cache
+def _parameters(function: Callable[..., Any]) -> tuple[list[str], bool]:
+    """The names that can be given, and whether any other name can too."""
+    listed = inspect.signature(function).parameters.values()
+    names = [
+        each.name for each in listed if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
+    ]
+    takes_more = any(each.kind is each.VAR_KEYWORD for each in listed)
+    return [name for name in names if name not in _WITHHELD], takes_more
+
+
+def _value(argument: Argument) -> Any:
+    value = argument.value
+    if value.kind == "function":
+        (name,) = value.data
+        if name in _PASSABLE:
+            return getattr(rport, name)
+        if name in _NA_ACTIONS:
+            return name
+        raise UnsupportedError("an R function, which cannot be replayed")
+    try:
+        return decode(value)
+    except (ValueError, LookupError, AttributeError) as error:
+        raise UnsupportedError(f"not a sound R object ({error})") from None
+
+
+def _title_margins(python: PythonCall, call: RecordedCall) -> None:
+    """R and rport both title a table's margins with the code of the call, which is not here."""
+    vectors = [each for each in call.arguments if each.name not in _TABLE_OPTIONS]
+    if "dnn" in python.kwargs or any(each.value.kind == "list" for each in vectors):
+        return
+    level = python.kwargs.get("deparse_level", 1)
+    python.args = [_value(each) for each in vectors]
+    python.kwargs = {
+        k: x for k, x in python.kwargs.items() if k.replace("_", ".") in _TABLE_OPTIONS
+    }
+    python.kwargs["dnn"] = [
+        each.name
+        or (each.written if level == 2 or (level == 1 and _is_name(each.written)) else "").strip(
+            "`"
+        )
+        for each in vectors
+    ]
+
+
+def _is_name(written: str) -> bool:
+    return bool(re.fullmatch(r"([^\W\d_]|\.(?!\d))[\w.]*|`[^`]+`", written))
+
+
+# ---- The text ----
+
+
+def _text(argument: Argument, value: Any) -> str:
+    """A literal, or the script's own expression where Python has its like, or else a name."""
+    is_literal = value is None or isinstance(value, (bool, int, float, str))
+    if is_literal and (not _is_name(argument.written) or argument.written in ("T", "F")):
+        return _literal(value)
+    if callable(value):
+        return f"r.{argument.value.data[0]}"
+    if text := _expression(argument.written):
+        return text
+    if argument.value.kind in ("integer", "double", "character") and len(argument.value) <= 8:
+        if not argument.value.attributes and hasattr(value, "tolist"):
+            return f"[{', '.join(map(_literal, value.tolist()))}]"
+    return _identifier(argument.name or "x")
+
+
+def _literal(value: Any) -> str:
+    if value is pd.NA or value != value:
+        return "None"
+    if isinstance(value, float):
+        return f'float("{value}")' if abs(value) == float("inf") else repr(value).removesuffix(".0")
+    return repr(value)
+
+
+def _identifier(name: str) -> str:
+    name = "".join(letter if f"_{letter}".isidentifier() else "_" for letter in name)
+    name = name if name.isidentifier() else f"_{name}"
+    return f"{name}_" if keyword.iskeyword(name) or name == "r" else name
+
+
+@cache
+def _expression(written: str) -> str | None:
+    try:
+        return None if written.endswith("...") else _python(parse(written))
+    except UnsupportedError:
+        return None
+
+
+def _python(code: Code) -> str:
+    match code:
+        case RValue():
+            value = decode(code)
+            return _literal(None if isinstance(value, pd.Series) else value)
+        case Symbol("T" | "F" as name):
+            return str(name == "T")
+        case Symbol(name) if _is_name(name) and not name.startswith("..") and name != ".":
+            return f"r.{name}" if name in _PASSABLE else _identifier(name)
+        case Call(Symbol("$"), [(_, owner), (_, Symbol(name))]):
+            is_plain = _identifier(name) == name.replace(".", "_") == name
+            return _python(owner) + (f".{name}" if is_plain else f"[{name!r}]")
+        case Call(Symbol("^"), [(_, Symbol() as base), (_, RValue() as power)]):
+            return f"{_python(base)}**{_python(power)}"
+        case Call(Symbol(name) | Call(Symbol("::"), [_, (_, Symbol(name))]), arguments) if (
+            name in FUNCTIONS
+        ):
+            parts = [
+                (f"{_identifier(label.rstrip('.'))}=" if label else "") + _python(each)
+                for label, each in sorted(arguments, key=lambda pair: bool(pair[0]))
+            ]
+            return f"r.{FUNCTIONS[name].python_name}({', '.join(parts)})"
+    raise UnsupportedError

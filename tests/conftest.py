@@ -1,0 +1,41 @@
+import os
+import shutil
+from importlib.util import find_spec
+
+import pytest
+
+os.environ.setdefault("MPLBACKEND", "agg")
+
+_LEFT_OUT = pytest.StashKey[int]()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--live", action="store_true", help="fail if the live tests cannot run")
+
+
+def _missing():
+    found = {"Rscript": shutil.which("Rscript"), "rpy2": find_spec("rpy2")}
+    return " and ".join(name for name, where in found.items() if not where)
+
+
+def pytest_configure(config):
+    if config.getoption("--live") and _missing():
+        raise pytest.UsageError(f"--live needs R and rpy2, but found no {_missing()}")
+
+
+def pytest_collection_modifyitems(config, items):
+    if _missing():
+        live = [item for item in items if item.get_closest_marker("live")]
+        items[:] = [item for item in items if not item.get_closest_marker("live")]
+        config.hook.pytest_deselected(items=live)
+        config.stash[_LEFT_OUT] = len(live)
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if _missing():
+        count = config.stash.get(_LEFT_OUT, "the")  # Under xdist, only the workers collect.
+        terminalreporter.write_line(
+            f"Left out {count} live tests, which need R: found no {_missing()}. "
+            "docs/checking.md says how to run them.",
+            yellow=True,
+        )
