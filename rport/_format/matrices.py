@@ -45,7 +45,7 @@ def matrix_text(
     return "\n".join(lines + _cut(*values.shape))
 
 
-def data_frame_text(df: pd.DataFrame, digits: int | None = None) -> str:
+def data_frame_text(df: pd.DataFrame, digits: int | None = None, row_names: bool = True) -> str:
     """R's ``print`` of a data frame."""
     count, breadth = df.shape
     names = column_names(df)
@@ -61,6 +61,7 @@ def data_frame_text(df: pd.DataFrame, digits: int | None = None) -> str:
     ]
     index = names_of(df.index)
     rows = pd.RangeIndex(1, height + 1) if index is None else index[:height]
+    rows = rows if row_names else [""] * height
     lines = _wrapped(_margin(rows if height else None, height, height), blocks)
     lines += _cut(0, breadth)
     if height < count:

@@ -12,7 +12,7 @@ from rport._format.matrices import data_frame_text, matrix_text
 from rport._format.numbers import using_digits
 from rport._format.strings import escape
 from rport._format.vectors import entries_shown, factor_text, omitted, vector_text
-from rport._inputs import as_pandas, names_of
+from rport._inputs import MARK, as_pandas, names_of
 from rport._result import Result
 
 _RESERVED = re.compile(
@@ -42,10 +42,10 @@ def list_text(items: Any, digits: int | None = None, prefix: str = "") -> str:
     return "\n".join(lines)
 
 
-def frame_as_matrix(x: pd.DataFrame, digits: int | None = None, quote: bool = True) -> str:
+def frame_as_matrix(x: pd.DataFrame, digits: int | None = None, **style: Any) -> str:
     """A frame as R's matrix, followed by the attributes that `scale` gave it."""
     columns = names_of(x.columns)
-    lines = [matrix_text(x, names_of(x.index), columns, digits, quote)]
+    lines = [matrix_text(x, names_of(x.index), columns, digits, **style)]
     for which, values in scaling_of(x).items():
         lines += [f'attr(,"{which}")', vector_text(values, columns, digits)]
     return "\n".join(lines)
@@ -59,6 +59,12 @@ def is_list(x: Any) -> bool:
         return False
     rows = all(isinstance(row, (list, tuple)) and not is_list(row) for row in x)
     return not rows or len({len(row) for row in x}) != 1
+
+
+def is_matrix(x: pd.DataFrame) -> bool:
+    """Whether a frame stands for R's matrix: rport made it as one, or it has no column names."""
+    marked = MARK in x.attrs or (x.shape[1] > 0 and names_of(x.columns) is None)
+    return marked and (is_numeric(x) or all(map(pd.api.types.is_string_dtype, x.dtypes)))
 
 
 def is_numeric(x: pd.DataFrame) -> bool:
@@ -98,7 +104,8 @@ def _text(x: Any, digits: int | None, prefix: str) -> str:
         return list_text(x, digits, prefix)
     x = plain(x)
     if isinstance(x, pd.DataFrame):
-        return frame_as_matrix(x, digits) if is_numeric(x) else data_frame_text(x, digits)
+        as_matrix = is_numeric(x) or is_matrix(x)
+        return frame_as_matrix(x, digits) if as_matrix else data_frame_text(x, digits)
     if isinstance(x, pd.Series):
         if isinstance(x.dtype, pd.CategoricalDtype):
             return factor_text(x, names_of(x.index))

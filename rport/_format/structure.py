@@ -1,0 +1,255 @@
+"""The text of R's ``str``: a line for each value, and below it its components and attributes."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import accumulate, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rport._arguments import flag, whole
+from rport._attributes import attributes, scaling_of
+from rport._format.atomic import Atomic, as_text, columns, read_atomic
+from rport._format.matrices import column_names
+from rport._format.rounding import signif
+from rport._format.strings import display_width, escape, pad, widest
+from rport._format.values import is_list, is_matrix, plain
+from rport._inputs import names_of, series
+from rport._options import settings
+from rport._result import Result
+
+_ABBREVIATIONS = {"logical": "logi", "integer": "int", "numeric": "num", "character": "chr"}
+_LONGEST = 128
+
+
+def str_text(
+    object: Any,
+    max_level: int | None = None,
+    vec_len: int | None = None,
+    digits_d: int = 3,
+    give_attr: bool = True,
+    list_len: int = 99,
+) -> str:
+    """The text that `str` writes, without the last newline."""
+    writer = _Writer(
+        None if max_level is None else whole(max_level, "max_level", 0),
+        4 if vec_len is None else whole(vec_len, "vec_len"),
+        whole(digits_d, "digits_d", 1, 22),
+        flag(give_attr, "give_attr"),
+        whole(list_len, "list_len"),
+        fills_line=vec_len is None,
+    )
+    return "\n".join(writer.lines(object))
+
+
+@dataclass
+class _Code:
+    """A component that is R code, and no data."""
+
+    line: str
+
+
+@dataclass
+class _Names:
+    """Names, of which only the first few are turned into text."""
+
+    index: Any
+
+
+@dataclass
+class _Pairs:
+    """A list whose names may repeat."""
+
+    names: list[str]
+    values: list[Any]
+
+
+@dataclass
+class _Array:
+    values: Any
+    shape: tuple[int, ...]
+    attributes: dict[str, Any]
+    r_class: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Writer:
+    max_level: int | None
+    vec_len: int
+    digits: int
+    give_attr: bool
+    list_len: int
+    fills_line: bool  # Text fills the line only at the top, and only if `vec_len` is not given.
+    level: int = 0
+    give_length: bool = True
+
+    def lines(self, x: Any) -> list[str]:
+        """The first line continues one that the caller began. The others are indented."""
+        if x is None:
+            return [" NULL"]
+        if isinstance(x, _Code):
+            return [x.line]
+        if isinstance(x, _Pairs):
+            return self._list(x)
+        if isinstance(x, _Names):
+            return [self._vector(as_text(x.index[: settings.width]), (len(x.index),), "")]
+        if isinstance(x, Result) and not hasattr(x, "__array__"):
+            return self._list(_components(x)) + self._attributes(_of_result(x))
+        if is_list(x):
+            names = [str(name) for name in x] if isinstance(x, dict) else [""] * len(x)
+            return self._list(_Pairs(names, list(x.values() if isinstance(x, dict) else x)))
+        if not isinstance(x, (_Array, Result)):
+            x = plain(x)
+            if isinstance(x, pd.DataFrame) and not hasattr(type(x), "r_class") and not is_matrix(x):
+                return self._data_frame(x)
+        return self._array(x if isinstance(x, _Array) else _as_array(x))
+
+    def _inner(self, give_length: bool = True) -> "_Writer":
+        return replace(self, level=self.level + 1, fills_line=False, give_length=give_length)
+
+    def _below(self, start: str, x: Any, give_length: bool = True) -> list[str]:
+        first, *rest = self._inner(give_length).lines(x)
+        return [f" {' ..' * self.level}{start}{first}", *rest]
+
+    def _attributes(self, found: dict[str, Any]) -> list[str]:
+        shown = found.items() if self.give_attr else ()
+        return [line for name, x in shown for line in self._below(f'- attr(*, "{name}")=', x)]
+
+    def _list(self, x: _Pairs) -> list[str]:
+        count = len(x.values)
+        return [f"List of {count}", *self._items(x)] if count else [" list()"]
+
+    def _items(self, x: _Pairs, give_length: bool = True) -> list[str]:
+        if self.max_level is not None and self.level >= self.max_level:
+            return []
+        width = widest(x.names)
+        lines = []
+        for name, value in islice(zip(x.names, x.values, strict=False), self.list_len):
+            lines += self._below(f"$ {pad(name, width, False)}:", value, give_length)
+        if len(x.names) > self.list_len:
+            lines.append(f" {' ..' * self.level} [list output truncated]")
+        return lines
+
+    def _data_frame(self, x: pd.DataFrame) -> list[str]:
+        rows, count = x.shape
+        head = f"'data.frame':\t{rows} obs. of  {count} variable{'s' * (count != 1)}"
+        values = [column.array for _, column in islice(x.items(), self.list_len)]
+        pairs = _Pairs([str(each) for each in as_text(column_names(x))], values)
+        return [head + ":" * (count > 0), *self._items(pairs, give_length=self.level > 0)]
+
+    def _array(self, x: _Array) -> list[str]:
+        if x.values.ndim == 1 and isinstance(x.values.dtype, pd.CategoricalDtype):
+            line = self._factor(pd.Categorical(x.values))
+        else:
+            prefix = f"'{x.r_class[0]}' " if x.r_class else ""
+            prefix += "Named " * ("names" in x.attributes)
+            line = self._vector(x.values, x.shape, prefix, "dimnames" in x.attributes)
+        return [line, *self._attributes(x.attributes)]
+
+    def _vector(self, x: Any, shape: tuple[int, ...], prefix: str, is_array: bool = False) -> str:
+        kind, values = read_atomic(x)
+        count = int(np.prod(shape))
+        head = f" {prefix}{_ABBREVIATIONS[kind]}"
+        ranges = ", ".join(f"1:{n}" if n > 1 else "1" if n else "0 " for n in shape)
+        if len(shape) > 1 or is_array:
+            head += f"{' ' * (count > 0)}[{ranges}{'(1d)' * (len(shape) == 1)}]"
+        elif count == 0:
+            head += "(0)" * self.give_length
+        elif count > 1:
+            head += f" [{ranges}]" if self.give_length else " "
+        first = values.T.flat[: max(settings.width, 3 * self.vec_len)]
+        cells = self._cells(kind, first, settings.width - 4 - len(head))
+        return f"{head} {' '.join(cells)}{' ...' * (len(cells) < count)}"
+
+    def _cells(self, kind: str, values: Any, room: int) -> list[str]:
+        if kind == "character":
+            count = self.vec_len
+            if self.fills_line:
+                widths = (2 if each is None else display_width(each) for each in values)
+                count = max(1, sum(end < room for end in accumulate(3 + each for each in widths)))
+            return ["NA" if each is None else _quoted(each) for each in values[:count]]
+        values = values[: round((1.5 if kind == "logical" else 2.5) * self.vec_len)]
+        if kind == "numeric" and not all(self._is_short(each) for each in values.tolist()):
+            values = values[: round(1.25 * self.vec_len)]
+        ((_, write),) = columns(Atomic(kind, values), self.digits)
+        return [
+            re.sub(r"(\.\d*[1-9]|)\.?0*(?=e|$)", r"\1", x) if "." in x else x for x in write(values)
+        ]
+
+    def _is_short(self, value: float) -> bool:
+        if value != value or value == 0:
+            return True
+        size = abs(value)
+        return 1e-10 < size < 1e10 and abs(value - signif(value, self.digits)) <= 9e-16 * size
+
+    def _factor(self, x: pd.Categorical) -> str:
+        count = len(x.categories)
+        levels = as_text(x.categories[:5]).tolist()
+        ends = accumulate(3 + display_width(escape(each, '"')) - 2 for each in levels)
+        levels = [_quoted(each) for each in levels[: 1 + sum(end <= 13 for end in ends)]]
+        listed = ("<" if x.ordered else ",").join(levels + [".."] * (len(levels) < count))
+        codes = x.codes[: round(2.5 * self.vec_len)].tolist()
+        cells = " ".join("NA" if code < 0 else str(code + 1) for code in codes)
+        return (
+            f" {'Ord.factor' if x.ordered else 'Factor'} w/ {count} level{'s' * (count != 1)}"
+            f"{' ' * (count > 0)}{listed}: {cells}{' ...' * (len(codes) < len(x))}"
+        )
+
+
+def _quoted(text: str) -> str:
+    text = escape(text, '"')
+    if display_width(text) <= _LONGEST:
+        return text
+    ends = accumulate(map(display_width, text))
+    return text[: sum(end <= _LONGEST - 16 for end in ends)] + '"| __truncated__'
+
+
+def _as_array(x: Any) -> _Array:
+    """A vector or matrix with the attributes that it has in R."""
+    r_class = getattr(type(x), "r_class", ())
+    if isinstance(x, Result):
+        values = np.asarray(x)
+        found = {name: each for name, each in _of_result(x).items() if name not in ("dim", "class")}
+        return _Array(values, values.shape, found, r_class)
+    found = {}
+    if not isinstance(x, np.ndarray):
+        axes = [axis if r_class else names_of(axis) for axis in x.axes]
+        names = [None if axis is None else _Names(axis) for axis in axes]
+        if hasattr(type(x), "r_titles"):
+            found["dimnames"] = _Pairs(x.r_titles(), names)
+        elif any(names):
+            found = {"names": names[0]} if x.ndim == 1 else {"dimnames": _Pairs(["", ""], names)}
+        for which, values in scaling_of(x).items():
+            found[which] = series(values, axes[1])
+    return _Array(x, x.shape, found, r_class)
+
+
+def _of_result(x: Result) -> dict[str, Any]:
+    found = attributes(x)
+    found.pop("names", None)
+    return {name: _part(name, value) for name, value in found.items()}
+
+
+def _components(x: Result) -> _Pairs:
+    names = x.keys()
+    values = [_part(name, x[name]) for name in names]
+    if "summary.silhouette" in x.r_class:  # R makes these widths an array of one dimension.
+        widths = x["clus.avg.widths"]
+        found = {"dimnames": _Pairs([""], [_Names(widths.index)])}
+        values[names.index("clus.avg.widths")] = _Array(widths.array, widths.shape, found)
+    return _Pairs(names, values)
+
+
+def _part(name: str, value: Any) -> Any:
+    if name == "call" and isinstance(value, str):
+        return _Code(f" language {value}")
+    if name == "dimnames":
+        return _Pairs([""] * len(value), list(value))
+    if isinstance(value, pd.Index):
+        return _Names(value)
+    if callable(value) and not isinstance(value, Result):
+        return _Code("function (x, k, ...)  ")
+    if type(value).__module__.startswith("plotnine"):
+        return _Code(" <ggplot>")
+    return value

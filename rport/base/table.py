@@ -1,0 +1,190 @@
+"""Counting the values of one vector, or the pairs of values of two."""
+
+import re
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rport import _format
+from rport._arguments import choice, whole
+from rport._call import call_text
+from rport._format.shown import Shown
+from rport._inputs import Ints, as_pandas, require_same_order
+from rport._memory import require_memory
+from rport.base._collation import english_order
+from rport.exceptions import warn
+
+_ONLY_NA = (np.nan,)
+_PARAMETERS = ("..1", "..2", "exclude", "useNA", "dnn", "deparse.level")
+
+
+def table(
+    *vectors: Any,
+    exclude: Any = _ONLY_NA,
+    useNA: str | None = None,
+    dnn: Any = None,
+    deparse_level: int = 1,
+    **named: Any,
+) -> "Table | CrossTable":
+    """Count each value of one vector, or each pair of values of two.
+
+    R: ``table(y, km$cluster, useNA = "ifany")``. rport: ``r.table(y, km.cluster, useNA="ifany")``.
+
+    Levels are in R's order in an English locale; a categorical keeps its own, unused ones too.
+    `useNA` is "no", "ifany" or "always"; it is "no" unless `exclude` lets NA through. The headers
+    are `dnn`, or else the keywords, or else the names of the arguments that are plain variables.
+    """
+    written = call_text("table", _PARAMETERS, "")
+    titles = _titles(written, len(vectors), whole(deparse_level, "deparse_level", 0, 2))
+    given = [*zip(titles, vectors, strict=True), *named.items()]
+    if len(given) == 1 and isinstance(whole_table := as_pandas(given[0][1], "x"), pd.DataFrame):
+        given = given if _format.is_matrix(whole_table) else list(whole_table.items())
+    if not given:
+        raise ValueError("there is nothing to count: give one vector or two")
+    if len(given) > 2:
+        raise NotImplementedError(
+            f"`table` counts one or two vectors, not {len(given)}: use `DataFrame.value_counts`"
+        )
+    headers = [title for title, _ in given] if dnn is None else np.atleast_1d(dnn).tolist()
+    if len(headers) > len(given):
+        raise ValueError(f"`dnn` has {len(headers)} names for {len(given)} vectors")
+    headers += ["<NA>"] * (len(given) - len(headers))
+
+    excluded = [] if exclude is None else _format.as_text(exclude).tolist()
+    use = "no" if None in excluded else "ifany"
+    if useNA is not None:
+        use = choice(useNA, "useNA", ("no", "ifany", "always"))
+        if use != "no" and exclude is not _ONLY_NA and None in excluded:
+            warn(f"`exclude` holds NA, which contradicts `useNA` = {use!r}")
+    factors = read_factors({f"vector {at + 1}": x for at, (_, x) in enumerate(given)})
+    factors = [_narrowed(each, [] if exclude is _ONLY_NA else excluded, use) for each in factors]
+    counts = count_cells(factors)
+    axes = [each.levels.rename(name or None) for each, name in zip(factors, headers, strict=True)]
+    return Table(counts, *axes) if len(axes) == 1 else CrossTable(counts, *axes)
+
+
+class _Counts(Shown):
+    r_class: ClassVar = ("table",)
+    axes: Any
+    shape: Any
+
+    def r_attributes(self) -> dict[str, Any]:
+        levels = [_format.as_text(axis).tolist() or None for axis in self.axes]
+        return {"dim": np.array(self.shape), "dimnames": levels}
+
+    def r_titles(self) -> list[str]:
+        """R's ``names(dimnames(x))``."""
+        return ["" if axis.name is None else str(axis.name) for axis in self.axes]
+
+    def _text(self, digits: int | None = None) -> str:
+        if 0 in self.shape:
+            return f"< table of extent {' x '.join(map(str, self.shape))} >"
+        titles = self.r_titles()
+        if len(titles) == 1:
+            return f"{titles[0]}\n{_format.vector_text(self, *self.axes, digits=digits)}"
+        return _format.matrix_text(self, self.axes[0], self.axes[1], digits, titles=titles)
+
+
+class Table(_Counts, pd.Series):
+    """The counts of one vector: a Series that prints as R's table."""
+
+    __module__ = "rport"
+
+
+class CrossTable(_Counts, pd.DataFrame):
+    """The counts of two vectors: a DataFrame that prints as R's table."""
+
+    __module__ = "rport"
+
+
+class Factor(NamedTuple):
+    """Each value's place among the levels, or -1 for NA."""
+
+    codes: Ints
+    levels: pd.Index
+
+
+def read_factors(vectors: dict[str, Any]) -> list[Factor]:
+    """R's ``factor`` of each vector, after checking that they can be paired."""
+    read = {
+        name: as_pandas(np.array([x]) if isinstance(x, str) else x, name)
+        for name, x in vectors.items()
+    }
+    (first_name, first), *others = read.items()
+    for name, other in others:
+        if other.size != first.size:
+            raise ValueError(
+                f"`{first_name}` has {first.size:,} values, but `{name}` has {other.size:,}"
+            )
+        require_same_order(_row_names(first), _row_names(other), first_name, name)
+    return [_factor(x, name) for name, x in read.items()]
+
+
+def count_cells(factors: list[Factor]) -> Ints:
+    """The count of each combination of levels. Values with an NA code are left out."""
+    shape = [len(each.levels) for each in factors]
+    cells = int(np.prod(shape))
+    extent = " x ".join(f"{each:,}" for each in shape)
+    require_memory(16 * cells, f"A {extent} table", "use `DataFrame.value_counts`")
+    at = factors[0].codes + 1
+    for each in factors[1:]:
+        at = at * (len(each.levels) + 1) + each.codes + 1
+    padded = np.add(shape, 1)
+    counts = np.bincount(at, minlength=padded.prod()).reshape(padded)
+    return counts[(slice(1, None),) * len(shape)].copy()
+
+
+def _row_names(x: Any) -> pd.Index | None:
+    # A default index counts here: it shows that the other input was sorted or shuffled.
+    return x.index if isinstance(x, (pd.Series, pd.DataFrame)) else None
+
+
+def _factor(x: Any, name: str) -> Factor:
+    if isinstance(x, pd.DataFrame) and not _format.is_matrix(x) and x.shape[1] != 1:
+        raise TypeError(f"`{name}` is a data frame: give one of its columns")
+    if not isinstance(x, pd.Series):
+        x = np.asarray(x).ravel(order="F")
+    if isinstance(x.dtype, pd.CategoricalDtype):
+        return Factor(x.cat.codes.to_numpy(dtype=np.int64), x.cat.categories)
+    try:
+        codes, distinct = pd.factorize(x)
+    except TypeError:
+        raise TypeError(f"`{name}` must hold single values, such as numbers or text") from None
+    levels = pd.Index(distinct).infer_objects()
+    kind, values = _format.read_atomic(levels)
+    if kind == "character" and levels.dtype.kind not in "Mm":
+        order = np.array(english_order(values.tolist()), dtype=np.int64)
+        levels = pd.Index(values)
+    else:
+        order = levels.argsort()
+    levels = levels[order]
+    place = np.arange(len(levels))
+    if kind in ("numeric", "character"):  # Values that R writes alike are one level.
+        place, _ = pd.factorize(_format.as_text(levels))
+        levels = levels[np.unique(place, return_index=True)[1]]
+    recoded = np.full(len(order) + 1, -1)
+    recoded[order] = place
+    return Factor(recoded[codes], levels)
+
+
+def _narrowed(factor: Factor, excluded: list[str | None], use: str) -> Factor:
+    """Drop the levels that are excluded, and add one for NA if `use` asks for it."""
+    codes, levels = factor
+    with_na = use == "always" or (use == "ifany" and (codes < 0).any())
+    if not excluded and not with_na:
+        return factor
+    kept = ~pd.Index(_format.as_text(levels)).isin(excluded)
+    levels = levels[kept]
+    recoded = np.append(np.where(kept, kept.cumsum() - 1, -1), len(levels) if with_na else -1)
+    if with_na:
+        levels = pd.Index([*levels, np.nan], dtype=object)
+    return Factor(recoded[codes], levels)
+
+
+def _titles(call: str, count: int, level: int) -> list[str]:
+    """The positional arguments as written: at level 1 only the plain names, and at level 0 none."""
+    following = "|".join(map(re.escape, _PARAMETERS))
+    written = dict(re.findall(rf"\.\.(\d) = (.*?)(?=, (?:{following}) = |\)$)", call))
+    titles = [written.get(str(at + 1), "") for at in range(count)]
+    return [each if level == 2 or (level == 1 and each.isidentifier()) else "" for each in titles]
