@@ -5,13 +5,16 @@ observation i, node n + s is row s of `merge` (both from 0), and the root is las
 at x = 1..n, as in R. A node always comes after its children, so one pass replaces recursion.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from rport._inputs import Floats, Ints, read_vector
+from rport._inputs import Floats, Ints
 from rport.stats.tree import read_tree
+
+T = TypeVar("T")
 
 
 class Spans(NamedTuple):
@@ -54,10 +57,8 @@ class TreeGeometry:
 
     def node_clusters(self, cluster: Any) -> Ints:
         """For every node, the label (from 1) that all its observations share, or else 0."""
-        shared = np.asarray(cluster).tolist()
-        for left, right in self.children.tolist():
-            shared.append(shared[left] if shared[left] == shared[right] else 0)
-        return np.array(shared, dtype=np.int64)
+        labels = np.asarray(cluster, dtype=np.int64).tolist()
+        return np.array(upward(self.children, labels, lambda a, b: a if a == b else 0))
 
     def spans(self, cluster: Any) -> Spans:
         """Where the clusters lie, given a label for each observation, as from `cutree`."""
@@ -86,16 +87,23 @@ def tree_geometry(tree: Any, name: str = "tree") -> TreeGeometry:
     """Check a tree, which the user may have edited, and lay it out in its own `order`."""
     merge, height = read_tree(tree, name)
     n = len(height) + 1
-    if not np.isfinite(height).all():
-        raise ValueError(f"`{name}.height` has a missing or infinite value, which cannot be drawn")
-    order = read_vector(tree.order, f"{name}.order").values
-    if not np.array_equal(np.sort(order), np.arange(1, n + 1)):
-        raise ValueError(f"`{name}.order` must hold each of the numbers 1 to {n} once")
-    leaves = order.astype(np.int64) - 1
+    leaves = tree.leaves
     children = np.where(merge < 0, -merge - 1, merge + n - 1).astype(np.int64)
     parent = np.empty(2 * n - 2, dtype=np.int64)
     parent[children] = np.arange(n, 2 * n - 1)[:, None]
-    x = (np.argsort(leaves) + 1.0).tolist()
-    for left, right in children.tolist():
-        x.append((x[left] + x[right]) / 2)
+    x = upward(children, (np.argsort(leaves) + 1.0).tolist(), lambda a, b: (a + b) / 2)
     return TreeGeometry(leaves, children, parent, np.array(x), np.append(np.zeros(n), height))
+
+
+def upward(children: Ints, leaf_values: Iterable[T], join: Callable[[T, T], T]) -> list[T]:
+    """A value for every node: the leaves' own, and for each merge `join` of its children's."""
+    values = list(leaf_values)
+    for left, right in children.tolist():
+        values.append(join(values[left], values[right]))
+    return values
+
+
+def corners(left: Any, bottom: Any, right: Any, top: Any) -> Any:
+    """The four corners of each of many rectangles, whose sides broadcast together."""
+    sides = np.broadcast_arrays(left, bottom, right, bottom, right, top, left, top)
+    return np.stack(sides, axis=-1).reshape(-1, 4, 2)

@@ -1,0 +1,171 @@
+"""The colours of a heat map's cells and annotations, as data.
+
+The palettes are ColorBrewer's (Cynthia Brewer, Mark Harrower and Penn State; Apache 2.0).
+"""
+
+from collections.abc import Mapping
+from itertools import cycle
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rport._inputs import Floats, Ints, Matrix, as_pandas, read_vector
+from rport.exceptions import RefusedError, depart
+from rport.graphics.colors import color, color_ramp, colors, hcl
+from rport.graphics.labels import label_text
+
+_BLUE_TO_RED = ("#4575B4", "#91BFDB", "#E0F3F8", "#FFFFBF", "#FEE090", "#FC8D59", "#D73027")
+_SEQUENTIAL = (
+    ("#EDF8FB", "#B2E2E2", "#66C2A4", "#2CA25F"),
+    ("#EDF8FB", "#B3CDE3", "#8C96C6", "#8856A7"),
+    ("#F0F9E8", "#BAE4BC", "#7BCCC4", "#43A2CA"),
+    ("#EDF8E9", "#BAE4B3", "#74C476", "#31A354"),
+    ("#F7F7F7", "#CCCCCC", "#969696", "#636363"),
+    ("#FEEDDE", "#FDBE85", "#FD8D3C", "#E6550D"),
+    ("#FEF0D9", "#FDCC8A", "#FC8D59", "#E34A33"),
+)
+
+
+class ColorScale(NamedTuple):
+    """Interval i runs from ``breaks[i]``, which it leaves out, to ``breaks[i + 1]``."""
+
+    breaks: Floats
+    palette: list[str]
+
+    def codes(self, values: Floats) -> Ints:
+        """Each value's place in `palette`, or -1 for NA."""
+        places = (np.searchsorted(self.breaks, values) - 1).clip(0, len(self.palette) - 1)
+        return np.where(np.isnan(values), -1, places)
+
+
+class Track(NamedTuple):
+    """One annotation. It has `levels`, one for each colour, or else a `span` of numbers."""
+
+    name: str
+    codes: Ints  # Each row's or column's place in `palette`, or -1 for NA.
+    palette: list[str]
+    levels: list[str] | None
+    span: tuple[float, float] | None
+
+
+def cell_scale(mat: Matrix, palette: Any, breaks: Any, centred: bool) -> ColorScale:
+    """Check `color` and `breaks`. The default breaks are even, and symmetric if `centred`."""
+    codes = color_ramp(_BLUE_TO_RED, 100) if palette is None else colors(palette, "color")
+    if breaks is not None:
+        edges = np.sort(read_vector(breaks, "breaks").values)
+        if len(edges) < 2 or not np.isfinite(edges).all() or not np.diff(edges).all():
+            raise ValueError("`breaks` must be two or more finite numbers, all different")
+        if len(edges) > len(codes) + 1:
+            raise RefusedError(
+                f"{len(edges)} `breaks` need {len(edges) - 1} colours, but `color` has "
+                f"{len(codes)} (R would draw the highest values as missing)"
+            )
+        return ColorScale(edges, codes[: len(edges)])  # A spare colour marks values past the end.
+    if np.isinf(mat.values).any():
+        i, j = np.argwhere(np.isinf(mat.values))[0]
+        raise ValueError(f"`mat` is infinite in {mat.row(i)}, {mat.column(j)}: give `breaks`")
+    low, high = np.fmin.reduce(mat.values, None), np.fmax.reduce(mat.values, None)
+    if centred:
+        low, high = -max(-low, high), max(-low, high)
+    edges = np.linspace(low, high, len(codes) + 1)
+    if not (np.diff(edges) > 0).all():
+        raise ValueError("the values of `mat` are all equal or missing: give `breaks`")
+    return ColorScale(edges, codes)
+
+
+def read_annotation(given: Any, name: str, index: pd.Index | None, n: int) -> list[pd.Series]:
+    """The columns of an annotation, matched by name to the n rows or columns of the matrix."""
+    if given is None:
+        return []
+    table = as_pandas(given, name)
+    if isinstance(table, pd.Series):
+        table = table.to_frame("annotation" if table.name is None else table.name)
+    if not isinstance(table, pd.DataFrame):
+        raise TypeError(f"`{name}` must be a DataFrame or a Series, not an array")
+    if index is None:
+        depart("R matches annotations by name only")
+    wanted, found = (
+        pd.Index(map(label_text, each))
+        for each in (range(n) if index is None else index, table.index)
+    )
+    if not found.equals(wanted):
+        if found.has_duplicates:
+            raise ValueError(f"`{name}` has several rows named {found[found.duplicated()][0]!r}")
+        if not wanted.isin(found).any():
+            raise ValueError(
+                f"no row name of `{name}` matches those of `mat`, such as {wanted[0]!r}: "
+                "annotations are matched by name, so set its index"
+            )
+        table = table.set_axis(found).reindex(wanted)
+    return [column for _, column in table.items()]
+
+
+def annotation_tracks(columns: list[pd.Series], chosen: Any, drop_levels: bool) -> list[Track]:
+    """Colour each annotation, as `chosen` says or else with colours that no other one has."""
+    chosen = {} if chosen is None else chosen
+    if not isinstance(chosen, Mapping):
+        raise TypeError("`annotation_colors` must be a dict with an entry for each annotation")
+    chosen = {label_text(name): entry for name, entry in chosen.items()}
+    names = [label_text(column.name) for column in columns]
+    groups = [_groups(column, drop_levels) for column in columns]
+    # A row and a column annotation of one name, as on a correlation matrix, share their colours.
+    pairs = dict.fromkeys(
+        (name, label_text(level))
+        for name, each in zip(names, groups, strict=True)
+        if each is not None and name not in chosen
+        for level in each.categories
+    )
+    hues = dict(zip(pairs, _distinct_colors(len(pairs)), strict=True))
+    ramps = cycle(_SEQUENTIAL)
+    tracks = []
+    for name, column, each in zip(names, columns, groups, strict=True):
+        where = f"annotation_colors[{name!r}]"
+        if each is None:
+            stops = colors(chosen[name], where) if name in chosen else list(next(ramps))
+            tracks.append(_continuous(name, column, stops * 2 if len(stops) == 1 else stops))
+            continue
+        levels = [label_text(level) for level in each.categories]
+        if name in chosen:
+            palette = _by_level(chosen[name], levels, where)
+        else:
+            palette = [hues[name, level] for level in levels]
+        tracks.append(Track(name, each.codes.astype(np.int64), palette, levels, None))
+    return tracks
+
+
+def _groups(column: pd.Series, drop_levels: bool) -> pd.Categorical | None:
+    """None for numbers, which R shades on a continuous scale even if they are cluster labels."""
+    column = column.infer_objects()
+    if column.dtype.kind in "fiu":
+        return None
+    if column.dtype.kind == "b":
+        depart("R cannot colour a logical annotation")
+    groups = pd.Categorical(column)
+    return groups.remove_unused_categories() if drop_levels else groups
+
+
+def _distinct_colors(count: int) -> list[str]:
+    """R's hues, in an order that sets neighbouring levels far apart."""
+    rank = np.argsort(np.argsort(np.arange(count) * (np.sqrt(5) - 1) / 2 % 1))
+    return hcl(15 + rank * 360 / max(count, 1), 100, 75)
+
+
+def _continuous(name: str, column: pd.Series, stops: list[str]) -> Track:
+    values = read_vector(column.to_numpy(), name).values
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if not np.isfinite([low, high]).all():
+        raise ValueError(f"the annotation {name!r} has an infinite value, or no value at all")
+    scale = ColorScale(np.linspace(low, high, 101), color_ramp(stops, 100))
+    codes = scale.codes(values) if low < high else np.where(np.isnan(values), -1, 49)
+    return Track(name, codes, scale.palette, None, (low, high))
+
+
+def _by_level(chosen: Any, levels: list[str], where: str) -> list[str]:
+    if not hasattr(chosen, "items"):
+        raise TypeError(f"`{where}` must be a dict from each level to its colour")
+    named = {label_text(level): value for level, value in chosen.items()}
+    for level in levels:
+        if level not in named:
+            raise ValueError(f"`{where}` has no colour for the level {level!r}")
+    return [color(named[level], where) for level in levels]

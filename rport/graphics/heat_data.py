@@ -1,0 +1,85 @@
+"""Scaling and clustering the rows and columns of a heat map."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rport._arguments import choice, flag
+from rport._inputs import Floats, Matrix, frame, frozen, position
+from rport._kernels.covariance import moments
+from rport.stats.cor import cor
+from rport.stats.dist import METHODS, dist
+from rport.stats.distances import Dist, as_dist
+from rport.stats.hclust import hclust
+from rport.stats.tree import HClust
+
+
+def standardised(data: Matrix, scale: str) -> Matrix:
+    """Subtract each row's or column's ``mean`` and divide by its ``sd``, leaving NA out.
+
+    The last bits differ from `scale`'s, and can decide a tie in the tree.
+    """
+    if scale == "none":
+        return data
+    rows = np.ascontiguousarray(data.values if scale == "row" else data.values.T)
+    mean, variance = np.full((2, len(rows)), np.nan)
+    known = ~np.isnan(rows)
+    counts = known.sum(axis=1)
+    for count in np.unique(counts[counts > 1]):
+        alike = counts == count
+        mean[alike], variance[alike] = _mean_and_variance(
+            rows[alike][known[alike]].reshape(-1, count)
+        )
+    with np.errstate(all="ignore"):
+        scaled = (rows - mean[:, None]) / np.sqrt(variance)[:, None]
+    return data._replace(values=scaled if scale == "row" else scaled.T)
+
+
+def cluster_side(
+    data: Matrix,
+    side: str,
+    wanted: Any,
+    distance: Any,
+    method: str,
+    callback: Callable[..., HClust] | None,
+) -> HClust | None:
+    """The tree of the rows of `data`, which are the `side` of the heat map, if one is `wanted`."""
+    if isinstance(wanted, HClust):
+        return wanted
+    suffix = f"{side[:3]}s"
+    if not flag(wanted, f"cluster_{suffix}"):
+        return None
+    if len(data.values) < 2:
+        raise ValueError(
+            f"`mat` has one {side}, which cannot be clustered: set cluster_{suffix}=False"
+        )
+    table = frame(*data)
+    if not isinstance(distance, Dist):
+        name = choice(distance, f"clustering_distance_{suffix}", ("correlation", *METHODS))
+        distance = as_dist(1 - cor(table.T)) if name == "correlation" else dist(table, name)
+        _require_known(distance, data, side)
+    tree = hclust(distance, method)
+    tree.call = "hclust(d = d, method = method)"
+    return tree if callback is None else callback(tree, table.copy())
+
+
+def _mean_and_variance(rows: Floats) -> Floats:
+    out = np.empty((3, len(rows)))
+    moments(frozen(rows), 0, len(rows), out)
+    return out[:2]
+
+
+def _require_known(d: Dist, data: Matrix, side: str) -> None:
+    """Name the row or column that has the most distances missing."""
+    missing = np.flatnonzero(~np.isfinite(d.values))[:100_000]
+    if not len(missing):
+        return
+    starts = np.append(0, np.arange(d.size - 1, 0, -1).cumsum())
+    first = np.searchsorted(starts, missing, side="right") - 1
+    worst = int(np.bincount(np.append(first, missing - starts[first] + first + 1)).argmax())
+    raise ValueError(
+        f"the {side}s of `mat` cannot be clustered, because {side} {position(data.index, worst)} "
+        "has no distance to another: it has missing or infinite values, or is constant, which "
+        "neither `scale` nor a correlation allows"
+    )

@@ -1,0 +1,122 @@
+"""R's ``pairs``."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from rport._arguments import flag, number
+from rport._inputs import Matrix, as_pandas, read_matrix
+from rport.graphics import canvas
+from rport.graphics.labels import label_texts
+from rport.graphics.lettering import font_size, measure, write
+from rport.graphics.style import positive, read_points
+
+_MOST_COLUMNS = 30
+
+
+def pairs(
+    x: Any,
+    labels: Any = None,
+    *,
+    col: Any = 1,
+    pch: Any = 1,
+    cex: Any = 1,
+    main: Any = None,
+    lower_panel: bool | None = True,
+    upper_panel: bool | None = True,
+    cex_labels: float | None = None,
+    row1attop: bool = True,
+    gap: float = 1,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw each column of a table against each other one, and return the axes round the panels.
+
+    R: ``pairs(iris[1:4], col = iris$Species)``.
+    rport: ``r.pairs(iris.iloc[:, :4], col=iris["Species"])``.
+
+    The panels are the result's ``child_axes``, row by row. None for `lower_panel` or `upper_panel`
+    leaves that triangle out.
+    """
+    values, index, columns = _read_columns(x)
+    n, p = values.shape
+    names = label_texts(labels, p, "labels", columns)
+    if labels is None and columns is None:
+        names = [f"var {each}" for each in names]
+    points = read_points(col, pch, cex, n, index)
+    points = points._replace(cex=points.cex * (0.83 if p == 2 else 0.66))  # As in R.
+    drawn = {
+        side: given is not None and flag(given, name)
+        for side, given, name in ((1, lower_panel, "lower_panel"), (-1, upper_panel, "upper_panel"))
+    }
+    size = font_size() * (1.4 if cex_labels is None else positive(cex_labels, "cex_labels"))
+    space = number(gap, "gap") and positive(gap, "gap") * min(0.07, 0.3 / p + 0.02)
+    row1attop = flag(row1attop, "row1attop")
+    values = np.where(np.isfinite(values), values, np.nan)
+    limits = [canvas.padded(np.nanmin(each), np.nanmax(each), 0.06) for each in values.T]
+
+    ax = canvas.new_plot(ax, (canvas.inches_for(p, 60, 0),) * 2)  # type: ignore[arg-type]
+    ax.set_axis_off()
+    canvas.titles(ax, main)
+    page = np.array(canvas.room(ax))
+    margin = np.minimum(1.9 * font_size(), page / 8)  # For the tick labels.
+    side = (page - 2 * margin) / (p + space * (p - 1))
+    if cex_labels is None:
+        size *= min(1, 0.88 * side[0] / max(measure(ax, names, size).max(), 1))
+    tick_size = min(0.85 * font_size(), side.min() / 7)
+    for i, j in np.ndindex(p, p):
+        if i != j and not drawn[np.sign(i - j)]:
+            continue
+        row = p - 1 - i if row1attop else i
+        left, bottom = margin + side * (1 + space) * (j, row)
+        panel = canvas.panel(ax, (left, bottom, *side), tuple(page))
+        panel.set(xlim=limits[j], ylim=limits[i])
+        panel.set_axis_on()
+        panel.tick_params(labelsize=tick_size, length=3, pad=2)
+        # Scales alternate between the two ends of a row or column, as in R, where both are drawn.
+        both = drawn[1] and drawn[-1]
+        first_row = j % 2 == 1 if both else drawn[-1]
+        first_column = i % 2 == 1 if both else not drawn[-1]
+        top = first_row == row1attop
+        _scale(panel.xaxis, limits[j], "top" if top else "bottom", i == (0 if first_row else p - 1))
+        _scale(
+            panel.yaxis,
+            limits[i],
+            "left" if first_column else "right",
+            j == (0 if first_column else p - 1),
+        )
+        if i == j:
+            write(panel, 0.5, 0.5, names[i], transform=panel.transAxes, size=size)
+        else:
+            points.draw(panel, values[:, j], values[:, i])
+    return ax
+
+
+def _read_columns(x: Any) -> Matrix:
+    """As in R, a categorical column stands for the numbers of its levels."""
+    table = as_pandas(x, "x")
+    if isinstance(table, pd.DataFrame):
+        table = table.copy(deep=False)
+        for j, (_, column) in enumerate(table.items()):
+            if isinstance(column.dtype, pd.CategoricalDtype):
+                table.isetitem(j, column.cat.codes.where(column.notna()) + 1.0)
+    matrix = read_matrix(table)
+    p = matrix.values.shape[1]
+    if not 2 <= p <= _MOST_COLUMNS:
+        raise ValueError(f"`pairs` draws 2 to {_MOST_COLUMNS} columns, but `x` has {p}")
+    empty = ~np.isfinite(matrix.values).any(axis=0)
+    if empty.any():
+        raise ValueError(f"{matrix.column(int(empty.argmax()))} of `x` has no finite value")
+    return matrix
+
+
+def _scale(axis: Any, limits: tuple[float, float], side: str, shown: bool) -> None:
+    ticks = canvas.round_ticks(*limits, most=6) if shown else np.empty(0)
+    texts = [f"{tick:.10g}" for tick in ticks]
+    step = 1 if sum(map(len, texts)) <= 15 else 2
+    axis.set_ticks_position(side)
+    axis.set_ticks(ticks, [text if i % step == 0 else "" for i, text in enumerate(texts)])
+    if side in ("left", "right"):
+        for label in axis.get_ticklabels():
+            label.set(rotation=90, va="center")

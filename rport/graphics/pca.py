@@ -1,0 +1,228 @@
+"""R's ``biplot`` and ``screeplot``."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from rport._arguments import choice, flag, number, whole
+from rport._inputs import Floats, Matrix, read_matrix, read_vector, require_finite
+from rport.exceptions import warn
+from rport.graphics import canvas
+from rport.graphics.colors import colors
+from rport.graphics.labels import label_texts
+from rport.graphics.lettering import font_size, measure, spread, write
+from rport.graphics.style import LINE, positive, several
+from rport.graphics.xy import plot_xy
+from rport.stats.prcomp import PRComp
+
+_MOST_LABELS = 200  # Of each set. More cannot be read on one page.
+
+
+def biplot(
+    x: PRComp,
+    choices: Any = (1, 2),
+    scale: float = 1,
+    pc_biplot: bool = False,
+    *,
+    var_axes: bool = True,
+    col: Any = (1, 2),
+    cex: Any = None,
+    xlabs: Any = None,
+    ylabs: Any = None,
+    expand: float = 1,
+    xlim: Any = None,
+    ylim: Any = None,
+    arrow_len: float = 0.1,
+    main: Any = None,
+    sub: Any = None,
+    xlab: Any = None,
+    ylab: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the observations and the variables of a PCA together, and return the axes.
+
+    R: ``biplot(pca, choices = c(1, 3), scale = 0)``.
+    rport: ``r.biplot(pca, choices=(1, 3), scale=0)``.
+
+    Scores are read on the bottom and left axes, loadings on the top and right ones. The scaling is
+    that of Gabriel (1971), Biometrika 58, 453-467.
+    """
+    scores, loadings = _scaled(x, choices, number(scale, "scale"), flag(pc_biplot, "pc_biplot"))
+    texts = (
+        label_texts(xlabs, len(scores.values), "xlabs", scores.index),
+        label_texts(ylabs, len(loadings.values), "ylabs", loadings.index),
+    )
+    if ylabs is None and loadings.index is None:
+        texts = texts[0], [f"Var {each}" for each in texts[1]]
+    limits = canvas.read_limits(xlim, "xlim"), canvas.read_limits(ylim, "ylim")
+    shared = limits == (None, None)
+    ratio = _ratio(scores.values, loadings.values, shared) / positive(expand, "expand")
+    points = scores.values, loadings.values / ratio
+    inks = (colors(col) * 2)[:2]
+    if cex is None:
+        cex = (np.clip(6 / np.sqrt(len(texts[0])), 0.6, 1), 1 if len(texts[1]) <= 30 else 0.6)
+    sizes = [font_size() * positive(each, "cex") for each in (several(cex, "cex") * 2)[:2]]
+    head = 72 * (arrow_len and positive(arrow_len, "arrow_len"))
+    var_axes = flag(var_axes, "var_axes")
+
+    ax = canvas.new_plot(ax)
+    ax.set_box_aspect(1)
+    everything = np.nan_to_num(np.vstack([*points, [0, 0]]))
+    ranges = [everything] * 2 if shared else everything.T
+    for setter, given, values in zip((ax.set_xlim, ax.set_ylim), limits, ranges, strict=True):
+        setter(given or canvas.padded(values.min(), values.max(), 0.1))
+    convert = partial(np.multiply, ratio), partial(np.multiply, 1 / ratio)
+    for second in (ax.secondary_xaxis("top", convert), ax.secondary_yaxis("right", convert)):
+        second.tick_params(color=inks[1], labelcolor=inks[1])
+    names = label_texts(None, 2, "x", scores.columns)
+    canvas.titles(
+        ax, main, sub, names[0] if xlab is None else xlab, names[1] if ylab is None else ylab
+    )
+    ax.scatter(*points[0].T, s=5, color=inks[0], linewidths=0, zorder=2)
+    if var_axes:
+        _arrows(ax, 0.8 * points[1], head, inks[1])
+    else:
+        ax.scatter(*points[1].T, s=5, color=inks[1], linewidths=0)
+    _label_points(ax, points, texts, sizes, inks, var_axes)
+    return ax
+
+
+def screeplot(
+    x: PRComp,
+    npcs: int | None = None,
+    type: str = "barplot",
+    main: Any = None,
+    *,
+    sub: Any = None,
+    xlab: Any = None,
+    ylab: Any = "Variances",
+    col: Any = None,
+    pch: Any = None,
+    ylim: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the variances of the first `npcs` components (by default ten), and return the axes.
+
+    R: ``screeplot(pca, type = "lines")``. rport: ``r.screeplot(pca, type="lines")``.
+    """
+    sdev = _sdev(x)
+    variances = sdev[: 10 if npcs is None else whole(npcs, "npcs", 1, len(sdev))] ** 2
+    places = np.arange(1, len(variances) + 1)
+    limits = canvas.read_limits(ylim, "ylim")
+    if choice(type, "type", ("barplot", "lines")) == "lines":
+        col, pch = 1 if col is None else col, 1 if pch is None else pch
+        ax = plot_xy(places, variances, "b", xlab="", col=col, pch=pch, ax=ax)
+    elif pch is not None:
+        raise ValueError('`pch` needs type="lines"')
+    else:
+        fills = colors("grey" if col is None else col)
+        ax = canvas.new_plot(ax)
+        ax.bar(places, variances, 1 / 1.2, color=fills, edgecolor="black", linewidth=LINE)
+    ax.set_xticks(places if len(places) <= 15 else canvas.round_ticks(1, len(places), 10))
+    if limits:
+        ax.set_ylim(limits)
+    canvas.keep_spines(ax, "left", "bottom")
+    canvas.titles(ax, main, sub, xlab, ylab)
+    return ax
+
+
+def _sdev(x: Any) -> Floats:
+    if not isinstance(x, PRComp):
+        raise TypeError(f"`x` must be the result of `prcomp`, not a {type(x).__name__}")
+    sdev = read_vector(x.sdev, "x.sdev").values
+    if not len(sdev) or not ((sdev >= 0) & (sdev < np.inf)).all():
+        raise ValueError("`x.sdev` must hold finite numbers that are not negative")
+    return sdev
+
+
+def _scaled(x: PRComp, choices: Any, scale: float, pc_biplot: bool) -> tuple[Matrix, Matrix]:
+    """The two chosen columns of the scores and of the loadings, as a biplot scales them."""
+    sdev = _sdev(x)
+    if x.x is None:
+        raise ValueError("`x` has no scores: call `prcomp` with retx=True")
+    scores, loadings = read_matrix(x.x, "x.x"), read_matrix(x.rotation, "x.rotation")
+    require_finite(loadings, "x.rotation")
+    if np.isinf(scores.values).any():  # NA is in order: it marks a row that the fit left out.
+        require_finite(scores, "x.x")
+    count = min(len(sdev), scores.values.shape[1], loadings.values.shape[1])
+    chosen = [whole(each, "choices", 1, count) - 1 for each in several(choices, "choices")]
+    if len(chosen) != 2:
+        raise ValueError(f"`choices` must be two components, not {len(chosen)}")
+    if not 0 <= scale <= 1:
+        warn(f"`scale` = {scale:g} lies outside 0 to 1")
+    if scale and not sdev[chosen].all():
+        raise ValueError("a component in `choices` has no variance, so it needs scale=0")
+    root = np.sqrt(len(scores.values))
+    stretch = (sdev[chosen] * root) ** scale / (root if pc_biplot else 1)
+    names = None if scores.columns is None else scores.columns[chosen]
+    return (
+        Matrix(scores.values[:, chosen] / stretch, scores.index, names),
+        Matrix(loadings.values[:, chosen] * stretch, loadings.index, names),
+    )
+
+
+def _ratio(scores: Floats, loadings: Floats, shared: bool) -> float:
+    """How many units of the loadings' axes make one of the scores', as R chooses it."""
+    inner, outer = (np.abs([np.nanmin(m, 0), np.nanmax(m, 0)]) for m in (scores, loadings))
+    if shared:
+        inner = inner.max(axis=1, keepdims=True)
+    return float(np.divide(outer, inner, out=np.zeros((2, 2)), where=inner > 0).max()) or 1.0
+
+
+def _arrows(ax: Axes, tips: Floats, head: float, ink: str) -> None:
+    """Arrows from the origin, with heads that are `head` points long."""
+    shaft = LINE * (1.3 if len(tips) <= _MOST_LABELS else 0.3)
+    head = head / shaft * (1 if len(tips) <= _MOST_LABELS else 0.3)
+    ax.quiver(
+        *np.zeros_like(tips).T,
+        *tips.T,
+        color=ink,
+        angles="xy",
+        scale_units="xy",
+        scale=1,
+        units="inches",
+        width=shaft / 72,
+        headwidth=0.8 * head or 1,
+        headlength=head,
+        headaxislength=0.8 * head,
+    )
+
+
+def _label_points(
+    ax: Axes,
+    points: tuple[Floats, Floats],
+    texts: tuple[list[str], list[str]],
+    sizes: list[float],
+    inks: list[str],
+    var_axes: bool,
+) -> None:
+    """Label the variables and then the observations, those farthest from the origin first."""
+    page = canvas.room(ax)
+    corner, far = np.transpose([ax.get_xlim(), ax.get_ylim()])
+    unit = page / (far - corner)
+    labels: list[tuple[Floats, str, float, str]] = []
+    boxes, outward = [], []
+    for side in (1, 0):
+        arrows = side == 1 and var_axes
+        at = points[side] * (0.8 if arrows else 1)
+        inside = (np.abs((at - corner) / (far - corner) - 0.5) <= 0.5).all(axis=1)
+        order = np.argsort(-np.hypot(*(at * unit).T), kind="stable")
+        order = order[inside[order]]
+        order = order[: _MOST_LABELS if len(order) <= _MOST_LABELS else _MOST_LABELS // 4]
+        labels += [(at[i], texts[side][i], sizes[side], inks[side]) for i in order]
+        widths = measure(ax, [texts[side][i] for i in order], sizes[side])
+        boxes += [(width + 1, 1.1 * sizes[side]) for width in widths]
+        outward += [np.arctan2(*at[i, ::-1]) if arrows else np.pi / 2 for i in order]
+    if not labels:
+        return
+    anchors, halves = np.array([label[0] for label in labels]), np.array(boxes) / 2
+    shifts = spread((anchors - corner) * unit, 2 * halves, np.array(outward), page)
+    for (anchor, text, size, ink), shift in zip(labels, shifts, strict=True):
+        write(ax, anchor[0], anchor[1], text, tuple(shift), size=size, color=ink)
+    # A label that had to move away is tied to its point.
+    gaps = shifts - shifts.clip(-halves, halves)
+    ties = np.stack([anchors, anchors + gaps / unit], axis=1)[np.hypot(*gaps.T) > 5]
+    ax.add_collection(LineCollection(list(ties), colors="0.55", linewidths=0.5), autolim=False)

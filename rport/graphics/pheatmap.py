@@ -1,0 +1,343 @@
+"""The pheatmap package's clustered heat map."""
+
+import os
+from collections.abc import Callable
+from dataclasses import field
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from rport._arguments import choice, flag, number, whole
+from rport._inputs import (
+    Floats,
+    Ints,
+    Matrix,
+    as_pandas,
+    frame,
+    names_of,
+    read_labels,
+    read_matrix,
+    read_vector,
+    require_same_order,
+)
+from rport._memory import require_memory
+from rport._result import Result, result
+from rport.base.random import RNG
+from rport.exceptions import ExtraWarning, RefusedError, warn
+from rport.graphics import canvas, colors
+from rport.graphics.geometry import TreeGeometry, tree_geometry
+from rport.graphics.heat_colors import annotation_tracks, cell_scale, read_annotation
+from rport.graphics.heat_data import cluster_side, standardised
+from rport.graphics.heat_drawing import HeatMap, Side, draw_heat_map
+from rport.graphics.labels import label_text, label_texts
+from rport.graphics.style import positive, several
+from rport.stats.cutree import cutree
+from rport.stats.kmeans import KMeans, kmeans
+from rport.stats.tree import HClust
+
+_MOST_NUMBERS = 10_000
+_FILE_DPI = 300
+
+
+def pheatmap(
+    mat: Any,
+    color: Any = None,
+    kmeans_k: int | None = None,
+    breaks: Any = None,
+    border_color: Any = "grey60",
+    cellwidth: float | None = None,
+    cellheight: float | None = None,
+    scale: str = "none",
+    cluster_rows: bool | HClust = True,
+    cluster_cols: bool | HClust = True,
+    clustering_distance_rows: Any = "euclidean",
+    clustering_distance_cols: Any = "euclidean",
+    clustering_method: str = "complete",
+    clustering_callback: Callable[[HClust, pd.DataFrame], HClust] | None = None,
+    cutree_rows: int | None = None,
+    cutree_cols: int | None = None,
+    treeheight_row: float = 50,
+    treeheight_col: float = 50,
+    legend: bool = True,
+    legend_breaks: Any = None,
+    legend_labels: Any = None,
+    annotation_row: Any = None,
+    annotation_col: Any = None,
+    *,
+    annotation_colors: Any = None,
+    annotation_legend: bool = True,
+    annotation_names_row: bool = True,
+    annotation_names_col: bool = True,
+    drop_levels: bool = True,
+    show_rownames: bool = True,
+    show_colnames: bool = True,
+    main: Any = None,
+    fontsize: float = 10,
+    fontsize_row: float | None = None,
+    fontsize_col: float | None = None,
+    angle_col: int | str = 270,
+    display_numbers: Any = False,
+    number_format: str = "%.2f",
+    number_color: Any = "grey30",
+    fontsize_number: float | None = None,
+    gaps_row: Any = None,
+    gaps_col: Any = None,
+    labels_row: Any = None,
+    labels_col: Any = None,
+    filename: str | os.PathLike[str] | None = None,
+    width: float | None = None,
+    height: float | None = None,
+    silent: bool = False,
+    na_col: Any = "#DDDDDD",
+    rng: RNG | None = None,
+    ax: Axes | None = None,
+) -> "Pheatmap":
+    """Draw a matrix as coloured cells, with its rows and columns in the order of their trees.
+
+    R: ``pheatmap(x, scale = "row", annotation_col = groups, cutree_cols = 3)``.
+    rport: ``r.pheatmap(x, scale="row", annotation_col=groups, cutree_cols=3)``.
+
+    None stands for R's NA. With `filename` or `silent`, nothing goes on the current figure.
+    """
+    data = read_matrix(mat, "mat")
+    if not data.values.size:
+        raise ValueError("`mat` has no rows or no columns")
+    require_memory(60 * data.values.size, "This heat map", "draw fewer rows, or use `kmeans_k`")
+    angle = int(choice(label_text(angle_col), "angle_col", ("270", "0", "45", "90", "315")))
+    inches = [_size(width, "width"), _size(height, "height")]
+    if ax is not None and any(inches):
+        raise ValueError("`width` and `height` size a figure, so they do not go with `ax`")
+    fontsize = positive(fontsize, "fontsize")
+    scale = choice(scale, "scale", ("none", "row", "column"))
+    data = standardised(data, scale)
+    fit = None
+    if kmeans_k is not None:
+        fit = kmeans(frame(*data), whole(kmeans_k, "kmeans_k"), iter_max=100, rng=rng)
+        data = read_matrix(fit.centers)
+        if labels_row is None:
+            labels_row = [f"Cluster: {i} Size: {size}" for i, size in enumerate(fit.size, 1)]
+    n, p = data.values.shape
+
+    flipped = Matrix(data.values.T, data.columns, data.index)
+    how = clustering_method, clustering_callback
+    tree_row = cluster_side(data, "row", cluster_rows, clustering_distance_rows, *how)
+    tree_col = cluster_side(flipped, "column", cluster_cols, clustering_distance_cols, *how)
+    palette = cell_scale(data, color, breaks, centred=scale != "none")
+    by_row = read_annotation(annotation_row, "annotation_row", data.index, n)
+    by_column = read_annotation(annotation_col, "annotation_col", data.columns, p)
+    tracks = annotation_tracks(
+        by_row + by_column, annotation_colors, flag(drop_levels, "drop_levels")
+    )
+    tracks_row, tracks_col = tracks[: len(by_row)], tracks[len(by_row) :]
+    row_order, rows = _side(
+        "row", data, tree_row, treeheight_row, cutree_rows, gaps_row, labels_row, show_rownames,
+        fontsize_row, _size(cellheight, "cellheight"), tracks_row, annotation_names_row,
+    )  # fmt: skip
+    column_order, columns = _side(
+        "col", flipped, tree_col, treeheight_col, cutree_cols, gaps_col, labels_col, show_colnames,
+        fontsize_col, _size(cellwidth, "cellwidth"), tracks_col, annotation_names_col,
+    )  # fmt: skip
+    drawn = np.ix_(row_order, column_order)
+    numbers = _numbers(display_numbers, number_format, data)
+    legends = {
+        (each.name, each.span, *each.palette): each for each in tracks_col[::-1] + tracks_row[::-1]
+    }
+    ticks = _key_ticks(palette.breaks, legend_breaks, legend_labels)
+    heat = HeatMap(
+        codes=palette.codes(data.values[drawn]),
+        scale=palette,
+        rows=rows,
+        columns=columns,
+        na_color=colors.color(na_col, "na_col"),
+        border_color=colors.color(border_color, "border_color"),
+        key_ticks=ticks if flag(legend, "legend") else None,
+        legends=list(legends.values()) if flag(annotation_legend, "annotation_legend") else [],
+        numbers=None if numbers is None else numbers[drawn].ravel().tolist(),
+        number_color=colors.color(number_color, "number_color"),
+        number_size=_size(fontsize_number, "fontsize_number"),
+        font_size=fontsize,
+        angle=angle,
+    )
+
+    ax = _draw(heat, main, inches, flag(silent, "silent") or filename is not None, ax)
+    if filename is not None:
+        canvas.figure_of(ax).savefig(os.path.expanduser(filename), dpi=_FILE_DPI)
+    names = [
+        pd.Index(order) if index is None else index[order]
+        for index, order in ((data.index, row_order), (data.columns, column_order))
+    ]
+    return Pheatmap(tree_row, tree_col, fit, _ax=ax, _heat=heat, _names=names)
+
+
+@result
+class Pheatmap(Result):
+    """The result of `pheatmap`. A component is None where R's is NA.
+
+    `figure` and `ax` take the place of R's `gtable`.
+    """
+
+    r_class: ClassVar[tuple[str, ...]] = ("pheatmap",)
+
+    tree_row: HClust | None
+    tree_col: HClust | None
+    kmeans: KMeans | None = None
+    _ax: Any = field(default=None, kw_only=True)
+    _heat: Any = field(default=None, kw_only=True)
+    _names: Any = field(default=None, kw_only=True)
+
+    @property
+    def ax(self) -> Axes:
+        """What the heat map was drawn on."""
+        return self._drawn()._ax
+
+    @property
+    def figure(self) -> Figure:
+        return canvas.figure_of(self.ax)
+
+    @property
+    def breaks(self) -> Floats:
+        """The ends of the intervals that share a colour."""
+        return self._drawn()._heat.scale.breaks
+
+    @property
+    def cell_colors(self) -> pd.DataFrame:
+        """Each cell's hex code, with rows and columns in the order of the picture."""
+        heat = self._drawn()._heat
+        table = np.array([*heat.scale.palette, heat.na_color], dtype=object)
+        return frame(table[heat.codes], *self._names)
+
+    def _drawn(self) -> "Pheatmap":
+        if self._ax is None:
+            raise AttributeError("this heat map came from R, and has only its trees")
+        return self
+
+
+def _size(value: Any, name: str) -> float | None:
+    return None if value is None else positive(value, name)
+
+
+def _side(
+    side: str,
+    data: Matrix,
+    tree: HClust | None,
+    tree_height: Any,
+    pieces: Any,
+    gaps: Any,
+    labels: Any,
+    show_labels: Any,
+    font_size: Any,
+    cell: float | None,
+    tracks: list[Any],
+    track_names: Any,
+) -> tuple[Ints, Side]:
+    """Check the arguments for the rows of `data`, and put them in the order of their tree."""
+    n = len(data.values)
+    geometry, order = None, np.arange(n)
+    if tree is not None:
+        geometry = tree_geometry(tree, f"cluster_{side}s")
+        if geometry.n != n:
+            raise RefusedError(
+                f"the tree or distances for the {side}s cover {geometry.n} objects, but `mat` has "
+                f"{n} (R would draw only some of them)"
+            )
+        own = read_labels(tree.labels, n, "labels")
+        require_same_order(own, data.index, f"tree_{side}", "mat")
+        order = geometry.leaves
+    texts = label_texts(labels, n, f"labels_{side}", data.index)
+    shown = flag(show_labels, f"show_{side}names") and not (labels is None and data.index is None)
+    tree_height = number(tree_height, f"treeheight_{side}")
+    return order, Side(
+        count=n,
+        tree=geometry,
+        tree_height=0
+        if tree is None
+        else tree_height and positive(tree_height, f"treeheight_{side}"),
+        gaps=_gaps(side, n, tree, geometry, pieces, gaps),
+        labels=[texts[i] for i in order] if shown else [],
+        font_size=_size(font_size, f"fontsize_{side}"),
+        cell=cell,
+        tracks=[each._replace(codes=each.codes[order]) for each in tracks],
+        track_names=flag(track_names, f"annotation_names_{side}"),
+    )
+
+
+def _gaps(
+    side: str, n: int, tree: HClust | None, geometry: TreeGeometry | None, pieces: Any, gaps: Any
+) -> Ints:
+    if tree is None and pieces is not None:
+        warn(f"`cutree_{side}s` has no effect without `cluster_{side}s`", ExtraWarning)
+    if tree is not None and gaps is not None:
+        warn(f"`gaps_{side}` has no effect with `cluster_{side}s`", ExtraWarning)
+    if tree is not None and geometry is not None and pieces is not None:
+        return geometry.spans(cutree(tree, whole(pieces, f"cutree_{side}s", 1, n))).last[:-1]
+    if tree is None and gaps is not None:
+        places = np.sort([whole(each, f"gaps_{side}", 0, n) for each in several(gaps, "gaps")])
+        return places[(places > 0) & (places < n)]
+    return np.empty(0, dtype=np.int64)
+
+
+def _numbers(display: Any, number_format: str, data: Matrix) -> Any:
+    """The text of each cell, or None."""
+    own = pd.api.types.is_list_like(display)
+    if not own and not flag(display, "display_numbers"):
+        return None
+    if data.values.size > _MOST_NUMBERS:
+        raise ValueError(
+            f"`display_numbers` writes at most {_MOST_NUMBERS:,} cells, not {data.values.size:,}"
+        )
+    if own:
+        table = pd.DataFrame(as_pandas(display, "display_numbers"))
+        if table.shape != data.values.shape:
+            raise ValueError(
+                f"`display_numbers` is {table.shape}, but `mat` is {data.values.shape}"
+            )
+        for ours, theirs in ((table.index, data.index), (table.columns, data.columns)):
+            require_same_order(names_of(ours), theirs, "display_numbers", "mat")
+        return table.astype(object).map(lambda x: "" if pd.isna(x) else label_text(x)).to_numpy()
+    try:
+        texts = np.char.mod(number_format, np.where(np.isfinite(data.values), data.values, 0))
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"`number_format` must format one number, as '%.2f' does, not {number_format!r}"
+        ) from None
+    special = [np.isnan(data.values), data.values == np.inf, data.values == -np.inf]
+    return np.select(special, ["NA", "Inf", "-Inf"], texts)
+
+
+def _key_ticks(breaks: Floats, at: Any, labels: Any) -> dict[float, str]:
+    if at is None and labels is not None:
+        raise ValueError("`legend_labels` needs `legend_breaks`")
+    if at is None:
+        return {tick: f"{tick:.10g}" for tick in canvas.round_ticks(breaks[0], breaks[-1], 8)}
+    ticks = read_vector(at, "legend_breaks").values
+    texts = label_texts(ticks if labels is None else labels, len(ticks), "legend_labels")
+    return {
+        tick: text
+        for tick, text in zip(ticks, texts, strict=True)
+        if breaks[0] <= tick <= breaks[-1]
+    }
+
+
+def _draw(
+    heat: HeatMap, main: Any, inches: list[float | None], hidden: bool, ax: Axes | None
+) -> Axes:
+    wide, high = (
+        canvas.inches_for(len(side.labels), side.font_size or heat.font_size, 3)
+        if len(side.labels) <= 200 and side.cell is None
+        else canvas.PAGE
+        for side in (heat.columns, heat.rows)
+    )
+    own = ax is None
+    ax = canvas.hidden_plot((wide, high)) if hidden and own else canvas.new_plot(ax, (wide, high))
+    figure = canvas.figure_of(ax)
+    if any(inches):
+        now = figure.get_size_inches()
+        figure.set_size_inches(inches[0] or now[0], inches[1] or now[1])
+    canvas.titles(ax, main)
+    ax.title.set_fontsize(1.3 * heat.font_size)
+    alone = own and len(figure.axes) == 1
+    draw_heat_map(ax, heat, (alone and inches[0] is None, alone and inches[1] is None))
+    return ax

@@ -1,0 +1,117 @@
+"""R's graphical parameters `col`, `pch`, `cex`, `lty` and `lwd` in matplotlib's terms."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+from numpy.typing import NDArray
+
+from rport._arguments import choice, number, whole
+from rport._inputs import Floats, names_of, read_vector, require_same_order
+from rport.graphics.colors import channels, colors
+from rport.graphics.labels import literal
+
+LINE = 0.75  # The points of R's ``lwd = 1``.
+
+_LINE_TYPES: dict[str, Any] = {
+    "blank": "none",
+    "solid": "solid",
+    "dashed": (0, (4, 4)),
+    "dotted": (0, (1, 3)),
+    "dotdash": (0, (1, 3, 4, 3)),
+    "longdash": (0, (7, 3)),
+    "twodash": (0, (2, 2, 6, 2)),
+}
+# R's symbols 0 to 25, some of which are two shapes on top of each other.
+_SYMBOLS = "s o ^ + x D v sx +x D+ o+ ^v s+ ox s^ s o ^ D o o o s D ^ v".split()  # noqa: SIM905
+
+
+class Points(NamedTuple):
+    """How each of n points looks."""
+
+    rgba: Floats
+    pch: NDArray[np.object_]
+    cex: Floats
+
+    def draw(self, ax: Axes, x: Floats, y: Floats) -> None:
+        for pch in pd.unique(self.pch):
+            own = self.pch == pch
+            rgba = self.rgba[own]
+            rgba = rgba[:1] if (rgba == rgba[0]).all() else rgba  # One colour draws far faster.
+            markers, filled, size = _symbol(pch)
+            for marker in markers:
+                paint = {"facecolors": rgba if filled else "none", "edgecolors": rgba}
+                ax.scatter(
+                    x[own],
+                    y[own],
+                    s=(size * self.cex[own]) ** 2,
+                    marker=marker,
+                    linewidths=0 if filled else LINE,
+                    **({"color": rgba} if marker in ("+", "x") else paint),  # type: ignore[arg-type]
+                )
+
+
+def read_points(col: Any, pch: Any, cex: Any, n: int, index: pd.Index | None) -> Points:
+    """Check the looks of n points, each one value or a vector that is recycled, as in R."""
+    for name, given in (("col", col), ("pch", pch), ("cex", cex)):
+        require_aligned(given, name, index)
+    if isinstance(getattr(pch, "dtype", None), pd.CategoricalDtype):
+        pch = pd.Categorical(pch).codes + 1
+    symbols = np.array(
+        [
+            each if isinstance(each, str) and len(each) == 1 else whole(each, "pch", 0, 25)
+            for each in several(pch, "pch")
+        ],
+        dtype=object,
+    )
+    sizes = read_vector(cex, "cex").values
+    if not len(sizes) or not ((sizes >= 0) & (sizes < np.inf)).all():
+        raise ValueError("`cex` must hold finite sizes that are not negative")
+    rgba = channels(colors(col)) / 255
+    return Points(np.resize(rgba, (n, 4)), np.resize(symbols, n), np.resize(sizes, n))
+
+
+def require_aligned(given: Any, name: str, index: pd.Index | None) -> None:
+    """Refuse a Series with a value for each row of the data, but in another order."""
+    if isinstance(given, pd.Series):
+        require_same_order(names_of(given.index), index, name, "the data")
+
+
+def line_style(lty: Any, lwd: Any) -> dict[str, Any]:
+    """matplotlib's keywords for one `lty`, by name or number, and one `lwd`."""
+    names = list(_LINE_TYPES)
+    if isinstance(lty, str):
+        lty = choice(lty, "lty", names)
+    else:
+        lty = names[(code := whole(lty, "lty", 0)) and (code - 1) % 6 + 1]
+    return {"linestyle": _LINE_TYPES[lty], "linewidth": LINE * positive(lwd, "lwd")}
+
+
+def positive(value: Any, name: str) -> float:
+    """A size."""
+    size = number(value, name)
+    if not 0 < size < np.inf:
+        raise ValueError(f"`{name}` must be a finite number above 0, not {value}")
+    return size
+
+
+def several(values: Any, name: str) -> list[Any]:
+    """One value or many, as a list."""
+    listed = list(values) if pd.api.types.is_list_like(values) else [values]
+    if not listed:
+        raise ValueError(f"`{name}` is empty")
+    return listed
+
+
+def _symbol(pch: int | str) -> tuple[list[Any], bool, float]:
+    """The markers that make up a symbol, whether they are filled, and their size in points."""
+    if pch == ".":
+        return ["s"], True, 1.0
+    if isinstance(pch, str):
+        glyph = TextPath((0, 0), literal(pch))
+        centre = glyph.get_extents().get_points().mean(axis=0)
+        return [glyph.transformed(Affine2D().translate(*-centre))], True, 7.0
+    return list(_SYMBOLS[pch]), 15 <= pch <= 20, {18: 4.0, 19: 6.2, 20: 4.2}.get(pch, 5.4)

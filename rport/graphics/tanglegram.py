@@ -1,0 +1,284 @@
+"""dendextend's ``tanglegram``: two trees face to face, with a line for each observation."""
+
+import operator
+import random
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from numpy.typing import NDArray
+
+from rport._arguments import flag, whole
+from rport._inputs import Ints, read_labels, read_vector
+from rport.base._collation import english_order
+from rport.exceptions import DataWarning, RefusedError, warn
+from rport.graphics import canvas
+from rport.graphics.colors import color, colors, hcl
+from rport.graphics.dendrogram import draw_branches
+from rport.graphics.geometry import TreeGeometry, tree_geometry, upward
+from rport.graphics.labels import label_text, label_texts
+from rport.graphics.lettering import fit_row, font_size, write
+from rport.graphics.style import LINE, positive
+from rport.stats.cutree import cutree
+from rport.stats.tree import HClust, read_tree
+
+
+def tanglegram(
+    dend1: HClust,
+    dend2: HClust,
+    sort: bool = False,
+    color_lines: Any = None,
+    lwd: float | None = None,
+    edge_lwd: float | None = None,
+    columns_width: Any = (5, 3, 5),
+    *,
+    margin_inner: float | None = None,
+    intersecting: bool = True,
+    axes: bool = True,
+    lab_cex: float | None = None,
+    main: Any = None,
+    main_left: Any = None,
+    main_right: Any = None,
+    sub: Any = None,
+    k_labels: int | None = None,
+    k_branches: int | None = None,
+    rank_branches: bool = False,
+    cex_main: float = 1.2,
+    highlight_distinct_edges: bool = True,
+    common_subtrees_color_lines: bool = True,
+    common_subtrees_color_branches: bool = False,
+    highlight_branches_lwd: bool = True,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw two trees face to face, join the leaves that have one label, and return the axes.
+
+    R: ``tanglegram(as.dendrogram(hc1), as.dendrogram(hc2))``. rport: ``r.tanglegram(hc1, hc2)``.
+
+    The lines of a subtree that both trees have share a colour, and a branch is dashed if the other
+    tree has no cluster of the same observations. The result's ``child_axes`` are the left tree,
+    the lines and the right tree.
+    """
+    trees = _matched(dend1, dend2, flag(intersecting, "intersecting"))
+    if flag(sort, "sort"):
+        trees = [_sorted(tree) for tree in trees]
+    shapes = [tree_geometry(tree) for tree in trees]
+    n = shapes[0].n
+    names = [pd.Index(tree.labels) for tree in trees]
+    partner = names[1].get_indexer(names[0])
+    shared = _shared_subtrees(shapes[0], shapes[1], partner)
+    subtree_inks = np.array([color("grey"), *_inks(shared.max())])
+    if color_lines is not None:
+        line_inks = colors(color_lines, "color_lines")
+        if len(line_inks) not in (1, n):
+            warn(f"`color_lines` has {len(line_inks)} colours for {n} lines, and is recycled")
+        line_inks = np.resize(line_inks, n).tolist()
+    elif flag(common_subtrees_color_lines, "common_subtrees_color_lines"):
+        line_inks = subtree_inks[shared[shapes[0].leaves]].tolist()
+    else:
+        line_inks = [color("darkgrey")]
+
+    halves = []
+    for tree, shape, same, distinct in zip(
+        trees,
+        shapes,
+        (shared, shared[np.argsort(partner)]),
+        _distinct_nodes(shapes[0], shapes[1], partner),
+        strict=True,
+    ):
+        branch_inks = _cluster_inks(tree, shape, k_branches, "k_branches")
+        if flag(common_subtrees_color_branches, "common_subtrees_color_branches"):
+            group = shape.node_clusters(same)
+            branch_inks = np.where(group > 0, subtree_inks[group], branch_inks)
+        label_inks = _cluster_inks(tree, shape, k_labels, "k_labels")[shape.leaves]
+        if flag(rank_branches, "rank_branches"):
+            depth = upward(shape.children, [0.0] * n, lambda a, b: max(a, b) + 1)
+            shape = replace(shape, y=np.array(depth))
+        widths = np.full(
+            2 * n - 1, 1 if edge_lwd is None else positive(edge_lwd, "edge_lwd"), float
+        )
+        if flag(highlight_branches_lwd, "highlight_branches_lwd") and edge_lwd is None:
+            widths += 2 * (shape.y - shape.y.min()) / (np.ptp(shape.y) or 1)
+        dashed = distinct & flag(highlight_distinct_edges, "highlight_distinct_edges")
+        texts = np.asarray(tree.labels)[shape.leaves].tolist()
+        halves.append(_Half(shape, texts, label_inks, branch_inks, LINE * widths, dashed))
+
+    shares = read_vector(columns_width, "columns_width").values
+    if len(shares) != 3 or not ((shares > 0) & (shares < np.inf)).all():
+        raise ValueError("`columns_width` must be three finite numbers above 0")
+    size = font_size() * (1 if lab_cex is None else positive(lab_cex, "lab_cex"))
+    inner = (
+        0 if margin_inner is None else 1.2 * font_size() * positive(margin_inner, "margin_inner")
+    )
+    line_width = None if lwd is None else LINE * positive(lwd, "lwd")
+    title_size, axes = font_size() * positive(cex_main, "cex_main"), flag(axes, "axes")
+
+    ax = canvas.new_plot(ax, (9, canvas.inches_for(n, size, 1) if n <= 250 else canvas.PAGE))
+    ax.set_axis_off()
+    page = canvas.room(ax)
+    titled = any(each is not None for each in (main, main_left, main_right))
+    bottom = 2 * font_size() * axes + 1.5 * title_size * (sub is not None)
+    height = max(page[1] - bottom - 1.8 * title_size * titled, page[1] / 2)
+    pitch = height / n
+    left, middle, right = shares / shares.sum() * page[0]
+    panels = [
+        canvas.panel(ax, (start, bottom, width, height), page)
+        for start, width in ((0, left), (left, middle), (left + middle, right))
+    ]
+    for panel, title in zip(panels, (main_left, main, main_right), strict=True):
+        panel.set_ylim(0.5, n + 0.5)
+        canvas.titles(panel, title)
+        panel.title.set_fontsize(title_size)
+    if sub is not None:
+        write(ax, 0.5, 0, label_text(sub), transform=ax.transAxes, va="bottom", size=title_size)
+    for half, panel, width, way in (
+        (halves[0], panels[0], left, 1),
+        (halves[1], panels[2], right, -1),
+    ):
+        row = fit_row(panel, half.texts, pitch, max(0.5 * width, inner), size, lab_cex is not None)
+        _draw_half(panel, half, min(max(row.width + 6, inner) / width, 0.9), way, axes)
+        for i, text in zip(row.shown, row.texts, strict=True):
+            style = {"ha": "left" if way > 0 else "right", "color": half.label_inks[i]}
+            write(panel, half.shape.y.min(), i + 1, text, (3 * way, 0), size=row.size, **style)
+    leaves = shapes[0].leaves
+    ends = np.zeros((n, 2, 2))
+    ends[:, 0, 1], ends[:, 1, 0], ends[:, 1, 1] = (
+        shapes[0].x[leaves],
+        1,
+        shapes[1].x[partner[leaves]],
+    )
+    line_width = line_width or float(np.clip(pitch / 4, 0.2, 3.5 * LINE))
+    panels[1].add_collection(LineCollection(list(ends), colors=line_inks, linewidths=line_width))
+    panels[1].set_xlim(0, 1)
+    return ax
+
+
+class _Half(NamedTuple):
+    """One tree as it is drawn. Labels run from the bottom up; the rest has a value a node."""
+
+    shape: TreeGeometry
+    texts: list[str]
+    label_inks: NDArray[np.str_]
+    branch_inks: NDArray[np.str_]
+    widths: NDArray[np.float64]
+    dashed: NDArray[np.bool_]
+
+
+def _draw_half(ax: Axes, half: _Half, label_share: float, way: int, axes: bool) -> None:
+    """`way` is 1 for the left tree, whose leaves point to the right, and -1 for the other."""
+    branches = half.shape.branches()[..., ::-1]
+    thin = min(1, 200 / half.shape.n) ** 0.25
+    for dashed, style in ((False, "solid"), (True, (0, (2.5, 1.5)))):
+        own = np.flatnonzero(half.dashed[:-1] == dashed)
+        inks, widths = half.branch_inks[own].tolist(), thin * half.widths[own]
+        if len(own):
+            draw_branches(ax, branches[own], colors=inks, linewidths=widths, linestyles=[style])
+    low = half.shape.y.min()
+    high = low + 1.04 * (np.ptp(half.shape.y) or 1)
+    ax.set_xlim((high, low - (high - low) * label_share / (1 - label_share))[::way])
+    if axes:
+        ax.set_axis_on()
+        ax.set(xticks=canvas.round_ticks(low, high, 4), yticks=[], facecolor="none")
+        canvas.keep_spines(ax, "bottom")
+        ax.spines["bottom"].set_bounds(low, half.shape.y.max())
+
+
+def _matched(first: HClust, second: HClust, intersecting: bool) -> list[HClust]:
+    """Copies of both trees with labels as text, and without the leaves that only one has."""
+    trees = []
+    for tree, name in ((first, "dend1"), (second, "dend2")):
+        n = tree_geometry(tree, name).n
+        labels = pd.Index(label_texts(None, n, name, read_labels(tree.labels, n, name)))
+        if labels.has_duplicates:
+            raise RefusedError(
+                f"`{name}` has several leaves labelled {labels[labels.duplicated()][0]!r}, so "
+                "they cannot be matched with the other tree's"
+            )
+        trees.append(HClust(*read_tree(tree, name), tree.leaves + 1, labels))
+    kept = [pd.Index(a.labels).isin(b.labels) for a, b in (trees, trees[::-1])]
+    if kept[0].all() and kept[1].all():
+        return trees
+    if kept[0].sum() < 2:
+        raise ValueError("`dend1` and `dend2` have fewer than two labels in common")
+    if not intersecting:
+        raise ValueError("`dend1` and `dend2` have different labels, and `intersecting` is False")
+    warn(f"only the {kept[0].sum()} labels that both trees have are drawn", DataWarning)
+    return [_pruned(tree, keep) for tree, keep in zip(trees, kept, strict=True)]
+
+
+def _pruned(tree: HClust, keep: NDArray[np.bool_]) -> HClust:
+    shape, numbers = tree_geometry(tree), keep.cumsum()
+    stands_for = (-numbers * keep).tolist()  # Each node's entry in the new `merge`, or 0.
+    merge, height = [], []
+    for (left, right), level in zip(shape.children.tolist(), shape.height, strict=True):
+        a, b = stands_for[left], stands_for[right]
+        if a and b:
+            merge.append((a, b))
+            height.append(level)
+        stands_for.append(len(merge) if a and b else a or b)
+    order = numbers[shape.leaves[keep[shape.leaves]]]
+    return HClust(np.array(merge), np.array(height), order, pd.Index(tree.labels)[keep])
+
+
+def _sorted(tree: HClust) -> HClust:
+    """Turn each fork so that the labels come as near to alphabetical order as the tree allows."""
+    shape = tree_geometry(tree)
+    ranks = np.argsort(english_order(list(tree.labels)))
+    weight = upward(shape.children, ranks.tolist(), lambda a, b: (a + b) / 2)
+    order, waiting = [], [2 * shape.n - 2]
+    while waiting:
+        if (node := waiting.pop()) < shape.n:
+            order.append(node + 1)
+        else:
+            forks = sorted(shape.children[node - shape.n], key=lambda i: (weight[i], shape.x[i]))
+            waiting += forks[::-1]
+    return replace(tree, order=np.array(order))
+
+
+def _distinct_nodes(
+    first: TreeGeometry, second: TreeGeometry, partner: Ints
+) -> list[NDArray[np.bool_]]:
+    """For each tree, the nodes whose observations form no cluster in the other.
+
+    A sum of random 128-bit keys stands for a set, which keeps the work linear on a long chain.
+    """
+    source = random.Random(0)
+    keys = [source.getrandbits(128) for _ in partner]
+    ours = upward(first.children, [keys[i] for i in partner], operator.add)
+    theirs = upward(second.children, keys, operator.add)
+    both = set(ours) & set(theirs)
+    return [np.array([key not in both for key in sums]) for sums in (ours, theirs)]
+
+
+def _shared_subtrees(first: TreeGeometry, second: TreeGeometry, partner: Ints) -> Ints:
+    """For each observation of `first`, the largest subtree round it that both trees have.
+
+    Subtrees are numbered from 1 in the order of the picture; 0 is none.
+    """
+    above = [*second.parent.tolist(), -1, -1]  # Of the root, and of -1, which is "no twin".
+    twin = upward(
+        first.children, partner.tolist(), lambda a, b: above[a] if above[a] == above[b] else -1
+    )
+    top = [0] * len(twin)
+    for node in range(len(twin) - 1, first.n - 1, -1):
+        if twin[node] >= 0:
+            for child in first.children[node - first.n]:
+                top[child] = top[node] or node
+    numbers = pd.factorize(np.append(0, np.array(top)[first.leaves]))[0][1:]
+    return numbers[np.argsort(first.leaves)]
+
+
+def _inks(count: int) -> list[str]:
+    return hcl(np.arange(count) * 137.5, 80, 52)  # The golden angle keeps neighbours unlike.
+
+
+def _cluster_inks(tree: HClust, shape: TreeGeometry, k: Any, name: str) -> NDArray[np.str_]:
+    """For each node, the colour of its cluster among k, or black."""
+    if k is None:
+        return np.full(len(shape.x), color("black"))
+    cluster = cutree(tree, whole(k, name, 1, shape.n))
+    inks = np.array([color("black"), *_inks(cluster.max())])
+    inks[shape.spans(cluster).cluster] = inks[1:].copy()
+    return inks[shape.node_clusters(cluster)]

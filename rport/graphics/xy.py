@@ -1,0 +1,103 @@
+"""R's ``plot`` of plain vectors."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from rport._arguments import choice, flag
+from rport._inputs import Floats, Vector, read_matrix, read_vector, require_same_order
+from rport.exceptions import DataWarning, warn
+from rport.graphics import canvas
+from rport.graphics.labels import label_text
+from rport.graphics.style import line_style, read_points
+
+_LINES = {"l": "default", "b": "default", "o": "default", "s": "steps-post", "S": "steps-pre"}
+
+
+def plot_xy(
+    x: Any,
+    y: Any = None,
+    type: str = "p",
+    xlim: Any = None,
+    ylim: Any = None,
+    log: str = "",
+    main: Any = None,
+    sub: Any = None,
+    xlab: Any = None,
+    ylab: Any = None,
+    *,
+    frame_plot: bool = True,
+    col: Any = 1,
+    pch: Any = 1,
+    cex: Any = 1,
+    lty: Any = "solid",
+    lwd: float = 1,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw `y` against `x`, a vector against 1..n, or a matrix's second column against its first.
+
+    R: ``plot(shares, type = "b")``. rport: ``r.plot(shares, type="b")``.
+    """
+    across, up, names = _coordinates(x, y)
+    type = choice(type, "type", ("p", "l", "b", "o", "h", "s", "S", "n"))
+    log = choice(log, "log", ("", "x", "y", "xy", "yx"))
+    xs, ys = _drawable(across.values, "x", "x" in log), _drawable(up.values, "y", "y" in log)
+    limits = canvas.read_limits(xlim, "xlim"), canvas.read_limits(ylim, "ylim")
+    index = up.index if across.index is None else across.index
+    points, style = read_points(col, pch, cex, len(xs), index), line_style(lty, lwd)
+    frame_plot = flag(frame_plot, "frame_plot")
+
+    ax = canvas.new_plot(ax)
+    ax.set(**{f"{side}scale": "log" for side in log})
+    if type in _LINES:
+        ax.plot(xs, ys, color=tuple(points.rgba[0]), drawstyle=_LINES[type], zorder=1, **style)
+    if type == "b":  # R's line stops short of each point.
+        ax.scatter(xs, ys, s=(10 * points.cex) ** 2, color=ax.get_facecolor(), linewidths=0)
+    if type in "pbo":
+        points.draw(ax, xs, ys)
+    if type == "h":
+        ax.vlines(xs, np.nanmin(ys) if "y" in log else 0, ys, colors=points.rgba, **style)
+    if type == "n":
+        ax.plot(xs, ys, linestyle="none")
+    if "x" not in log and (xs == np.round(xs)).all():
+        ax.locator_params("x", integer=True)
+    ax.set(**{name: ends for name, ends in zip(("xlim", "ylim"), limits, strict=True) if ends})
+    if not frame_plot:
+        canvas.keep_spines(ax, "left", "bottom")
+    canvas.titles(
+        ax, main, sub, names[0] if xlab is None else xlab, names[1] if ylab is None else ylab
+    )
+    return ax
+
+
+def _coordinates(x: Any, y: Any) -> tuple[Vector, Vector, list[str | None]]:
+    if y is not None:
+        across, up = read_vector(x, "x"), read_vector(y, "y")
+        if len(across.values) != len(up.values):
+            raise ValueError(f"`x` has {len(across.values)} values, but `y` has {len(up.values)}")
+        require_same_order(across.index, up.index, "x", "y")
+        return across, up, [_name(x), _name(y)]
+    values, index, columns = read_matrix(x)
+    names = [_name(x)] * 2 if columns is None else [label_text(each) for each in columns[:2]]
+    if values.shape[1] == 0:
+        raise ValueError("`x` has no columns")
+    if values.shape[1] == 1:
+        counted = Vector(np.arange(1.0, len(values) + 1), None)
+        return counted, Vector(values[:, 0], index), ["Index", names[0]]
+    return Vector(values[:, 0], index), Vector(values[:, 1], index), names
+
+
+def _name(vector: Any) -> str | None:
+    name = getattr(vector, "name", None)
+    return None if name is None else label_text(name)
+
+
+def _drawable(values: Floats, name: str, log: bool) -> Floats:
+    """The values, with NA for those that have no place on the axis."""
+    if log and (dropped := np.count_nonzero(values <= 0)):
+        warn(f"a log axis leaves out {dropped} `{name}` values that are not above 0", DataWarning)
+    placed = np.isfinite(values) & ((values > 0) | (not log))
+    if not placed.any():
+        raise ValueError(f"there is no finite `{name}` value to plot")
+    return np.where(placed, values, np.nan)
