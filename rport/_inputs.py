@@ -141,19 +141,28 @@ def require_same_order(
 ) -> None:
     """Refuse to pair by position two inputs whose names show that their orders differ.
 
-    Names are compared as text. Inputs with unrelated names are paired by position, as in R.
+    Names are compared as text. Inputs with unrelated names are paired by position, as in R, and
+    pandas' default 0, 1, 2, ... is related only to a shuffle of itself.
     """
     if first is None or second is None or len(first) != len(second) or first.equals(second):
         return
     ours, theirs = (pd.Index([str(each) for each in names]) for names in (first, second))
     misplaced = (ours != theirs) & (ours.isin(theirs) | theirs.isin(ours))
-    if misplaced.any():
+    numbered = names_of(first) is None or names_of(second) is None
+    if misplaced.any() and not (numbered and set(ours) != set(theirs)):
         at = int(misplaced.argmax())
         raise RefusedError(
             f"`{first_name}` and `{second_name}` are in different orders: at position {at + 1} "
             f"they have {ours[at]!r} and {theirs[at]!r}. R would pair them by position; put them "
             "in one order with `.loc` or `.reindex`, or pass plain arrays"
         )
+
+
+def row_order(x: Any) -> pd.Index | None:
+    """The index that tells the order of an input's rows, even if it is the default one."""
+    if isinstance(x, (pd.Series, pd.DataFrame)):
+        return x.index
+    return x.row_order() if hasattr(x, "row_order") else None
 
 
 def names_of(index: pd.Index) -> pd.Index | None:
@@ -181,7 +190,7 @@ def flat(values: Floats) -> tuple[Floats, int, int]:
 def frozen(values: NDArray[Any]) -> NDArray[Any]:
     """A read-only view."""
     view = values.view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 
@@ -203,7 +212,7 @@ def _own(index: Any) -> Any:
 
 
 def _frame_values(x: pd.DataFrame, name: str) -> NDArray[Any]:
-    kinds = {getattr(kind, "char", None) and kind.kind for kind in x.dtypes.to_numpy()}
+    kinds = {getattr(kind, "char", None) and kind.kind for kind in x.dtypes.values}
     if kinds <= {"f", "i", "u", "b"}:
         return x.to_numpy(dtype=np.float64)
     values = np.empty(x.shape, order="F")

@@ -77,5 +77,7 @@ def for_each(work: Callable[[T], object], pieces: Sequence[T], title: str) -> No
 
 def spans(count: int, size: int) -> list[tuple[int, int]]:
     """Cut range(count) into (start, stop) pairs of `size` items, the last one shorter."""
+    if 0 < count <= size:
+        return [(0, count)]
     size = max(size, 1)
     return [(start, min(start + size, count)) for start in range(0, count, size)]

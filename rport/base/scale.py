@@ -105,9 +105,11 @@ def _argument(value: Any, name: str, x: Matrix) -> Any:
 
 def _moment(values: Floats, center: Floats, squared: bool, band: int = 0) -> tuple[Floats, bool]:
     n, p = values.shape
-    out = np.full(p, 0.0 if squared else np.nan)  # What a column with no rows has.
+    if n == 0:
+        return np.full(p, 0.0 if squared else np.nan), False
+    out = np.empty(p)
     source, row_step, column_step = flat(values)
-    band = band or (256 if row_step > 1 else max(n, 1))
+    band = band or (256 if row_step > 1 else n)
     width = p
     if n * p > _PIECE:  # Row-major input is cut least, since each piece reads most of every row.
         width = min(-(-p // thread_count()), 2**27 // n) if row_step > 1 else _PIECE // n
@@ -120,7 +122,7 @@ def _moment(values: Floats, center: Floats, squared: bool, band: int = 0) -> tup
         spans(p, width),
         "scale",
     )
-    return out, n > 0 and any(doubts)
+    return out, any(doubts)
 
 
 def _second_look(x: Matrix, means: Any, divisors: Any, centred: bool, scaled: bool) -> list[str]:

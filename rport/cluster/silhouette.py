@@ -15,6 +15,7 @@ from rport._inputs import (
     read_labels,
     read_vector,
     require_same_order,
+    row_order,
     series,
 )
 from rport._kernels import silhouette as kernels
@@ -60,9 +61,9 @@ def silhouette(
         raise TypeError("give one of `dist`, `dmatrix` or `data` along with the labels")
     if data is None:
         name = "dmatrix" if dist is None else "dist"
-        names, neighbor, width = _from_distances(given, name, index, codes, sizes)
+        names, neighbor, width = _from_distances(given, name, x, codes, sizes)
     else:
-        names, neighbor, width = _from_data(data, metric, p, index, codes, sizes)
+        names, neighbor, width = _from_data(data, metric, p, x, codes, sizes)
     index = names if index is None else index
     call = call_text("silhouette", ("x", "dist", "dmatrix"), "x = x, dist = dist")
     return Silhouette(
@@ -235,14 +236,14 @@ def _encode(labels: Ints) -> tuple[Ints, Ints, Ints]:
 
 
 def _from_distances(
-    d: Any, name: str, index: pd.Index | None, codes: Ints, sizes: Ints
+    d: Any, name: str, x: Any, codes: Ints, sizes: Ints
 ) -> tuple[pd.Index | None, Ints, Floats]:
     if name == "dmatrix" and (isinstance(d, Dist) or np.shape(d) != (len(codes),) * 2):
         raise ValueError("`dmatrix` must be a square matrix with a row for each label of `x`")
     d = d if isinstance(d, Dist) else from_square(d, name)
     values, n = read_dist(d, name), int(d.size)
     names = read_labels(d.labels, n, f"{name}.labels")
-    _require_match(codes, index, n, names, name)
+    _require_match(x, len(codes), d, n, name)
     neighbor, width, fault = _widths(
         lambda *block: kernels.sum_stored(values, codes, *block), codes, sizes, _BLOCK
     )
@@ -252,10 +253,10 @@ def _from_distances(
 
 
 def _from_data(
-    data: Any, metric: Any, p: Any, index: pd.Index | None, codes: Ints, sizes: Ints
+    data: Any, metric: Any, p: Any, x: Any, codes: Ints, sizes: Ints
 ) -> tuple[pd.Index | None, Ints, Floats]:
     rows = read_rows(data, "euclidean" if metric is None else metric, p, "data", "metric")
-    _require_match(codes, index, rows.n, rows.matrix.index, "data")
+    _require_match(x, len(codes), data, rows.n, "data")
     measure = kernels.summing_kernel(*rows.variant)
     neighbor, width, fault = _widths(
         lambda *block: measure(rows.packed, rows.p, rows.exponent, codes, *block),
@@ -290,12 +291,10 @@ def _widths(
     return neighbor, width, min(faults, default=None)
 
 
-def _require_match(
-    codes: Ints, index: pd.Index | None, n: int, names: pd.Index | None, name: str
-) -> None:
-    if n != len(codes):
-        raise ValueError(f"`x` has {len(codes):,} labels, but `{name}` has {n:,} observations")
-    require_same_order(index, names, "x", name)
+def _require_match(x: Any, count: int, objects: Any, n: int, name: str) -> None:
+    if n != count:
+        raise ValueError(f"`x` has {count:,} labels, but `{name}` has {n:,} observations")
+    require_same_order(row_order(x), row_order(objects), "x", name)
 
 
 def _overflow(name: str) -> RefusedError:

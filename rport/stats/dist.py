@@ -8,7 +8,7 @@ import numpy as np
 from rport._arguments import choice, flag, number
 from rport._attributes import scaling_of
 from rport._call import call_text
-from rport._inputs import Floats, Matrix, flat, read_matrix
+from rport._inputs import Floats, Matrix, flat, read_matrix, row_order
 from rport._kernels import dist as kernels
 from rport._kernels.dist import PANEL
 from rport._memory import require_memory
@@ -42,6 +42,7 @@ def dist(
         rows.method,
         rows.exponent if rows.method == "minkowski" else None,
         call_text("dist", ("x", "method", "diag", "upper", "p"), "x = x"),
+        row_order(x) is not None,
     )
 
 

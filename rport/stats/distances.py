@@ -83,6 +83,12 @@ class Dist(NDArrayOperatorsMixin, Result):
     method: str | None = None
     p: float | None = None
     call: str | None = None
+    _indexed: bool = False  # Whether the rows came with a pandas index, if only the default one.
+
+    def row_order(self) -> pd.Index | None:
+        if self.labels is None and self._indexed:
+            return pd.RangeIndex(self.size)
+        return read_labels(self.labels, self.size, "labels")
 
     def keys(self) -> list[str]:
         return []  # In R it is a vector with attributes, not a list.
@@ -122,7 +128,7 @@ class Dist(NDArrayOperatorsMixin, Result):
                         f"distances between {self.size} objects cannot be combined with distances "
                         f"between {other.size}"
                     )
-                require_same_order(self.labels, other.labels, "one Dist", "the other")
+                require_same_order(self.row_order(), other.row_order(), "one Dist", "the other")
         targets = kwargs.get("out", ())
         if targets:
             kwargs["out"] = tuple(map(_plain, targets))
@@ -183,11 +189,13 @@ def from_square(m: Any, name: str) -> Dist:
         )
     if width != n:
         warn(f"`{name}` is {n} x {width}, not square: its lower triangle is used", DataWarning)
-    require_same_order(index, columns, f"{name}.index", f"{name}.columns")
+    if isinstance(m, pd.DataFrame):
+        require_same_order(m.index, m.columns, f"{name}.index", f"{name}.columns")
     require_memory(4 * n * n, f"the lower triangle of `{name}`", "use fewer objects")
     source, out = flat(values), np.empty(n * (n - 1) // 2)
     for_each(lambda span: fold(*source, n, *span, out), spans(n, max(64, 2**20 // (n + 1))), "dist")
-    return Dist(out, n, columns if index is None and width == n else index)
+    labels = columns if index is None and width == n else index
+    return Dist(out, n, labels, _indexed=isinstance(m, pd.DataFrame))
 
 
 def not_finite(values: Floats, n: int, labels: pd.Index | None, name: str) -> ValueError:

@@ -4,11 +4,18 @@ from threading import Thread
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rport._arguments import choice
 from rport._call import call_text
-from rport._inputs import Floats, Ints, frozen, read_labels, read_vector, require_same_order
+from rport._inputs import (
+    Floats,
+    Ints,
+    frozen,
+    read_labels,
+    read_vector,
+    require_same_order,
+    row_order,
+)
 from rport._kernels import hclust as kernels
 from rport._memory import require_memory
 from rport._progress import Progress
@@ -48,7 +55,7 @@ def hclust(
     if d is None:
         rows = read_rows(data, "euclidean" if metric is None else metric, p, "data", "metric")
         name, n, labels, metric = "data", rows.n, rows.matrix.index, rows.method
-        sizes = _sizes(members, n, labels, name)
+        sizes = _sizes(members, n, data, name)
         work = rows.distances()
         source = frozen(work)
     else:
@@ -57,7 +64,7 @@ def hclust(
         source = read_dist(d)
         name, n, metric = "d", int(d.size), d.method
         labels = read_labels(d.labels, n, "d.labels")
-        sizes = _sizes(members, n, labels, name)
+        sizes = _sizes(members, n, d, name)
         require_memory(
             source.nbytes,
             f"a working copy of the distances between {n:,} objects",
@@ -87,20 +94,20 @@ def hclust(
     )
 
 
-def _sizes(members: Any, n: int, labels: pd.Index | None, name: str) -> Floats | float:
+def _sizes(members: Any, n: int, objects: Any, name: str) -> Floats | float:
     if n < 2:
         raise ValueError(f"clustering needs at least 2 objects, but `{name}` has {n}")
     if n > 65536:
         depart("R clusters at most 65,536 objects")
     if members is None:
         return 1.0
-    sizes, names = read_vector(members, "members")
+    sizes = read_vector(members, "members").values
     if len(sizes) != n:
         raise ValueError(f"`members` has {len(sizes)} values, but `{name}` has {n} objects")
     if not np.isfinite(sizes).all():
         at = np.isfinite(sizes).argmin() + 1
         raise ValueError(f"`members` is NA or infinite at position {at} (counting from 1)")
-    require_same_order(names, labels, "members", name)
+    require_same_order(row_order(members), row_order(objects), "members", name)
     return sizes
 
 
