@@ -39,8 +39,7 @@ def attributes(x: Any) -> dict[str, Any]:
         found["dim"] = np.array(x.shape)
         if any(dimnames := [_as_text(x.index), _as_text(x.columns)]):
             found["dimnames"] = dimnames
-        for which, values in scaling_of(x).items():
-            found[which] = series(values, names_of(x.columns))
+        found |= named_scaling(x)
     elif (labels := names(x)) is not None:
         found["names"] = labels
     if hasattr(x, "r_attributes"):
@@ -50,29 +49,41 @@ def attributes(x: Any) -> dict[str, Any]:
     return found
 
 
-def set_scaling(x: pd.DataFrame, scaling: dict[str, Floats]) -> None:
-    """Give a frame the attributes of `scale`.
+def set_scaling(x: pd.DataFrame, scaling: dict[str, Any]) -> None:
+    """Give a frame the attributes of `scale`. An array is named by the columns, a Series by itself.
 
     They are kept as one string, which pandas can copy, compare and write to Parquet at no cost.
     """
     if scaling:
-        parts = [scaling[which].tobytes().hex() if which in scaling else "" for which in SCALING]
-        x.attrs[MARK] = ";".join([*parts, _layout(x)])
+        stored = {
+            which: [values.tobytes().hex()]
+            if isinstance(values, np.ndarray)
+            else [values.to_numpy(np.float64).tobytes().hex(), _as_text(values.index)]
+            for which, values in scaling.items()
+        }
+        x.attrs[MARK] = json.dumps([_layout(x), stored])
 
 
 def scaling_of(x: Any) -> dict[str, Floats]:
     """The attributes that `scale` left on a frame. As in R, a subset of it has none."""
-    if not isinstance(x, pd.DataFrame) or not (stored := x.attrs.get(MARK)):
+    return {which: np.array(values) for which, values in named_scaling(x).items()}
+
+
+def named_scaling(x: Any) -> dict[str, pd.Series]:
+    """The same, with their names."""
+    if not isinstance(x, pd.DataFrame) or not x.attrs.get(MARK):
         return {}
-    *parts, layout = stored.split(";", len(SCALING))
+    layout, stored = json.loads(x.attrs[MARK])
     if layout != _layout(x):
         return {}
-    pairs = zip(SCALING, parts, strict=True)
-    return {which: np.frombuffer(bytearray.fromhex(part)) for which, part in pairs if part}
+    return {
+        which: series(np.frombuffer(bytearray.fromhex(text)), own[0] if own else x.columns)
+        for which, (text, *own) in stored.items()
+    }
 
 
-def _layout(x: pd.DataFrame) -> str:
-    return json.dumps([len(x.index), _as_text(x.columns) or len(x.columns)])
+def _layout(x: pd.DataFrame) -> list[Any]:
+    return [len(x.index), _as_text(x.columns) or len(x.columns)]
 
 
 def _as_text(index: pd.Index) -> list[str] | None:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._attributes import SCALING, scaling_of, set_scaling
+from rport._attributes import SCALING, named_scaling, set_scaling
 from rport._inputs import (
     Floats,
     Matrix,
@@ -15,6 +15,7 @@ from rport._inputs import (
     read_matrix,
     read_vector,
     require_same_order,
+    series,
 )
 from rport._kernels.scale import GROUP, column_moment, shift_and_divide
 from rport._memory import require_memory
@@ -39,10 +40,11 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> pd.DataFrame:
         more = f"; and {len(spoilt) - 5} more" if len(spoilt) > 5 else ""
         warn(f"scaling leaves no numbers in {'; '.join(spoilt[:5])}{more}", ExtraWarning)
     result = frame(standardize(matrix.values, means, divisors), matrix.index, matrix.columns)
-    used = scaling_of(x)
-    for which, values in zip(SCALING, (means, divisors), strict=True):
-        if values is not None:
-            used[which] = values
+    used: dict[str, Any] = named_scaling(x)
+    for which, given, values in zip(SCALING, (center, scale), (means, divisors), strict=True):
+        if values is not None:  # As in R, numbers that were given keep their own names.
+            computed = given is True or np.asarray(given).dtype == bool
+            used[which] = values if computed else series(values, read_vector(given, which).index)
     set_scaling(result, used)
     return result
 

@@ -10,7 +10,7 @@ uniform <- function(n = 1) stats::rbeta(n, 1, 1)
 normal <- function(n = 1) stats::rt(n, df = 30)
 between <- function(low, high, n = 1) low + floor(uniform(n) * (high - low + 1))
 chance <- function(p) uniform() < p
-pick <- function(...) list(...)[[between(1, ...length())]]
+pick <- function(...) ...elt(between(1, ...length()))
 attempt <- function(call) invisible(try(call, silent = TRUE))
 
 some_names <- function(n) {
