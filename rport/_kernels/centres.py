@@ -12,26 +12,28 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rport._kernels.jit import borrowing_kernel, step
-from rport._kernels.rows import bit_count, lane_sum, load_first
-from rport._kernels.simd import LANES, bits, load, peek, poke, prefetch, splat, store
+from rport._kernels.jit import step
+from rport._kernels.rows import bit_count, lane_sum, load_first, store_whole, transpose
+from rport._kernels.simd import LANES, bits, load, peek, prefetch, splat, store
 
 # A sum of p squares is within p / 2^53 of its true value in any order, or else it underflows.
 SLACK = 1 + 2.0**-20
 TINY = 1e-150
 _ROUND_UP = 1 + 2.0**-48
-_MOVES = 64  # Between anchors. More would loosen the bounds of rows looked at in between.
+_MOVES = 100  # Between anchors. More would loosen the bounds of rows looked at in between.
 BLOCK = 512  # Rows whose wakeful ones are listed at once.
 
 CLUSTER = np.dtype(
     [
         ("members", "f8"),
         ("leave", "f8"),  # n / (n - 1): the weight of a squared distance when a row leaves.
+        ("join", "f8"),  # n / (n + 1): the weight when a row joins.
         ("floor", "f8"),  # The next two hold while the cluster has this many members or more.
         ("most_leave", "f8"),  # An upper bound on the root of `leave`.
-        ("least_join", "f8"),  # A lower bound on the root of `joins`.
-        ("live_until", "i8"),
-        ("changed_until", "i8"),
+        ("least_join", "f8"),  # A lower bound on the root of `join`.
+        ("live_until", "i8"),  # The optimal-transfer row until which it counts as changed.
+        ("changed_until", "i8"),  # The quick-transfer step until which it counts as changed.
+        ("listed", "i8"),  # Its place while the rows are sorted by cluster.
     ]
 )
 NOW = np.dtype(
@@ -52,9 +54,8 @@ class Run(NamedTuple):
 
     centres: Any  # k x padded p
     anchors: Any  # The centres when the clock last advanced.
-    columns: Any  # The centres again, as blocks of p x 8, padded with NaN.
-    joins: Any  # n / (n + 1): the weight of a squared distance when a row joins.
-    squares: Any  # One row's squared distance to each centre.
+    tile: Any  # Eight rows, as one vector for each column.
+    squares: Any  # Their squared distances, as one vector for each centre.
     clusters: Any
     labels: Any
     seconds: Any  # Each row's runner-up.
@@ -64,14 +65,28 @@ class Run(NamedTuple):
 
 
 @step
-def square_to_all(x: Any, i: int, columns: Any, block: int) -> Any:
-    """Row i's squared distances to eight centres, each summed in R's order."""
-    p = x.shape[1]
-    total = splat(0.0)
+def take_tile(x: Any, rows: Any, first: int, tile: Any, centres: Any, squares: Any) -> None:
+    """Give a lane to each of eight listed rows, and find their squared distances to each centre."""
+    p, k = x.shape[1], len(centres)
+    for j in range(0, p, LANES):
+        transpose(x, rows, first, j, tile)
+    for a in range(0, k, 2):
+        square_tile(tile, p, centres, a, min(a + 1, k - 1), squares)
+
+
+@step
+def square_tile(tile: Any, p: int, centres: Any, a: int, b: int, squares: Any) -> None:
+    """The tile's squared distances to two centres, each summed in R's order."""
+    width = centres.shape[1]
+    to_a = to_b = splat(0.0)
     for j in range(p):
-        gap = splat(peek(x, i * p + j)) - load(columns, block * p + j * LANES)
-        total += gap * gap
-    return total
+        values = load(tile, j * LANES)
+        gap_a = values - splat(peek(centres, a * width + j))
+        gap_b = values - splat(peek(centres, b * width + j))
+        to_a += gap_a * gap_a
+        to_b += gap_b * gap_b
+    store(squares, a * LANES, to_a)
+    store(squares, b * LANES, to_b)
 
 
 @step
@@ -88,8 +103,8 @@ def rough_squares(x: Any, i: int, centres: Any, a: int, b: int) -> tuple[float, 
 
 
 @step
-def exact_square(x: Any, i: int, centres: Any, a: int) -> float:
-    total = 0.0
+def exact_square(x: Any, i: int, centres: Any, a: int, total: float) -> float:
+    """Add row i's squared distance to a centre onto `total`, in R's order."""
     for j in range(x.shape[1]):
         gap = peek(x, i * x.shape[1] + j) - peek(centres, a * centres.shape[1] + j)
         total += gap * gap
@@ -97,14 +112,6 @@ def exact_square(x: Any, i: int, centres: Any, a: int) -> float:
 
 
 @step
-def copy_to_columns(centres: Any, a: int, columns: Any) -> None:
-    p = columns.shape[1]
-    first = (a - a % LANES) * p + a % LANES
-    for j in range(p):
-        poke(columns, first + j * LANES, peek(centres, a * centres.shape[1] + j))
-
-
-@borrowing_kernel
 def take_means(x: Any, labels: Any, centres: Any, clusters: Any) -> None:
     """Each centre becomes the plain sum of its rows, in order, over their number."""
     n, p = x.shape
@@ -160,12 +167,16 @@ def earliest(now: Any) -> float:
 
 @step
 def list_awake(wake_at: Any, start: int, stop: int, horizon: float, awake: Any) -> int:
-    """List the rows of start..stop that are awake by `horizon`, and return their number."""
+    """List the rows of start..stop that are awake by `horizon`, and return their number.
+
+    A tile may read on past the end of the list, so what stands there is a row too.
+    """
     count = 0
     for i in range(start, stop, LANES):
         mask = ~bits(load(wake_at, i) > splat(horizon)) & ((1 << min(stop - i, LANES)) - 1)
-        store(awake, count, load(_LANES_OF, mask * LANES) + splat(i))
+        store_whole(awake, count, load(_LANES_OF, mask * LANES) + splat(i))
         count += bit_count(mask)
+    store_whole(awake, count, splat(start))
     return count
 
 
@@ -179,17 +190,6 @@ def count_move(centres: Any, anchors: Any, now: Any) -> None:
 @step
 def fetch_ahead(x: Any, awake: Any, turn: int) -> None:
     p = x.shape[1]
-    ahead = int(peek(awake, turn + LANES)) * p
+    ahead = np.int64(peek(awake, turn + LANES)) * p
     prefetch(x, ahead)
     prefetch(x, ahead + p - 1)
-
-
-@step
-def bit_of(a: int, block: int) -> int:
-    """Centre a's bit in a mask of this block of centres."""
-    return (1 << (a % LANES)) if a - a % LANES == block else 0
-
-
-@step
-def lane_is(at: int) -> Any:
-    return load(_LANES_OF, 0) == splat(at)

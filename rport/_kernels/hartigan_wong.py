@@ -12,8 +12,6 @@ import numpy as np
 from rport._kernels.centres import (
     SLACK,
     TINY,
-    bit_of,
-    copy_to_columns,
     count_move,
     earliest,
     exact_square,
@@ -22,11 +20,12 @@ from rport._kernels.centres import (
     list_awake,
     note_drift,
     rough_squares,
-    square_to_all,
+    square_tile,
+    take_tile,
 )
 from rport._kernels.jit import step
-from rport._kernels.rows import load_first, lowest_bit
-from rport._kernels.simd import LANES, bits, load, peek, poke, splat, store
+from rport._kernels.rows import lanes_below, load_first, load_whole, lowest_bit, store_whole
+from rport._kernels.simd import LANES, bits, lane, load, peek, poke, splat, sqrt, store, where
 
 
 @step
@@ -35,51 +34,91 @@ def optimal_transfer(x: Any, run: Any, start: int, stop: int) -> None:
 
     It ends early once n steps in a row have moved nothing.
     """
-    n, k = len(x), len(run.clusters)
-    clusters, joins, squares, now = run.clusters, run.joins, run.squares, run.now[0]
-    for i in range(start, stop):
-        now.quiet += 1
-        own, rival = np.int64(peek(run.labels, i)), np.int64(peek(run.seconds, i))
-        for block in range(0, k, LANES):
-            store(squares, block, square_to_all(x, i, run.columns, block))
-        cost = peek(squares, rival) * peek(joins, rival)
-        second = rival
-        for block in range(0, k, LANES):
-            # No cluster outside this mask can pass the test below.
-            hopeful = bits(load(squares, block) * load(joins, block) <= splat(cost))
-            hopeful &= ~(bit_of(own, block) | bit_of(second, block))
-            while hopeful:
-                other = block + lowest_bit(hopeful)
-                hopeful &= hopeful - 1
-                live = i + 1 < max(clusters[own].live_until, clusters[other].live_until)
-                if live and peek(squares, other) < cost / peek(joins, other):
-                    cost = peek(squares, other) * peek(joins, other)
-                    rival = other
-        if clusters[own].members == 1:
-            poke(run.wake_at, i, -math.inf)
-        elif cost >= peek(squares, own) * clusters[own].leave:
-            poke(run.seconds, i, rival)
-            margin = _margin(clusters, own, peek(squares, own), rival, peek(squares, rival))
-            poke(run.wake_at, i, margin + earliest(now))
-        else:
-            _transfer(x, run, i, own, rival, i + 1 - n)
-            for side in range(2):
-                each = rival if side else own
-                clusters[each].live_until = n + i + 1
-                copy_to_columns(run.centres, each, run.columns)
-        if now.quiet == n:
-            return
+    n, p = x.shape
+    clusters, squares, now = run.clusters, run.squares, run.now[0]
+    end = start + n - now.quiet
+    all_live_until = 2 * n
+    for a in range(len(clusters)):
+        all_live_until = min(all_live_until, clusters[a].live_until * (clusters[a].members > 1))
+    list_awake(run.wake_at, start, stop, math.inf, run.awake)
+    for first in range(start, stop, LANES):
+        if first >= end:
+            break
+        take_tile(x, run.awake, first - start, run.tile, run.centres, squares)
+        owners, seconds = load_whole(run.labels, first), load_whole(run.seconds, first)
+        done, size = 0, min(stop - first, LANES)
+        while done < size:
+            rivals, margins, clear = _best_rivals(squares, clusters, owners)
+            if first + LANES >= all_live_until:
+                clear &= rivals == seconds
+            kept = lanes_below(done)
+            store_whole(run.seconds, first, where(kept, load_whole(run.seconds, first), rivals))
+            margins += splat(earliest(now))
+            store(run.wake_at, first, where(kept, load(run.wake_at, first), margins))
+            doubtful = ~bits(clear) & ((1 << size) - (1 << done))
+            done = size
+            while doubtful and first + lowest_bit(doubtful) < end:
+                at = lowest_bit(doubtful)
+                doubtful &= doubtful - 1
+                i, own = first + at, int(lane(owners, at))
+                rival, moves = _choose(squares, at, clusters, own, int(lane(seconds, at)), i + 1)
+                poke(run.seconds, i, rival)
+                near, far = peek(squares, own * LANES + at), peek(squares, rival * LANES + at)
+                poke(run.wake_at, i, _margin(clusters, own, near, rival, far) + earliest(now))
+                if moves:
+                    _transfer(x, run, i, own, rival, i + 1 - n)
+                    clusters[own].live_until = clusters[rival].live_until = end = n + i + 1
+                    all_live_until *= clusters[own].members > 1
+                    square_tile(run.tile, p, run.centres, own, rival, squares)
+                    done, doubtful = at + 1, 0
+    now.quiet = n - max(end - stop, 0)
+
+
+@step
+def _best_rivals(squares: Any, clusters: Any, owners: Any) -> tuple[Any, Any, Any]:
+    """Each lane's cheapest other cluster and its margin, and where `_choose` is sure to agree."""
+    rivals = near = far = splat(0.0)
+    least = next_least = splat(math.inf)
+    for a in range(len(clusters)):
+        cluster, values, is_own = clusters[a], load(squares, a * LANES), owners == splat(a)
+        costs = where(is_own, splat(math.inf), values * splat(cluster.join))
+        near = where(is_own, values * splat(cluster.most_leave * cluster.most_leave), near)
+        far = where(costs < least, values * splat(cluster.least_join * cluster.least_join), far)
+        rivals = where(costs < least, splat(a), rivals)
+        next_least = min(next_least, max(least, costs))
+        least = min(least, costs)
+    margins = sqrt(far) - sqrt(near)
+    untied = least * splat(SLACK) + splat(TINY**2) < next_least
+    return rivals, margins, untied & (margins > splat(TINY))
+
+
+@step
+def _choose(
+    squares: Any, at: int, clusters: Any, own: int, second: int, number: int
+) -> tuple[int, bool]:
+    """The published rule, for one lane: the row's runner-up, and whether the row moves there."""
+    if clusters[own].members == 1:
+        return second, False
+    rival, cost = second, peek(squares, second * LANES + at) * clusters[second].join
+    for a in range(len(clusters)):
+        square, join = peek(squares, a * LANES + at), clusters[a].join
+        # The first test is implied by the last, and saves most of its divisions.
+        if (square * join <= cost) & (a != own) & (a != second):
+            live = number < max(clusters[own].live_until, clusters[a].live_until)
+            if live and square < cost / join:
+                rival, cost = a, square * join
+    return rival, cost < peek(squares, own * LANES + at) * clusters[own].leave
 
 
 @step
 def quick_transfer(x: Any, run: Any, start: int, stop: int) -> int:
     """Swap rows with their runners-up, for one block at most, and return the next row."""
     n = len(x)
-    clusters, joins, now = run.clusters, run.joins, run.now[0]
+    clusters, now = run.clusters, run.now[0]
     began = latest(now)
     horizon = math.inf if now.steps + start < now.awake_until else began + now.headroom
     for turn in range(list_awake(run.wake_at, start, stop, horizon, run.awake)):
-        i = int(peek(run.awake, turn))
+        i = np.int64(peek(run.awake, turn))
         fetch_ahead(x, run.awake, turn)
         own, rival = np.int64(peek(run.labels, i)), np.int64(peek(run.seconds, i))
         near, far = rough_squares(x, i, run.centres, own, rival)
@@ -91,11 +130,15 @@ def quick_transfer(x: Any, run: Any, start: int, stop: int) -> int:
         changed = taken < max(clusters[own].changed_until, clusters[rival].changed_until)
         if not changed or clusters[own].members == 1:
             continue
-        limit = near * clusters[own].leave / peek(joins, rival)
+        limit = near * clusters[own].leave / clusters[rival].join
         if far <= limit * SLACK + TINY**2 and limit <= far * SLACK + TINY**2:
             # Too close for the rough sums to call.
-            far = exact_square(x, i, run.centres, rival)
-            limit = exact_square(x, i, run.centres, own) * clusters[own].leave / peek(joins, rival)
+            far = exact_square(x, i, run.centres, rival, 0.0)
+            limit = (
+                exact_square(x, i, run.centres, own, 0.0)
+                * clusters[own].leave
+                / clusters[rival].join
+            )
         if far < limit:
             _transfer(x, run, i, own, rival, taken)
             clusters[own].live_until = clusters[rival].live_until = n + 1
@@ -108,12 +151,12 @@ def quick_transfer(x: Any, run: Any, start: int, stop: int) -> int:
 
 
 @step
-def reweigh(clusters: Any, joins: Any, a: int) -> bool:
+def reweigh(clusters: Any, a: int) -> bool:
     """Set the weights for a cluster's size. Tell whether the bounds on them had to change."""
     cluster = clusters[a]
     members = cluster.members
     cluster.leave = members / (members - 1)
-    poke(joins, a, members / (members + 1))
+    cluster.join = members / (members + 1)
     if cluster.floor <= members <= 4 * cluster.floor:
         return False
     floor = cluster.floor = max(members / 2, 1.0)
@@ -136,7 +179,7 @@ def _transfer(x: Any, run: Any, i: int, source: int, target: int, taken: int) ->
             store(centres, at, (load(centres, at) * before + row) / after)
         cluster.members += change
         cluster.changed_until = taken + n
-        if reweigh(run.clusters, run.joins, a):
+        if reweigh(run.clusters, a):
             now.awake_until = taken + n
         note_drift(centres, run.anchors, a, cluster.most_leave, now)
     poke(run.labels, i, target)

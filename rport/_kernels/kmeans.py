@@ -13,23 +13,22 @@ from rport._kernels.centres import (
     BLOCK,
     SLACK,
     advance_clock,
-    bit_of,
-    copy_to_columns,
     count_move,
     earliest,
+    exact_square,
     fetch_ahead,
-    lane_is,
     latest,
     list_awake,
     note_drift,
-    square_to_all,
+    square_tile,
     take_means,
+    take_tile,
 )
 from rport._kernels.extended import extend, narrow
 from rport._kernels.hartigan_wong import optimal_transfer, quick_transfer, reweigh
 from rport._kernels.jit import borrowing_kernel, step
-from rport._kernels.rows import lane_min, load_first, lowest_bit
-from rport._kernels.simd import LANES, bits, load, peek, poke, splat, store, where
+from rport._kernels.rows import load_first
+from rport._kernels.simd import LANES, lane, load, peek, poke, splat, sqrt, store, where
 
 HARTIGAN_WONG, LLOYD, MACQUEEN = range(3)
 # A start's stages. Those that end in _DONE come after a whole pass over the rows.
@@ -49,8 +48,8 @@ def advance(
     """
     n, k = len(x), len(run.clusters)
     now, clusters = run.now[0], run.clusters
-    span = block_rows(x.shape[1], k)
-    last_step = step_limit(n) - 1
+    span = min(BLOCK, LANES * (1 + 2**21 // (x.shape[1] * k + 1)))
+    last_step = min(STEPS_PER_ROW * n, 2**31 - 1) - 1
     while turns and now.start < len(starts):
         turns -= 1
         stage, stop = now.stage, min(now.row + span, n)
@@ -88,38 +87,43 @@ def advance(
         else:
             if algorithm == HARTIGAN_WONG:
                 take_means(x, run.labels, run.centres, clusters)
-            conclude(x, run, algorithm, best)
+            _sum_squares(x, run, algorithm == HARTIGAN_WONG)
+            _conclude(run, best)
 
 
-@borrowing_kernel
-def block_rows(p: int, k: int) -> int:
-    """The rows in one turn."""
-    return max(1, min(BLOCK, 2**24 // (p * k + 1)))
-
-
-@borrowing_kernel
-def step_limit(n: int) -> int:
-    return min(STEPS_PER_ROW * n, 2**31 - 1)
-
-
-@borrowing_kernel
-def conclude(x: Any, run: Any, algorithm: int, best: Any) -> None:
-    """Record how a start ended, and keep it if it is the best so far."""
+@step
+def _sum_squares(x: Any, run: Any, by_column: bool) -> None:
+    """Leave each cluster's sum of squares in `squares`. It is one running sum, as in R."""
     n, p = x.shape
-    now, k, width = run.now[0], len(run.clusters), run.centres.shape[1]
-    sums = run.squares
-    for a in range(k):
-        sums[a] = 0.0
-    # Each cluster has one running sum. R fills it by columns or by rows, as the algorithm goes.
-    group = 1 if algorithm == HARTIGAN_WONG else max(p, 1)
-    for first in range(0, p, group):
-        for i in range(n):
-            own = peek(run.labels, i)
-            total = peek(sums, own)
-            for j in range(first, first + group):
-                gap = peek(x, i * p + j) - peek(run.centres, own * width + j)
-                total += gap * gap
-            poke(sums, own, total)
+    clusters, width, rows = run.clusters, run.centres.shape[1], run.seconds
+    stop = 0
+    for a in range(len(clusters)):
+        clusters[a].listed = stop
+        stop += int(clusters[a].members)
+    for i in range(n):
+        cluster = clusters[peek(run.labels, i)]
+        poke(rows, cluster.listed, i)
+        cluster.listed += 1
+    for a in range(len(clusters)):
+        stop = clusters[a].listed
+        start, total = stop - int(clusters[a].members), 0.0
+        if by_column:
+            for j in range(p):
+                mean = peek(run.centres, a * width + j)
+                for at in range(start, stop):
+                    gap = peek(x, peek(rows, at) * p + j) - mean
+                    total += gap * gap
+        else:
+            for at in range(start, stop):
+                total = exact_square(x, np.int64(peek(rows, at)), run.centres, a, total)
+        poke(run.squares, a, total)
+
+
+@step
+def _conclude(run: Any, best: Any) -> None:
+    """Record how a start ended, and keep it if it is the best so far."""
+    (k, p), width = best.centres.shape, run.centres.shape[1]
+    now, sums = run.now[0], run.squares
     overall = extend(0.0)
     empty = False
     for a in range(k):
@@ -129,7 +133,7 @@ def conclude(x: Any, run: Any, algorithm: int, best: Any) -> None:
     best.endings[now.start, 1] = empty
     if now.start == 0 or narrow(overall) < now.least:
         now.least, now.best, now.best_iteration = narrow(overall), now.start, now.iteration
-        for i in range(n):
+        for i in range(len(best.labels)):
             poke(best.labels, i, peek(run.labels, i) + 1)
         for a in range(k):
             best.sums[a], best.sizes[a] = sums[a], run.clusters[a].members
@@ -147,8 +151,7 @@ def _begin(seeds: Any, starts: Any, run: Any, algorithm: int) -> None:
         for j in range(0, p, LANES):
             values = load_first(seeds, starts[now.start, a] * p + j, p - j)
             store(run.centres, a * width + j, values)
-        copy_to_columns(run.centres, a, run.columns)
-    for i in range(len(run.labels)):
+    for i in range(len(run.wake_at)):
         poke(run.labels, i, k)
         poke(run.wake_at, i, -math.inf)
     now.stage, now.fault = NEAREST, CONVERGED
@@ -168,13 +171,12 @@ def _next_iteration(x: Any, run: Any, algorithm: int, iter_max: int) -> None:
     if first or algorithm == LLOYD:
         take_means(x, run.labels, run.centres, clusters)
     for a in range(len(clusters)):
-        copy_to_columns(run.centres, a, run.columns)
         note_drift(run.centres, run.anchors, a, SLACK, now)
         clusters[a].changed_until = 0
         if first and algorithm == HARTIGAN_WONG:
             clusters[a].live_until = len(x) + 1
             clusters[a].floor = 0.0
-            reweigh(clusters, run.joins, a)
+            reweigh(clusters, a)
             if clusters[a].members == 0:
                 now.fault = EMPTY
     advance_clock(run.centres, run.anchors, now)
@@ -187,46 +189,50 @@ def _next_iteration(x: Any, run: Any, algorithm: int, iter_max: int) -> None:
 
 @step
 def _to_nearest(x: Any, run: Any, start: int, stop: int, online: bool) -> int:
-    """Give rows to their nearest centres, the first on ties, and return the next row."""
-    k = len(run.clusters)
-    squares, now = run.squares, run.now[0]
+    """Give rows to their nearest centres, and return the next row."""
+    now = run.now[0]
     began = latest(now)
     horizon = began + now.headroom
-    for turn in range(list_awake(run.wake_at, start, stop, horizon, run.awake)):
-        i = int(peek(run.awake, turn))
-        fetch_ahead(x, run.awake, turn)
-        least = next_least = splat(math.inf)
-        for block in range(0, k, LANES):
-            values = min(splat(math.inf), square_to_all(x, i, run.columns, block))  # Not NaN.
-            store(squares, block, values)
-            next_least = min(next_least, max(least, values))
-            least = min(least, values)
-        near = lane_min(least)
-        nearest = _find(squares, k, near, -1)
-        far = lane_min(where(lane_is(nearest % LANES), next_least, least))
-        poke(run.seconds, i, _find(squares, k, far, nearest))
-        margin = math.sqrt(min(far, 1e308)) / SLACK - math.sqrt(near) * SLACK
-        poke(run.wake_at, i, margin + earliest(now))
-        own = np.int64(peek(run.labels, i))
-        poke(run.labels, i, nearest)
-        now.last_move |= own != nearest
-        if online and own != nearest:
-            _follow(x, run, i, own, nearest)
-            if latest(now) > horizon:
-                now.headroom = 2 * (latest(now) - began)
-                return i + 1
+    count = list_awake(run.wake_at, start, stop, horizon, run.awake)
+    for first in range(0, count, LANES):
+        take_tile(x, run.awake, first, run.tile, run.centres, run.squares)
+        turn, last = first, min(first + LANES, count)
+        while turn < last:
+            nearest, seconds, margins = _nearest_two(run.squares, len(run.clusters))
+            margins += splat(earliest(now))
+            i = own = target = 0
+            while turn < last and not (online and own != target):
+                fetch_ahead(x, run.awake, turn)
+                i = np.int64(peek(run.awake, turn))
+                own, target = np.int64(peek(run.labels, i)), int(lane(nearest, turn - first))
+                poke(run.labels, i, target)
+                poke(run.seconds, i, int(lane(seconds, turn - first)))
+                poke(run.wake_at, i, lane(margins, turn - first))
+                now.last_move |= own != target
+                turn += 1
+            if online and own != target:
+                _follow(x, run, i, own, target)
+                if latest(now) > horizon:
+                    now.headroom = 2 * (latest(now) - began)
+                    return i + 1
+                square_tile(run.tile, x.shape[1], run.centres, own, target, run.squares)
     now.headroom = max(0.9 * now.headroom, 1.5 * (latest(now) - began))
     return stop
 
 
 @step
-def _find(squares: Any, k: int, value: float, but: int) -> int:
-    """The first centre at this squared distance, other than `but`."""
-    found = 0
-    for block in range((k - 1) // LANES * LANES, -1, -LANES):
-        mask = bits(load(squares, block) == splat(value)) & ~bit_of(but, block)
-        found = block + lowest_bit(mask) if mask else found
-    return found
+def _nearest_two(squares: Any, k: int) -> tuple[Any, Any, Any]:
+    """Each lane's nearest and next centre, the earlier on ties and never a NaN, and its margin."""
+    nearest = seconds = splat(0.0)
+    near = far = splat(math.inf)
+    for a in range(k):
+        values = load(squares, a * LANES)
+        nearer, second = values < near, values < far
+        seconds = where(nearer, nearest, where(second, splat(a), seconds))
+        far = where(nearer, near, where(second, values, far))
+        nearest, near = where(nearer, splat(a), nearest), where(nearer, values, near)
+    margins = sqrt(min(far, splat(1e308))) * splat(1 / SLACK) - sqrt(near) * splat(SLACK)
+    return nearest, seconds, margins
 
 
 @step
@@ -244,7 +250,6 @@ def _follow(x: Any, run: Any, i: int, source: int, target: int) -> None:
                 change
             )
             store(centres, at, load(centres, at) + gap / members)
-        copy_to_columns(centres, a, run.columns)
         note_drift(centres, run.anchors, a, SLACK, now)
     count_move(centres, run.anchors, now)
 

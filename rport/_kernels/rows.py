@@ -1,6 +1,6 @@
 """Work on whole rows of a C-ordered matrix: sums along a row, and finding equal rows."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -27,33 +27,95 @@ def lanes_below(context: Any, count: Any) -> Any:
     return instruction(MASK, _lanes_below, types.intp)
 
 
+def _vector_at(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
+    first = builder.gep(context.make_array(kind)(context, builder, array).data, [at])
+    return builder.bitcast(first, ir.VectorType(first.type.pointee, LANES).as_pointer())
+
+
+def _masked_load(builder: Any, address: Any, mask: Any) -> Any:
+    name = f"llvm.masked.load.v{LANES}f64.p0"
+    return call_llvm(builder, name, VECTOR.llvm, address, _I32(8), mask, VECTOR.llvm(None))
+
+
+def _shuffle(builder: Any, a: Any, b: Any, picks: Iterable[int]) -> Any:
+    picks = list(picks)
+    return builder.shuffle_vector(a, b, ir.VectorType(_I32, len(picks))(picks))
+
+
 @intrinsic
 def load_first(context: Any, array: Any, at: Any, count: Any) -> Any:
     """Up to `count` doubles from offset `at`, then zeros. Memory beyond them is not touched."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        data = context.make_array(array)(context, builder, values[0]).data
-        address = builder.bitcast(builder.gep(data, [values[1]]), VECTOR.llvm.as_pointer())
-        mask = _lanes_below(builder, values[2])
-        name = f"llvm.masked.load.v{LANES}f64.p0"
-        return call_llvm(builder, name, VECTOR.llvm, address, _I32(8), mask, VECTOR.llvm(None))
+        address = _vector_at(context, builder, array, *values[:2])
+        return _masked_load(builder, address, _lanes_below(builder, values[2]))
 
     return VECTOR(array, types.intp, types.intp), emit
 
 
-def _across_lanes(combine: Callable[..., Any]) -> Any:
-    def emit(builder: Any, vector: Any) -> Any:
-        width = LANES
-        while width := width // 2:
-            kind = ir.VectorType(_I32, width)
-            low, high = (
-                builder.shuffle_vector(vector, vector, kind(list(range(first, first + width))))
-                for first in (0, width)
+@intrinsic
+def load_whole(context: Any, array: Any, at: Any) -> Any:
+    """Eight integers below 2^31 from a 32-bit array, as doubles."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        address = _vector_at(context, builder, array, *values)
+        return builder.sitofp(builder.load(address, align=4), VECTOR.llvm)
+
+    return VECTOR(array, types.intp), emit
+
+
+@intrinsic
+def store_whole(context: Any, array: Any, at: Any, vector: Any) -> Any:
+    """Write what `load_whole` reads."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        address = _vector_at(context, builder, array, *values[:2])
+        builder.store(builder.fptosi(values[2], address.type.pointee), address, align=4)
+
+    return types.void(array, types.intp, VECTOR), emit
+
+
+@intrinsic
+def transpose(context: Any, x: Any, rows: Any, first: Any, j: Any, tile: Any) -> Any:
+    """Write columns j..j+7 of the eight rows from `rows[first]` on as vectors j..j+7 of `tile`."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        p = builder.extract_value(context.make_array(x)(context, builder, values[0]).shape, 1)
+        listed = context.make_array(rows)(context, builder, values[1]).data
+        mask = _lanes_below(builder, builder.sub(p, values[3]))
+        lines = []
+        for lane in range(LANES):
+            row = builder.load(builder.gep(listed, [builder.add(values[2], _I64(lane))]))
+            at = builder.add(builder.mul(builder.zext(row, _I64), p), values[3])
+            lines.append(
+                _masked_load(builder, _vector_at(context, builder, x, values[0], at), mask)
             )
-            vector = combine(builder, low, high)
+        for bit in (1, 2, 4):  # Swap this bit of the row's number with that of the column's.
+            low = [LANES + each - bit if each & bit else each for each in range(LANES)]
+            lines = [
+                _shuffle(builder, lines[at & ~bit], lines[at | bit], (e + (at & bit) for e in low))
+                for at in range(LANES)
+            ]
+        out = _vector_at(context, builder, tile, values[4], builder.mul(values[3], _I64(LANES)))
+        for at, line in enumerate(lines):
+            builder.store(line, builder.gep(out, [_I64(at)]), align=8)
+
+    return types.void(x, rows, types.intp, types.intp, tile), emit
+
+
+@intrinsic
+def lane_sum(context: Any, vector: Any) -> Any:
+    """The sum of the lanes, taken in halves."""
+
+    def emit(builder: Any, vector: Any) -> Any:
+        for half in (4, 2, 1):
+            low, high = (
+                _shuffle(builder, vector, vector, range(at, at + half)) for at in (0, half)
+            )
+            vector = builder.fadd(low, high)
         return builder.extract_element(vector, _I32(0))
 
-    return intrinsic(lambda context, vector: instruction(types.float64, emit, VECTOR))
+    return instruction(types.float64, emit, VECTOR)
 
 
 def _on_bits(name: str, *flags: Any) -> Any:
@@ -63,8 +125,6 @@ def _on_bits(name: str, *flags: Any) -> Any:
     return intrinsic(lambda context, value: instruction(types.int64, emit, types.int64))
 
 
-lane_sum = _across_lanes(ir.IRBuilder.fadd)
-lane_min = _across_lanes(lambda to, a, b: to.select(to.fcmp_ordered("<", a, b), a, b))
 lowest_bit = _on_bits("cttz", ir.IntType(1)(0))
 bit_count = _on_bits("ctpop")
 

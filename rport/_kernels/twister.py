@@ -67,7 +67,7 @@ def fill_normal(state: Any, out: Any) -> None:
         poke(out, i, _normal_quantile((coarse + uniform(state)) / 2.0**27))
 
 
-@borrowing_kernel
+@step
 def _twist(state: Any) -> None:
     for i in range(WORDS):
         following = i + 1 if i + 1 < WORDS else 0

@@ -115,9 +115,10 @@ class Search:
         count, k = starts.shape
         if seeds is not None:
             self._require_within_reach(seeds)
-        if k == 1:
-            return _one_cluster(self.values)
-        batch = _Batch(seeds, starts, self.algorithm, self.iter_max, self.trace)
+        algorithm = self.algorithm
+        if k == 1:  # Every start ends alike, with the sums that MacQueen's algorithm gives.
+            algorithm, starts, count = kmeans.MACQUEEN, starts[:1], 1
+        batch = _Batch(seeds, starts, algorithm, self.iter_max, self.trace)
         seconds = count * guess_seconds(self.values.shape, k)
         if self.trace or runs_in_place(seconds):
             found = [_run_batch(self.values, batch)]
@@ -211,7 +212,7 @@ def _run_batch(values: Any, batch: _Batch) -> Found:
             checkpoint()
             kmeans.advance(*arguments, turns)
             if batch.trace:
-                _trace(run, batch.trace)
+                _trace(run, len(values), batch.trace)
             if abandoned.get() is None:
                 progress.advance(int(now["start"] - begun))
     return Found(
@@ -219,32 +220,21 @@ def _run_batch(values: Any, batch: _Batch) -> Found:
     )
 
 
-def _one_cluster(values: Floats) -> Found:
-    """Whatever the algorithm and the start, R sums this as it does MacQueen's."""
-    run, best = _workspace(*values.shape, 1, 1)
-    run.labels[:] = 0
-    centres.take_means(values, run.labels, run.centres, run.clusters)
-    kmeans.conclude(values, run, kmeans.MACQUEEN, best)
-    return Found(best, float(best.sums[0]), 1, kmeans.CONVERGED)
-
-
 def _workspace(n: int, p: int, k: int, count: int) -> tuple[centres.Run, Best]:
-    width, blocks = -(-p // LANES) * LANES, -(-k // LANES)
-    sizes = (k * width, k * width, blocks * p * LANES, blocks * LANES, blocks * LANES)
+    width = -(-p // LANES) * LANES
+    sizes = (k * width, k * width, width * LANES, k * LANES, -(-n // LANES) * LANES + LANES)
     require_memory(8 * (sum(sizes) + k * p), f"kmeans with {k:,} centres", "ask for fewer")
-    means, anchors, columns, joins, squares = _aligned(sizes)
-    columns.fill(np.nan)
+    means, anchors, tile, squares, wake_at = _aligned(sizes)
     run = centres.Run(
         centres=means.reshape(k, width),
         anchors=anchors,
-        columns=columns.reshape(blocks, p, LANES),
-        joins=joins,
+        tile=tile,
         squares=squares,
         clusters=np.zeros(k, centres.CLUSTER),
-        labels=np.empty(n, np.uint32),
-        seconds=np.empty(n, np.uint32),
-        wake_at=np.empty(n + LANES),
-        awake=np.zeros(centres.BLOCK + 2 * LANES),
+        labels=np.zeros(len(wake_at), np.uint32),
+        seconds=np.zeros(len(wake_at), np.uint32),
+        wake_at=wake_at,
+        awake=np.zeros(centres.BLOCK + 2 * LANES, np.uint32),
         now=np.zeros(1, centres.NOW),
     )
     integers = (np.empty(shape, np.int64) for shape in (n, k, (count, 2)))
@@ -259,8 +249,8 @@ def _aligned(sizes: tuple[int, ...]) -> list[NDArray[np.float64]]:
     return [memory[at : (at := at + size)] for size in sizes]
 
 
-def _trace(run: centres.Run, level: int) -> None:
-    now, k, n = run.now[0], len(run.clusters), len(run.labels)
+def _trace(run: centres.Run, n: int, level: int) -> None:
+    now, k = run.now[0], len(run.clusters)
     if now["stage"] == kmeans.OPTIMAL_DONE:
         print(f"KMNS(*, k={k}): iter={now['iteration']:3d}, indx={now['quiet']}")
     elif now["stage"] == kmeans.QUICK_DONE:
