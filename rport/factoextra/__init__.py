@@ -1,0 +1,1 @@
+"""The factoextra package: clustering in one call, and its pictures as plotnine plots."""

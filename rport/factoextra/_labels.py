@@ -1,0 +1,166 @@
+"""plotnine layers of labels that keep clear of each other.
+
+Room is known only once a figure has its size, so these labels are laid out as they are drawn.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D
+from plotnine.geoms.geom import geom
+
+from rport._inputs import Floats
+from rport.graphics.lettering import AS_TYPED, fit_row, measure, spread
+
+_MOST_TRIED = 400  # More labels than this cannot be read on one page.
+_INK = 0.16  # The share of a panel that labels may cover before their type shrinks.
+_SMALLEST = 6.5
+_NEAR, _FAR = 5, 14  # Points. Past the first a line joins a label to its point.
+_GAP = 3
+
+_PARAMS = {"stat": "identity", "position": "identity", "na_rm": False}
+
+
+class geom_point_labels(geom):
+    """Labels beside points. One that finds no free spot is left out.
+
+    With `repel`, a spot may be further from its point. Rows that are `first` are always shown.
+    """
+
+    DEFAULT_AES = {"color": "black", "size": 11, "first": False}  # noqa: RUF012
+    REQUIRED_AES = {"x", "y", "label"}  # noqa: RUF012
+    DEFAULT_PARAMS = {**_PARAMS, "repel": False, "dots": False}  # noqa: RUF012
+
+    def draw_panel(self, data: pd.DataFrame, panel_params: Any, coord: Any, ax: Axes) -> None:
+        data = coord.transform(data, panel_params)
+        data = data.assign(repel=self.params["repel"], dots=self.params["dots"])
+        for earlier in ax.artists:  # All such layers of a panel keep clear of each other.
+            if isinstance(earlier, _Lettering) and earlier.lay_out is _beside_points:
+                earlier.data = pd.concat([earlier.data, data], ignore_index=True)
+                return
+        ax.add_artist(_Lettering(_beside_points, data, self.params["zorder"]))
+
+
+class geom_leaf_labels(geom):
+    """Labels that carry on the lines from (xend, yend) to (x, y), up to the panel's edge."""
+
+    DEFAULT_AES = {"color": "black", "size": 11}  # noqa: RUF012
+    REQUIRED_AES = {"x", "y", "xend", "yend", "label"}  # noqa: RUF012
+    DEFAULT_PARAMS = _PARAMS
+
+    def draw_panel(self, data: pd.DataFrame, panel_params: Any, coord: Any, ax: Axes) -> None:
+        data = coord.transform(data, panel_params)
+        ax.add_artist(_Lettering(_along_leaves, data, self.params["zorder"]))
+
+
+class _Lettering(Artist):
+    """Artists that `lay_out` makes for each size of panel, in points from its corner."""
+
+    def __init__(
+        self, lay_out: Callable[..., Iterator[Artist]], data: pd.DataFrame, zorder: float
+    ) -> None:
+        super().__init__()
+        self.lay_out, self.data, self.zorder = lay_out, data, zorder
+        self._made: list[Artist] = []
+        self._made_for: tuple[float, ...] = ()
+
+    def get_children(self) -> list[Artist]:
+        return self._made
+
+    def draw(self, renderer: Any) -> None:
+        ax: Any = self.axes
+        view = (*_page(ax).round(1), *ax.viewLim.bounds)
+        if view != self._made_for:
+            self._made, self._made_for = list(self.lay_out(self.data, ax)), view
+        to_pixels = Affine2D().scale(ax.figure.dpi / 72).translate(*ax.bbox.p0)
+        for each in self._made:
+            each.set_figure(ax.figure)
+            each.set_transform(to_pixels)
+            each.draw(renderer)
+
+
+def _beside_points(data: pd.DataFrame, ax: Axes) -> Iterator[Artist]:
+    page, points = _page(ax), _in_points(ax, data["x"], data["y"])
+    inside = ((points >= 0) & (points <= page)).all(axis=1)
+    data, points = data[inside], points[inside]
+    if data.empty:
+        return
+    first, shades = data["first"].to_numpy(bool), data["color"].to_numpy()
+    tried = _by_priority(points, first)[:_MOST_TRIED]
+    texts, asked = data["label"].iloc[tried].tolist(), data["size"].to_numpy(float)[tried]
+    unit = np.column_stack([measure(ax, texts, 10) / 10, [1 + each.count("\n") for each in texts]])
+    fitting = np.sqrt(_INK * page.prod() / max(unit.prod(axis=1).sum(), 1))
+    sizes = np.where(first[tried], asked, np.minimum(asked, max(fitting, _SMALLEST)))
+    boxes = unit * sizes[:, None] + 1
+    away = (points[tried] - _in_points(ax, [0], [0])).T
+    outward = np.where(first[tried], np.arctan2(away[1], away[0]), np.pi / 2)
+    shifts = spread(points[tried], boxes, outward, tuple(page))
+    centres, halves = points[tried] + shifts, boxes / 2
+    edges = np.clip(points[tried], centres - halves, centres + halves)
+    reach = np.hypot(*(edges - points[tried]).T)
+    shown: list[int] = []
+    for i, row in enumerate(tried):
+        crowded = (abs(centres[shown] - centres[i]) < halves[shown] + halves[i] - 0.5).all(axis=1)
+        if not first[row] and (crowded.any() or (reach[i] > _FAR and not data["repel"].iloc[row])):
+            continue
+        shown.append(i)
+        if reach[i] > _NEAR:
+            ends = np.column_stack([points[row], edges[i]])
+            yield Line2D(*ends, color=shades[row], linewidth=0.4, alpha=0.7)
+        yield _text(centres[i], texts[i], sizes[i], shades[row], ha="center")
+    dots = data["dots"].to_numpy(bool)  # Nothing else marks these, and a label may move or go.
+    for shade in pd.unique(shades[dots]):
+        x, y = points[dots & (shades == shade)].T
+        yield Line2D(x, y, color=shade, linestyle="", marker=".", markersize=2)
+
+
+def _by_priority(points: Floats, first: Any) -> Any:
+    """Points that stand alone come early: they are the ones that a reader wants named."""
+    from scipy.spatial import KDTree
+
+    apart = KDTree(points).query(points, k=[min(4, len(points))])[0][:, 0]
+    if len(points) <= 100:  # There is room for all, if the crowded ones choose first.
+        apart = -apart
+    return np.lexsort((-apart.round(6), ~first))
+
+
+def _along_leaves(data: pd.DataFrame, ax: Axes) -> Iterator[Artist]:
+    page, tips = _page(ax), _in_points(ax, data["x"], data["y"])
+    way = tips - _in_points(ax, data["xend"], data["yend"])
+    way /= np.hypot(*way.T)[:, None]
+    inside = ((tips >= 0) & (tips <= page)).all(axis=1)
+    data, tips, way = data[inside], tips[inside], way[inside]
+    if data.empty:
+        return
+    size = float(data["size"].iloc[0])
+    with np.errstate(divide="ignore"):
+        depth = (np.where(way > 0, page - tips, tips) / abs(way)).min() - 2 * _GAP
+    pitch = np.hypot(*np.diff(tips, axis=0).T).min(initial=2 * size)
+    row = fit_row(ax, data["label"].tolist(), pitch, max(depth, 1), size)
+    shown = list(zip(row.shown, row.texts, strict=True))
+    if len(shown) > 2 and np.hypot(*(tips[row.shown[-1]] - tips[0])) < row.size:
+        shown.pop()  # A circle has closed on its first label.
+    for i, text in shown:
+        angle = np.degrees(np.arctan2(way[i, 1], way[i, 0])).round(3)
+        backwards = not -90 < angle <= 90  # Turned round, so that it is not upside down.
+        turned = {"rotation": angle + 180 * backwards, "ha": "right" if backwards else "left"}
+        yield _text(tips[i] + _GAP * way[i], text, row.size, data["color"].iloc[i], **turned)
+
+
+def _text(at: Floats, text: str, size: float, color: Any, **style: Any) -> Text:
+    style |= {"size": size, "color": color, "va": "center_baseline", "rotation_mode": "anchor"}
+    return Text(at[0], at[1], text, **style, **AS_TYPED)
+
+
+def _page(ax: Axes) -> Floats:
+    return ax.bbox.size * 72 / ax.figure.dpi
+
+
+def _in_points(ax: Axes, x: Any, y: Any) -> Floats:
+    return (ax.transData.transform(np.column_stack([x, y])) - ax.bbox.p0) * 72 / ax.figure.dpi

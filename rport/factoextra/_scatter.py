@@ -1,0 +1,140 @@
+"""What the cluster plot and the biplot share: scores, groups, and the outlines round groups."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotnine as p9
+from scipy.spatial import ConvexHull, QhullError
+
+from rport._arguments import choice, whole
+from rport._inputs import Floats, Matrix, as_pandas, position, read_vector
+from rport.factoextra._results import row_names
+from rport.factoextra._style import rounded, share
+from rport.graphics.labels import label_texts
+from rport.graphics.style import _symbol, require_aligned
+from rport.stats.prcomp import PRComp
+
+_OUTLINES = ("convex", "confidence", "t", "norm", "euclid")
+
+
+def eigenvalues(pca: Any, name: str = "X") -> Floats:
+    if not isinstance(pca, PRComp):
+        raise TypeError(f"`{name}` must be a result of `prcomp`, not a {type(pca).__name__}")
+    sdev = read_vector(pca.sdev, f"{name}.sdev").values
+    if not np.isfinite(sdev).all():
+        raise ValueError(f"`{name}.sdev` must hold finite numbers")
+    return sdev**2
+
+
+def percentages(variances: Floats) -> Floats:
+    with np.errstate(invalid="ignore"):
+        return variances * 100 / variances.sum()
+
+
+def read_axes(axes: Any, count: int) -> list[int]:
+    """The two components to draw, counted from 0."""
+    given = read_vector(axes, "axes").values
+    if len(given) != 2:
+        raise ValueError(f"`axes` must name two components, not {len(given)}")
+    return [whole(each, "axes", 1, count) - 1 for each in given.tolist()]
+
+
+def axis_titles(variances: Floats, axes: list[int]) -> dict[str, Any]:
+    shares = percentages(variances)
+    titles = [f"Dim{axis + 1} ({rounded(shares[axis], 1)}%)" for axis in axes]
+    return dict(zip("xy", titles, strict=True))
+
+
+def placed(table: Matrix, axes: list[int]) -> pd.DataFrame:
+    """R's columns `name`, `x` and `y`, from two columns of a table."""
+    n = len(table.values)
+    x, y = table.values[:, axes].T
+    columns = {"name": label_texts(None, n, "x", table.index), "x": x, "y": y}
+    return pd.DataFrame(columns, index=row_names(table.index, n))
+
+
+def read_per_row(values: Any, name: str, n: int, index: pd.Index | None) -> pd.Series:
+    """One value for each of n rows, none of them missing."""
+    given = as_pandas(values, name)
+    if given.shape != (n,):
+        raise ValueError(f"`{name}` must have one value for each of {n} rows, not {given.shape}")
+    require_aligned(given, name, index)
+    column = pd.Series(given).reset_index(drop=True)
+    if column.hasnans:
+        row = position(index, int(column.isna().argmax()))
+        raise ValueError(f"`{name}` has a missing value (NA) in row {row}")
+    return column
+
+
+def as_groups(column: pd.Series) -> pd.Categorical:
+    """R's ``factor``, without unused levels."""
+    return pd.Categorical(column).remove_unused_categories()
+
+
+def point_shape(pch: Any, name: str) -> dict[str, Any]:
+    """geom_point's settings for R's symbol number. Only 21 to 25 take the fill colour."""
+    markers, solid, _ = _symbol(pch := whole(pch, name, 0, 25))
+    if solid or pch > 20 or markers[0] in "+x":
+        return {"shape": markers[0]}
+    return {"shape": markers[0], "fill": "none"}
+
+
+def centres(points: pd.DataFrame, group: str) -> pd.DataFrame:
+    return points.groupby(group, observed=True, as_index=False)[["x", "y"]].mean()
+
+
+def outlines(
+    points: pd.DataFrame,
+    group: str,
+    kind: Any,
+    level: Any,
+    alpha: Any,
+    color: str | None = None,
+    fill: str | None = None,
+) -> list[Any]:
+    """The layer that draws a hull or an ellipse round each group that is large enough.
+
+    `color` and `fill` follow the group unless they are given.
+    """
+    kind, level = choice(kind, "ellipse_type", _OUTLINES), share(level, "ellipse_level")
+    if level in (0, 1):
+        raise ValueError("`ellipse_level` must lie strictly between 0 and 1")
+    paints = {"color": color, "fill": fill}
+    mapping = p9.aes("x", "y", **{name: group for name in paints if paints[name] is None})
+    look: dict[str, Any] = {name: shade for name, shade in paints.items() if shade is not None}
+    look |= {"alpha": share(alpha, "ellipse_alpha"), "inherit_aes": False}
+    pieces = []
+    for _, own in points.dropna(subset=["x", "y"]).groupby(group, observed=True):
+        xy = own[["x", "y"]].to_numpy()
+        if kind == "convex":
+            xy = _hull(xy)
+        elif kind == "confidence" and len(xy) > 2:
+            xy = _confidence_ellipse(xy, level)
+        elif len(xy) < 4 or np.linalg.matrix_rank(np.cov(xy.T)) < 2:
+            continue
+        labels = own[group].array.take(np.zeros(len(xy), dtype=int))
+        pieces.append(pd.DataFrame({"x": xy[:, 0], "y": xy[:, 1], group: labels}))
+    if not pieces:
+        return []
+    data = pd.concat(pieces, ignore_index=True)
+    if kind in ("convex", "confidence"):
+        return [p9.geom_polygon(mapping, data, **look)]
+    return [p9.stat_ellipse(mapping, data, geom="polygon", type=kind, level=level, **look)]
+
+
+def _hull(xy: Floats) -> Floats:
+    """The corners, clockwise."""
+    try:
+        return xy[ConvexHull(xy).vertices[::-1]]
+    except QhullError:  # The points lie on one line.
+        return np.unique(xy[np.lexsort(xy.T[::-1])[[0, -1]]], axis=0)
+
+
+def _confidence_ellipse(xy: Floats, level: float) -> Floats:
+    """The normal confidence region of the mean, as in Murdoch and Chow (1996), Am. Stat. 50."""
+    spread = np.cov(xy.T) / len(xy)
+    errors = np.sqrt(np.diag(spread))
+    phase = np.arccos(np.clip(spread[0, 1] / (errors.prod() or 1), -1, 1)) / 2
+    angles = np.linspace(0, 2 * np.pi, 100)[:, None] + [phase, -phase]
+    return xy.mean(axis=0) + np.sqrt(-2 * np.log1p(-level)) * errors * np.cos(angles)

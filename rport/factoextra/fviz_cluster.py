@@ -1,0 +1,153 @@
+"""factoextra's ``fviz_cluster``."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotnine as p9
+
+from rport._arguments import flag, whole
+from rport._inputs import as_pandas, read_matrix, require_finite, row_order
+from rport._result import Result
+from rport.base.scale import scale
+from rport.exceptions import ExtraWarning, RefusedError, depart, warn
+from rport.factoextra import _scatter as scatter
+from rport.factoextra._labels import geom_point_labels
+from rport.factoextra._style import finish, group_scales, read_geoms
+from rport.graphics.style import positive, several
+from rport.stats.distances import Dist
+from rport.stats.prcomp import prcomp
+
+
+def fviz_cluster(
+    object: Any,
+    data: Any = None,
+    choose_vars: Any = None,
+    stand: bool = True,
+    axes: Any = (1, 2),
+    geom: Any = ("point", "text"),
+    repel: bool = False,
+    show_clust_cent: bool = True,
+    ellipse: bool = True,
+    ellipse_type: str = "convex",
+    ellipse_level: float = 0.95,
+    ellipse_alpha: float = 0.2,
+    shape: int | None = None,
+    pointsize: float = 1.5,
+    labelsize: float = 12,
+    main: Any = "Cluster plot",
+    xlab: Any = None,
+    ylab: Any = None,
+    *,
+    palette: Any = None,
+    **style: Any,
+) -> p9.ggplot:
+    """Plot the clusters on two principal components, or on the data's own two columns.
+
+    R: ``fviz_cluster(km, data = x, ellipse.type = "norm")``.
+    rport: ``r.fviz_cluster(km, data=x, ellipse_type="norm")``.
+
+    `object` is a result of `kmeans` (which needs `data`), `pam`, `hcut` or `eclust`, or a dict
+    with "data" and "cluster".
+    """
+    labels, table = _clustering(object, data)
+    if choose_vars is not None:
+        table = _chosen(table, choose_vars)
+    points, titles = _coordinates(table, flag(stand, "stand"), axes)
+    index = row_order(table)
+    if 0 < np.size(labels) < len(points) and len(points) % np.size(labels) == 0:
+        raise RefusedError(f"R would recycle {np.size(labels)} labels over {len(points)} rows")
+    points["cluster"] = scatter.as_groups(
+        scatter.read_per_row(labels, "object.cluster", len(points), index)
+    )
+    drawn = points.dropna(subset=["x", "y"])
+    geoms, pointsize = read_geoms(geom, "geom", ("point", "text")), positive(pointsize, "pointsize")
+    symbol = {} if shape is None else scatter.point_shape(shape, "shape")
+    marks = p9.aes(fill="cluster", **({} if symbol else {"shape": "cluster"}))
+
+    parts: list[Any] = []
+    if flag(ellipse, "ellipse"):
+        parts += scatter.outlines(drawn, "cluster", ellipse_type, ellipse_level, ellipse_alpha)
+    if "point" in geoms:
+        parts.append(p9.geom_point(marks, size=pointsize, na_rm=True, **symbol))
+    if flag(show_clust_cent, "show_clust_cent"):
+        means = scatter.centres(drawn, "cluster")
+        parts.append(p9.geom_point(marks, means, size=pointsize * 2.6, show_legend=False, **symbol))
+    repel = flag(repel, "repel")
+    if "text" in geoms and labelsize != 0:
+        parts.append(
+            geom_point_labels(
+                p9.aes(label="name"),
+                size=positive(labelsize, "labelsize") * 0.85,
+                repel=repel,
+                dots="point" not in geoms,
+                show_legend=False,
+                na_rm=True,
+            )
+        )
+    parts += group_scales(points["cluster"].cat.categories, palette, ("color", "fill", "shape"))
+    titles |= {"title": main or False} | dict.fromkeys(("color", "fill", "shape"), "cluster")
+    plot = p9.ggplot(points, p9.aes("x", "y", color="cluster"))
+    return finish(
+        plot, parts, {"xlab": xlab, "ylab": ylab, **style}, titles, p9.theme_gray(), (8, 6.5)
+    )
+
+
+def _clustering(fit: Any, data: Any) -> tuple[Any, Any]:
+    """The labels and the table. As in R, a table that the result holds outranks `data`."""
+    parts = fit if isinstance(fit, (Result, Mapping)) else {}
+    labels = next((parts[name] for name in ("cluster", "clustering") if name in parts), None)
+    if labels is None:
+        raise TypeError(
+            "`object` must be a result of `kmeans`, `pam`, `hcut` or `eclust`, or a dict with "
+            f'"data" and "cluster", not a {type(fit).__name__}'
+        )
+    own = parts["data"] if "data" in parts else None  # noqa: SIM401
+    if own is None or isinstance(own, Dist):
+        if data is None:
+            raise TypeError("`object` does not hold its observations: pass them as `data`")
+        return labels, as_pandas(data, "data")
+    own = as_pandas(own, "object.data")
+    if data is not None and not np.array_equal(own, as_pandas(data, "data")):
+        warn(
+            "`data` is not used, since `object` holds its own; to plot on other data, pass "
+            '{"data": data, "cluster": labels} as `object`',
+            ExtraWarning,
+        )
+    return labels, own
+
+
+def _chosen(table: Any, names: Any) -> pd.DataFrame:
+    """Columns by name, or by number from 1."""
+    table, names = pd.DataFrame(table), several(names, "choose_vars")
+    if not any(isinstance(each, str) for each in names):
+        return table.iloc[:, [whole(each, "choose_vars", 1, table.shape[1]) - 1 for each in names]]
+    if missing := [each for each in names if each not in table.columns]:
+        raise ValueError(f"`choose_vars` has {missing[0]!r}, which is not a column of the data")
+    return table[names]
+
+
+def _coordinates(table: Any, stand: bool, axes: Any) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The points, and the titles of their axes."""
+    matrix = read_matrix(table, "data")
+    count = matrix.values.shape[1]
+    if count < 2:
+        raise ValueError(f"a cluster plot needs two or more columns, but the data have {count}")
+    if count > 2:
+        require_finite(matrix, "data")
+        pca = prcomp(table, center=stand, scale=stand)
+        scores = read_matrix(pca.x)
+        axes = scatter.read_axes(axes, scores.values.shape[1])
+        points = scatter.placed(scores, axes)
+        points["coord"] = points["x"] ** 2 + points["y"] ** 2
+        return points, scatter.axis_titles(scatter.eigenvalues(pca), axes)
+    if read_matrix(axes, "axes").values.ravel().tolist() != [1, 2]:
+        warn("`axes` has no effect on two columns: order them with `choose_vars`", ExtraWarning)
+    points = scatter.placed(read_matrix(scale(table)) if stand else matrix, [0, 1])
+    if lost := int(points[["x", "y"]].isna().any(axis=1).sum()):
+        warn(f"the plot leaves out {lost} rows that hold NA", ExtraWarning)
+    if matrix.columns is None:
+        depart("R cannot plot two columns that have no names")
+        return points, {"x": "V1", "y": "V2"}
+    return points, dict(zip("xy", matrix.columns, strict=True))

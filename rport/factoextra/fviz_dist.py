@@ -1,0 +1,95 @@
+"""factoextra's ``fviz_dist``."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotnine as p9
+
+from rport._arguments import flag
+from rport._inputs import Floats
+from rport._memory import require_memory
+from rport.factoextra._style import finish
+from rport.factoextra._ticks import fitted_ticks
+from rport.graphics.colors import color
+from rport.graphics.labels import label_texts
+from rport.graphics.style import positive
+from rport.stats.distances import Dist, as_matrix, read_dist
+from rport.stats.hclust import hclust
+
+_MOST_CELLS = 500  # Along a side, which has about as many pixels.
+_GRADIENT = {"low": "red", "mid": "white", "high": "blue"}
+
+
+def fviz_dist(
+    dist_obj: Dist,
+    order: bool = True,
+    show_labels: bool = True,
+    lab_size: float | None = None,
+    gradient: Mapping[str, Any] | None = None,
+) -> p9.ggplot:
+    """Plot distances as a heat map, with like observations side by side.
+
+    R: ``fviz_dist(dist(x))``. rport: ``r.fviz_dist(r.dist(x))``.
+
+    `order` sorts by a ward.D2 tree. `gradient` is a dict of the colours "low", "mid" (at the mean
+    distance; it may be left out) and "high": red, white and blue by default.
+    """
+    values, n = read_dist(dist_obj, "dist_obj"), int(dist_obj.size)
+    if n == 0:
+        raise ValueError("`dist_obj` has no observations")
+    require_memory(
+        80 * n * n, f"a heat map of {n:,} x {n:,} distances", "plot a sample of the rows"
+    )
+    fill = _fill_scale(_GRADIENT if gradient is None else gradient, values)
+    leaves = hclust(dist_obj, "ward.D2").leaves if flag(order, "order") else np.arange(n)
+    square = as_matrix(dist_obj).to_numpy()[np.ix_(leaves, leaves)]
+    names = np.array(label_texts(dist_obj.labels, n, "dist_obj.labels"), dtype=object)[leaves]
+    marked = pd.Series(names + "-").array  # R's names end so, to keep numbers from being numbers.
+    rows, columns = np.tile(np.arange(n), n), np.repeat(np.arange(n), n)
+    cells = pd.DataFrame(
+        {"Var1": marked.take(rows), "Var2": marked.take(columns), "value": square.ravel()}
+    )
+
+    ticks: dict[str, Any] = {"breaks": []}
+    tweaks: dict[str, Any] = {"panel_grid": p9.element_blank()}
+    if flag(show_labels, "show_labels"):
+        size = 9 if lab_size is None else positive(lab_size, "lab_size")
+        longest = min(max(map(len, names)) * 4.6, 130)
+        ticks, size = fitted_ticks(names.tolist(), 520 - longest, size, lab_size is not None)
+        tweaks["axis_text_x"] = p9.element_text(rotation=90, size=size)
+        tweaks["axis_text_y"] = p9.element_text(size=size)
+    parts = [
+        p9.geom_raster(p9.aes("x", "y"), _pixels(square), interpolation="nearest"),
+        p9.scale_x_continuous(expand=(0, 0), **ticks),
+        p9.scale_y_continuous(expand=(0, 0), **ticks),
+        fill,
+    ]
+    plot = p9.ggplot(cells, p9.aes(fill="value"))
+    return finish(plot, parts, {}, {"x": False, "y": False}, p9.theme_gray(), (8.5, 7.5), tweaks)
+
+
+def _fill_scale(gradient: Any, values: Floats) -> Any:
+    if not isinstance(gradient, Mapping) or gradient.keys() | {"mid"} != _GRADIENT.keys():
+        raise TypeError(f'`gradient` must be a dict of "low", "mid" and "high", not {gradient!r}')
+    stops = {name: color(each, "gradient") for name, each in gradient.items() if each is not None}
+    known = values[np.isfinite(values)]
+    limits = known.min(initial=0), known.max(initial=0) or 1
+    if "mid" not in stops:
+        return p9.scale_fill_gradient(**stops, limits=limits)
+    return p9.scale_fill_gradient2(
+        **stops, limits=limits, midpoint=known.mean() if len(known) else 0
+    )
+
+
+def _pixels(square: Floats) -> pd.DataFrame:
+    """The cells to draw. Those of a large matrix are the means of blocks."""
+    n = len(square)
+    count = min(n, _MOST_CELLS)
+    starts = np.arange(count) * n // count
+    sizes = np.diff(starts, append=n)
+    sums = np.add.reduceat(np.add.reduceat(square, starts, axis=0), starts, axis=1)
+    places = (np.arange(count) + 0.5) * n / count + 0.5
+    means = (sums / np.outer(sizes, sizes)).ravel()
+    return pd.DataFrame({"x": np.tile(places, count), "y": places.repeat(count), "value": means})

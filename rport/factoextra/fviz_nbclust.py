@@ -1,0 +1,178 @@
+"""factoextra's ``fviz_nbclust`` and ``fviz_gap_stat``."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotnine as p9
+
+from rport._arguments import choice, flag, whole
+from rport._inputs import Floats, Ints, as_pandas, read_matrix, require_same_order, row_order
+from rport._kernels.extended import long_mean
+from rport._progress import Progress
+from rport.base.random import RNG, resolve, using
+from rport.cluster.clusgap import ClusGap
+from rport.cluster.silhouette import silhouette
+from rport.cluster.sweep import sweep, within_sum
+from rport.exceptions import ExtraWarning, depart, warn
+from rport.factoextra._style import STEELBLUE, finish
+from rport.factoextra.eclust import best_k, gap_statistic
+from rport.factoextra.hcut import hcut
+from rport.graphics.colors import color
+from rport.stats.dist import dist
+from rport.stats.distances import Dist, as_dist, read_dist
+
+_TITLE = "Optimal number of clusters"
+_MOST_STORED = 4000  # Rows whose distances are kept for all k. Past that, memory stays linear.
+
+
+def fviz_nbclust(
+    x: Any,
+    FUNcluster: Callable[..., Any] | None = None,
+    method: str = "silhouette",
+    diss: Any = None,
+    k_max: int = 10,
+    nboot: int = 100,
+    verbose: bool | None = None,
+    barfill: Any = STEELBLUE,
+    barcolor: Any = STEELBLUE,
+    linecolor: Any = STEELBLUE,
+    print_summary: bool = True,
+    *,
+    maxSE: Mapping[str, Any] | None = None,
+    rng: RNG | None = None,
+    **arguments: Any,
+) -> p9.ggplot:
+    """Plot a measure of the clustering for 1 to `k_max` clusters.
+
+    R: ``fviz_nbclust(x, kmeans, method = "wss", nstart = 25)``.
+    rport: ``r.fviz_nbclust(x, r.kmeans, method="wss", nstart=25)``.
+
+    `method` is "silhouette", "wss" (the sum of squares within clusters) or "gap_stat".
+    `FUNcluster` is called as ``FUNcluster(x, k, **arguments)``. `diss` replaces the euclidean
+    distances in the first two measures.
+    """
+    method = choice(method, "method", ("silhouette", "wss", "gap_stat"))
+    k_max, linecolor = whole(k_max, "k_max", 2), color(linecolor, "linecolor")
+    if isinstance(x, Dist):
+        raise TypeError("`x` must hold the observations: distances go in `diss`")
+    if (x := as_pandas(x, "x")).ndim != 2:
+        raise TypeError("`x` must be a table: make a vector a table of one column")
+    if FUNcluster is None:
+        raise TypeError("`FUNcluster` is needed: pass rport's `kmeans`, `pam` or `hcut`")
+    idle = {
+        "barfill": barfill != STEELBLUE,
+        "barcolor": barcolor != STEELBLUE,
+        "diss": method == "gap_stat" and diss is not None,
+        "maxSE": method != "gap_stat" and maxSE is not None,
+    }
+    flag(print_summary, "print_summary")
+    for name in filter(idle.get, idle):
+        warn(f"`{name}` has no effect on the {method} plot", ExtraWarning)
+    if method == "gap_stat":
+        with using(resolve(rng)):
+            gap = gap_statistic(x, FUNcluster, k_max, nboot, verbose, arguments)
+        return _gap_plot(gap, linecolor, maxSE, f'{_TITLE} (method = "gap_stat")')
+
+    table = read_matrix(x)
+    d = _distances(diss, x)
+    if method == "wss":
+        if FUNcluster is hcut:
+            depart("R's hcut stops at k = 1")
+        cuts = sweep(x, FUNcluster, range(1, k_max + 1), arguments, rng, "fviz_nbclust")
+        if d is None and not np.isfinite(table.values).all():
+            d = dist(x)
+        y = [within_sum(table.values, each, 2) if d is None else _wss(d, each) for each in cuts]
+        return _curve(_by_k({}, y=y), "y", [], linecolor, _TITLE, "Total Within Sum of Square")
+    cuts = sweep(x, FUNcluster, range(2, k_max + 1), arguments, rng, "fviz_nbclust")
+    if d is None and len(table.values) <= _MOST_STORED:
+        d = dist(x)
+    y = [0.0, *_average_widths(cuts, d, table.values)]
+    title = f'{_TITLE} (method = "silhouette")'
+    best = [_marker(int(np.nanargmax(y)) + 1, linecolor)]
+    return _curve(_by_k({}, y=y), "y", best, linecolor, title, "Average silhouette width")
+
+
+def fviz_gap_stat(
+    gap_stat: ClusGap, linecolor: Any = STEELBLUE, maxSE: Mapping[str, Any] | None = None
+) -> p9.ggplot:
+    """Plot a gap statistic with its standard errors, and mark the best number of clusters.
+
+    R: ``fviz_gap_stat(gap, maxSE = list(method = "globalmax"))``.
+    rport: ``r.fviz_gap_stat(gap, maxSE={"method": "globalmax"})``.
+    """
+    if not isinstance(gap_stat, ClusGap):
+        raise TypeError(
+            f"`gap_stat` must be a result of `clusGap`, not a {type(gap_stat).__name__}"
+        )
+    return _gap_plot(gap_stat, color(linecolor, "linecolor"), maxSE, _TITLE)
+
+
+def _gap_plot(gap: ClusGap, linecolor: str, rule: Any, title: str) -> p9.ggplot:
+    best = best_k(gap.Tab, rule, "maxSE")
+    columns = {name: column.to_numpy() for name, column in gap.Tab.items()}
+    ends = columns["gap"] - columns["SE.sim"], columns["gap"] + columns["SE.sim"]
+    parts = [
+        p9.geom_errorbar(p9.aes(ymin="ymin", ymax="ymax"), width=0.2, color=linecolor, na_rm=True),
+        _marker(best, linecolor),
+    ]
+    table = _by_k(columns, ymin=ends[0], ymax=ends[1])
+    return _curve(table, "gap", parts, linecolor, title, "Gap statistic (k)")
+
+
+def _by_k(before: dict[Any, Any], **after: Any) -> pd.DataFrame:
+    count = len(next(iter(after.values())))
+    return pd.DataFrame({**before, "clusters": pd.Categorical(range(1, count + 1)), **after})
+
+
+def _marker(k: int, linecolor: str) -> Any:
+    return p9.geom_vline(xintercept=k, linetype="dashed", color=linecolor)
+
+
+def _curve(
+    table: pd.DataFrame, y: str, parts: list[Any], linecolor: str, title: str, ylab: str
+) -> p9.ggplot:
+    step = -(-len(table) // 20)
+    parts = [
+        p9.geom_line(color=linecolor, na_rm=True),
+        p9.geom_point(color=linecolor, na_rm=True),
+        *parts,
+        p9.scale_x_discrete(breaks=list(range(step, len(table) + 1, step))),
+    ]
+    plot = p9.ggplot(table, p9.aes("clusters", y, group=1))
+    titles = {"title": title, "x": "Number of clusters k", "y": ylab}
+    return finish(plot, parts, {}, titles, p9.theme_classic())
+
+
+def _distances(diss: Any, x: Any) -> Dist | None:
+    if diss is None:
+        return None
+    d = diss if isinstance(diss, Dist) else as_dist(diss)
+    read_dist(d, "diss")
+    if d.size != len(x):
+        raise ValueError(f"`diss` has {d.size:,} observations, but `x` has {len(x):,}")
+    require_same_order(row_order(d), row_order(x), "diss", "x")
+    return d
+
+
+def _wss(d: Dist, labels: Ints) -> float:
+    """The sum of squares within clusters, from the distances alone."""
+    values, n = read_dist(d), len(labels)
+    _, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    total, start = 0.0, 0
+    for i, code in enumerate(codes[:-1]):
+        own = values[start : start + n - i - 1][codes[i + 1 :] == code]
+        total += np.square(own).sum() / sizes[code]
+        start += n - i - 1
+    return total
+
+
+def _average_widths(cuts: list[Ints], d: Dist | None, values: Floats) -> list[float]:
+    found = []
+    with Progress("silhouettes", len(cuts)) as progress:
+        for labels in cuts:
+            sil = silhouette(labels, data=values) if d is None else silhouette(labels, d)
+            found.append(sil if isinstance(sil, float) else long_mean(sil.sil_width.to_numpy()))
+            progress.advance()
+    return found

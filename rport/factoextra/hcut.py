@@ -1,0 +1,139 @@
+"""factoextra's ``hcut``."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+import rport
+from rport._arguments import choice, flag, number
+from rport._inputs import Ints, read_matrix, require_finite
+from rport._result import component, result
+from rport.cluster.pam import SilInfo
+from rport.cluster.silhouette import silhouette
+from rport.exceptions import ExtraWarning, RefusedError, depart, warn
+from rport.factoextra._results import kept_data, show, silhouette_info
+from rport.factoextra.get_dist import get_dist, read_metric
+from rport.stats.cutree import cutree
+from rport.stats.distances import Dist
+from rport.stats.hclust import METHODS, hclust
+from rport.stats.tree import HClust
+
+if TYPE_CHECKING:
+    from rport.cluster.clusgap import ClusGap
+
+
+def hcut(
+    x: Any,
+    k: int = 2,
+    isdiss: bool | None = None,
+    hc_func: str = "hclust",
+    hc_method: str = "ward.D2",
+    hc_metric: str = "euclidean",
+    stand: bool = False,
+    graph: bool = False,
+    **arguments: Any,
+) -> "HCut":
+    """Build a tree from a table or a `Dist`, and cut it into `k` clusters.
+
+    R: ``hcut(x, k = 4, stand = TRUE)``. rport: ``r.hcut(x, k=4, stand=True)``.
+
+    `hc_metric` is a method of `get_dist`, and `hc_method` one of `hclust`. `stand` scales the
+    columns first. `graph` shows the tree in a notebook.
+    """
+    data, d, tree = _grow(x, [k], isdiss, hc_func, hc_method, hc_metric, stand, graph, **arguments)
+    cluster = cutree(tree, k)
+    cut = HCut(
+        **{**vars(tree), "call": "stats::hclust(d = x, method = hc_method)"},
+        cluster=cluster,
+        nbclust=int(k),
+        silinfo=silhouette_info(silhouette(cluster, d)) if k > 1 else None,
+        size=np.bincount(cluster)[1:],
+        data=data,
+    )
+    if graph:
+        show(lambda: rport.fviz_dend(cut))
+    return cut
+
+
+@result
+class HCut(HClust):
+    """A tree with its cut: the result of `hcut`, and of `eclust` with "hclust"."""
+
+    r_class: ClassVar[tuple[str, ...]] = ("hclust", "hcut")
+
+    cluster: pd.Series = component(kw_only=True)
+    nbclust: int = component(kw_only=True)
+    silinfo: SilInfo | None = component(optional=True, default=None)
+    size: Ints = component(kw_only=True)
+    data: Any = component(kw_only=True)
+    gap_stat: "ClusGap | None" = component("gap_stat", optional=True, default=None)
+
+
+def _labels_by_k(x: Any, ks: Sequence[int], **arguments: Any) -> list[Ints]:
+    """The labels of ``hcut(x, k, **arguments)`` for each k, from one tree."""
+    tree = _grow(x, ks, **arguments)[2]
+    return list(np.asarray(cutree(tree, ks)).reshape(-1, len(ks)).T)
+
+
+hcut.labels_by_k = _labels_by_k  # type: ignore[attr-defined]
+
+
+def _grow(
+    x: Any,
+    ks: Sequence[int],
+    isdiss: bool | None = None,
+    hc_func: str = "hclust",
+    hc_method: str = "ward.D2",
+    hc_metric: str = "euclidean",
+    stand: bool = False,
+    graph: bool = False,
+    **arguments: Any,
+) -> tuple[Any, Dist, HClust]:
+    """Check `hcut`'s arguments. Return the data as it keeps them, their distances and the tree."""
+    require_ported(choice(hc_func, "hc_func", ("hclust", "agnes", "diana")), "hc_func")
+    hc_method = choice("ward.D" if hc_method == "ward" else hc_method, "hc_method", METHODS)
+    hc_metric, stand = read_metric(hc_metric, "hc_metric"), flag(stand, "stand")
+    flag(graph, "graph")
+    given_distances = isinstance(x, Dist)
+    if isdiss is not None and flag(isdiss, "isdiss") and not given_distances:
+        raise TypeError("`isdiss` is True, but `x` is not a Dist: make one with `as_dist`")
+    if isdiss is not None and not isdiss:
+        read_matrix(x)  # Refuses a Dist.
+    power = _spare_arguments(arguments, hc_metric)
+    data = kept_data(x, stand)
+    if given_distances:
+        if hc_metric != "euclidean":
+            warn("`hc_metric` has no effect, since `x` already holds distances", ExtraWarning)
+    elif np.ndim(x) == 1:
+        raise TypeError("`x` must be a table or a Dist: make a vector a table of one column")
+    elif stand:
+        require_finite(read_matrix(data), "scale(x)")
+    n = data.size if given_distances else len(data)
+    for k in ks:
+        if not number(k, "k").is_integer() or not 1 <= k < n:
+            raise ValueError(f"`k` must be a whole number below the {n} observations, not {k}")
+        if k == 1:
+            depart("R's hcut stops at k = 1")
+    d = data if given_distances else get_dist(data, hc_metric, p=power)
+    return data, d, hclust(d, hc_method)
+
+
+def require_ported(function: str, name: str) -> None:
+    if function in ("clara", "fanny", "agnes", "diana"):
+        raise NotImplementedError(f"`{name}` = {function!r} is R's, but rport has no {function}")
+
+
+def _spare_arguments(arguments: dict[str, Any], metric: str) -> float:
+    """Answer for the arguments that R takes and never reads, and return minkowski's power."""
+    power = arguments.pop("p", 2) if "minkowski".startswith(metric) else 2
+    if power != 2:
+        depart("R ignores `p` here, and gives euclidean distances")
+    for name in ("method", "metric"):
+        if name in arguments:
+            raise RefusedError(f"R silently ignores `{name}` here: the argument is `hc_{name}`")
+    if arguments:
+        names = ", ".join(f"`{name}`" for name in arguments)
+        warn(f"a hierarchical clustering has no use for {names}", ExtraWarning)
+    return power
