@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rport.exceptions import RefusedError
 
-_SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars"}
+_SEPARATORS = {";": "semicolons", "\t": "tabs"}
 _HEADERLESS = re.compile(r"^Unnamed: \d+$", re.MULTILINE)
+_TOTAL = re.compile(r"(grand )?(total|totals|sum|all|summe|gesamt):?", re.IGNORECASE)
 _SPELLINGS = {
     r"[-+]?[1-9]\d{0,2},\d{3}": 'a comma in a number: read the file with `decimal=","` or '
     '`thousands=","`, whichever it is',
@@ -72,10 +74,23 @@ def reject_misread(x: pd.DataFrame, name: str) -> None:
             )
 
 
+def reject_total(values: NDArray[np.float64], index: pd.Index | None, name: str) -> None:
+    """Refuse a table that ends in a spreadsheet's row of totals."""
+    if index is None or len(index) < 3 or not isinstance(last := index[-1], str):
+        return
+    if _TOTAL.fullmatch(last.strip()):
+        sums, stated = np.nansum(values[:-1], axis=0), values[-1]
+        if (np.isclose(stated, sums, rtol=1e-3) & (sums != 0)).any():
+            raise RefusedError(
+                f"the last row of `{name}`, {last!r}, is the sum of the others, and R would "
+                "silently take it for an observation: drop it with `.iloc[:-1]`"
+            )
+
+
 def _reject_other_separator(headers: list[Any], name: str) -> None:
     for header in headers:
         for mark, marks in _SEPARATORS.items():
-            if isinstance(header, str) and re.search(rf"\{mark}\S", header):
+            if isinstance(header, str) and re.search(rf"{mark}\S", header):
                 raise RefusedError(
                     f"the header of `{name}` is {header[:60]!r}, so its file seems to be separated "
                     f'by {marks}: read it with `sep={mark!r}` (and perhaps `decimal=","`)'

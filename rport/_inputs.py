@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rport._diagnose import is_number, not_numeric, reject_misread
+from rport._diagnose import is_number, not_numeric, reject_misread, reject_total
 from rport.exceptions import RefusedError
 
 Floats = NDArray[np.float64]
@@ -49,6 +49,7 @@ def read_matrix(x: Any, name: str = "x") -> Matrix:
             index, columns = names_of(x.index), names_of(x.columns)
             reject_misread(x, name)
             x = _frame_values(x, name)
+            reject_total(x, index, name)
         elif isinstance(x, pd.Series):
             index = names_of(x.index)
             x = _column_values(x, f"`{name}`")

@@ -126,6 +126,7 @@ def test_the_first_missing_value_is_named(use):
         ("a,b,\n1,2,\n3,5,\n", {}, "is empty"),
         (",a,b\n0,1,2\n1,3,5\n", {}, "index_col=0"),
         ("id,a,b\nx,1,2\n,,\ny,3,5\n", {"index_col": 0}, "row 2 .* empty row"),
+        ("id,a,b\nx,1,2\ny,3,5\nTotal,4,7\n", {"index_col": 0}, "'Total', is the sum"),
         ("a,b\n1,2\na,b\n3,5\n", {}, "repeats the header"),
         ("a,b\n1,2\n3,-\n", {}, "na_values"),
     ],

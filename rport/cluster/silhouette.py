@@ -130,8 +130,8 @@ class Silhouette(Result):
     def _attributes(self) -> dict[str, Any]:
         """R's attributes, in the order in which it prints them."""
         names = ["codes", "Ordered", "call", "class", "iOrd"]
-        if self.iOrd is not None and not np.array_equal(self.iOrd, np.arange(1, len(self) + 1)):
-            names.append(names.pop(1))
+        if self.iOrd is not None and str(self.call).startswith("silhouette"):
+            names.append(names.pop(1))  # Sorting moves it to the end; pam's needs no sorting.
         found = {name: "silhouette" if name == "class" else self[name] for name in names}
         return {name: value for name, value in found.items() if value is not None}
 

@@ -194,7 +194,10 @@ def from_square(m: Any, name: str) -> Dist:
     require_memory(4 * n * n, f"the lower triangle of `{name}`", "use fewer objects")
     source, out = flat(values), np.empty(n * (n - 1) // 2)
     for_each(lambda span: fold(*source, n, *span, out), spans(n, max(64, 2**20 // (n + 1))), "dist")
-    labels = columns if index is None and width == n else index
+    labels = columns if index is None else index
+    if labels is not None and len(labels) != n:
+        depart("R takes a non-square matrix's column names for labels, though they do not fit")
+        labels = None
     return Dist(out, n, labels, _indexed=isinstance(m, pd.DataFrame))
 
 
@@ -207,11 +210,10 @@ def not_finite(values: Floats, n: int, labels: pd.Index | None, name: str) -> Va
             break
     ends = np.cumsum(np.arange(n - 1, 0, -1))
     i = int(np.searchsorted(ends, at, side="right"))
-    return pair_error(values[at], i, at - int(ends[i]) + n, labels, name)
-
-
-def pair_error(value: float, i: int, j: int, labels: pd.Index | None, name: str) -> ValueError:
-    found = "missing (NA)" if np.isnan(value) else "infinite"
+    j = at - int(ends[i]) + n
+    found = "infinite"
+    if np.isnan(values[at]):
+        found = 'missing (NA), as it is when either is an empty row (see `dropna(how="all")`)'
     return ValueError(
         f"in `{name}`, the distance between rows {position(labels, i)} and {position(labels, j)} "
         f"is {found}"
