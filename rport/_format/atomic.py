@@ -17,7 +17,6 @@ _TYPES = {
     "u": "integer",
     "f": "numeric",
     "boolean": "logical",
-    "empty": "logical",
     "integer": "integer",
     "floating": "numeric",
     "mixed-integer-float": "numeric",
@@ -55,6 +54,8 @@ def read_atomic(x: Any) -> Atomic:
             return Atomic("character", np.append(as_text(factor.categories), [None])[factor.codes])  # type: ignore[list-item]
         if not isinstance(x.dtype, np.dtype) and x.dtype.kind in "biuf":
             return Atomic(_TYPES[x.dtype.kind], x.to_numpy(dtype=np.float64, na_value=np.nan))
+        if isinstance(x.dtype, pd.StringDtype):
+            return Atomic("character", x.to_numpy(dtype=object, na_value=None))
         x = x.to_numpy()
     values = np.atleast_1d(x if isinstance(x, np.ndarray) else np.array(x, dtype=object))
     if values.dtype.kind in "biuf":
@@ -111,7 +112,7 @@ def columns(
     write = partial(_whole_numbers, kind, na)
     if len(values) > 3:  # The widest is the least, the greatest or an NA.
         values = np.array([np.fmin.reduce(values), np.fmax.reduce(values), values.max(axis=0)])
-    return [Column(widest(write(each)), write) for each in values.T]
+    return [Column(widest(write(each)) or 1, write) for each in values.T]
 
 
 def _from_objects(values: NDArray[Any]) -> Atomic:
@@ -122,12 +123,13 @@ def _from_objects(values: NDArray[Any]) -> Atomic:
     if inferred == "complex":
         raise TypeError("complex numbers are not supported")
     kind = _TYPES.get(inferred, "character")
+    if inferred == "empty" and any(isinstance(each, float) for each in flat):
+        kind = "numeric"
     if kind == "character":
         found = np.full(len(flat), None, dtype=object)
         found[~missing] = present if inferred == "string" else _written(present)
     else:
-        if not len(present) and any(isinstance(each, float) for each in flat):
-            kind = "numeric"
+        missing[missing] = [not isinstance(each, float) for each in flat[missing]]  # NaN stays.
         found = np.where(missing, np.nan, flat).astype(np.float64)
     return Atomic(kind, found.reshape(values.shape))
 

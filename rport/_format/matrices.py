@@ -24,13 +24,15 @@ def matrix_text(
     na_print: str | None = None,
     titles: Sequence[str] | None = None,
 ) -> str:
-    """R's ``print`` of a matrix. `titles` are the names of its two dimnames, as a table has."""
+    """R's ``print`` of a matrix or, with `titles` for its rows and columns, of a table."""
     kind, values = atomic.read_atomic(values)
     if values.shape == (0, 0):
         return "<0 x 0 matrix>"
     height, breadth = _shown(*values.shape)
-    # The rows that are cut still count towards a column's style.
-    laid = atomic.columns(atomic.Atomic(kind, values[:, :breadth]), digits, quote, na_print)
+    if titles:  # All of a table's cells share one style.
+        laid = atomic.columns(atomic.Atomic(kind, values.ravel("K")), digits) * breadth
+    else:  # The rows that are cut still count towards a column's style.
+        laid = atomic.columns(atomic.Atomic(kind, values[:, :breadth]), digits, quote, na_print)
     on_right = right or kind != "character"
     if columns is None:
         heads = [f"[,{j + 1}]" for j in range(breadth)]
@@ -144,7 +146,8 @@ def _margin(index: Any, count: int, shown: int, titles: Sequence[str] | None = N
     head, title = titles or ("", None)
     indent = max(2, display_width(head) - width) if titles else 0
     rows = [" " * indent + pad(each, width, index is None) for each in names]
-    return _Block(width + indent, [pad(head, width + indent, False), *rows], title)
+    head += " " * (width + indent - len(head.encode()))  # R pads this one by its bytes.
+    return _Block(width + indent, [head, *rows], title)
 
 
 def _wrapped(margin: _Block, blocks: list[_Block]) -> list[str]:

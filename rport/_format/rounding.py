@@ -12,11 +12,9 @@ def round_to(x: float, decimals: int) -> float:
         return x
     if decimals + (math.frexp(x)[1] - 0.5) * math.log10(2) > 15:
         return x
-    if decimals > 308:
-        return round(x, decimals)
-    size, scale = abs(x), float(f"1e{decimals}")
-    units = math.floor(size * scale)
-    down, up = units / scale, math.ceil(size * scale) / scale
+    size, (scale, rest) = abs(x), _scales(decimals)
+    units = math.floor(size * scale * rest)
+    down, up = units / scale / rest, math.ceil(size * scale * rest) / scale / rest
     is_down = size - down < up - size or (size - down == up - size and units % 2 == 0)
     return math.copysign(down if is_down else up, x)
 
@@ -25,10 +23,8 @@ def signif(x: float, digits: int) -> float:
     if not math.isfinite(x) or x == 0:
         return x
     shift = digits - 1 - math.floor(math.log10(abs(x)))
-    if abs(shift) > 300:
-        return float(f"{x:.{digits - 1}e}")
-    scale = float(f"1e{abs(shift)}")
-    return round(x * scale) / scale if shift > 0 else round(x / scale) * scale
+    scale, rest = _scales(abs(shift))
+    return round(x * scale * rest) / scale / rest if shift > 0 else round(x / scale) * scale
 
 
 def zapsmall(values: list[float], digits: int) -> list[float]:
@@ -37,3 +33,17 @@ def zapsmall(values: list[float], digits: int) -> list[float]:
     if largest > 0:
         digits = max(0, math.floor(digits - math.log10(largest) + 0.5))
     return [round_to(each, digits) for each in values]
+
+
+def _scales(exponent: int) -> tuple[float, float]:
+    """A power of ten as two factors, since it may be too large for one double."""
+    return _power_of_ten(min(exponent, 308)), _power_of_ten(max(exponent - 308, 0))
+
+
+def _power_of_ten(exponent: int) -> float:
+    """By repeated squaring, whose rounding errors beyond 1e22 show in R's results."""
+    power, square = 1.0, 10.0
+    for bit in reversed(f"{exponent:b}"):
+        power *= square if bit == "1" else 1
+        square *= square
+    return power

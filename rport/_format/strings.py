@@ -40,6 +40,13 @@ def pad(text: str, width: int, right: bool = True) -> str:
     return spaces + text if right else text + spaces
 
 
+def align(texts: list[str]) -> list[str]:
+    """R's ``format`` of text, which pads each string as if its escapes were written out."""
+    widths = [display_width(escape(each)) for each in texts]
+    width = max(widths, default=0)
+    return [each + " " * (width - own) for each, own in zip(texts, widths, strict=True)]
+
+
 def _escaped(character: str) -> str:
     if character in _ESCAPES:
         return _ESCAPES[character]
@@ -55,4 +62,5 @@ def _escaped(character: str) -> str:
 def _character_width(character: str) -> int:
     from wcwidth import wcwidth
 
-    return max(0, int(wcwidth(character)))
+    # A spacing mark, such as a Hindi vowel sign, has a column of its own in R.
+    return max(int(wcwidth(character)), int(unicodedata.category(character) == "Mc"))

@@ -1,6 +1,5 @@
 """The text of R's ``str``: a line for each value, and below it its components and attributes."""
 
-import re
 from dataclasses import dataclass, replace
 from itertools import accumulate, islice
 from typing import Any
@@ -9,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from rport._arguments import flag, whole
-from rport._attributes import attributes, scaling_of
+from rport._attributes import attributes, named_scaling
 from rport._format.atomic import Atomic, as_text, columns, read_atomic
 from rport._format.matrices import column_names
 from rport._format.rounding import signif
-from rport._format.strings import display_width, escape, pad, widest
+from rport._format.strings import align, display_width, escape
 from rport._format.values import is_list, is_matrix, plain
-from rport._inputs import names_of, series
+from rport._inputs import names_of
 from rport._options import settings
 from rport._result import Result
 
@@ -123,10 +122,9 @@ class _Writer:
     def _items(self, x: _Pairs, give_length: bool = True) -> list[str]:
         if self.max_level is not None and self.level >= self.max_level:
             return []
-        width = widest(x.names)
         lines = []
-        for name, value in islice(zip(x.names, x.values, strict=False), self.list_len):
-            lines += self._below(f"$ {pad(name, width, False)}:", value, give_length)
+        for name, value in islice(zip(align(x.names), x.values, strict=False), self.list_len):
+            lines += self._below(f"$ {name}:", value, give_length)
         if len(x.names) > self.list_len:
             lines.append(f" {' ..' * self.level} [list output truncated]")
         return lines
@@ -160,22 +158,22 @@ class _Writer:
             head += f" [{ranges}]" if self.give_length else " "
         first = values.T.flat[: max(settings.width, 3 * self.vec_len)]
         cells = self._cells(kind, first, settings.width - 4 - len(head))
-        return f"{head} {' '.join(cells)}{' ...' * (len(cells) < count)}"
+        shown = " ".join(cells) if kind == "character" else _truncated(" ".join(cells))
+        return f"{head} {shown}{' ...' * (len(cells) < count)}"
 
     def _cells(self, kind: str, values: Any, room: int) -> list[str]:
         if kind == "character":
             count = self.vec_len
             if self.fills_line:
-                widths = (2 if each is None else display_width(each) for each in values)
-                count = max(1, sum(end < room for end in accumulate(3 + each for each in widths)))
+                cells = ("NA" if each is None else escape(each, '"') for each in values)
+                ends = accumulate(1 + display_width(each) for each in cells)
+                count = max(1, sum(end < room for end in ends))
             return ["NA" if each is None else _quoted(each) for each in values[:count]]
         values = values[: round((1.5 if kind == "logical" else 2.5) * self.vec_len)]
         if kind == "numeric" and not all(self._is_short(each) for each in values.tolist()):
             values = values[: round(1.25 * self.vec_len)]
         ((_, write),) = columns(Atomic(kind, values), self.digits)
-        return [
-            re.sub(r"(\.\d*[1-9]|)\.?0*(?=e|$)", r"\1", x) if "." in x else x for x in write(values)
-        ]
+        return [_without_zeros(each) for each in write(values)]
 
     def _is_short(self, value: float) -> bool:
         if value != value or value == 0:
@@ -197,12 +195,22 @@ class _Writer:
         )
 
 
+def _without_zeros(number: str) -> str:
+    if "." not in number:
+        return number
+    return number.removesuffix("e+00") if "e" in number else number.rstrip("0").rstrip(".")
+
+
 def _quoted(text: str) -> str:
-    text = escape(text, '"')
+    return _truncated(escape(text, '"'), '"')
+
+
+def _truncated(text: str, quote: str = "") -> str:
     if display_width(text) <= _LONGEST:
         return text
+    mark = f"{quote}| __truncated__"
     ends = accumulate(map(display_width, text))
-    return text[: sum(end <= _LONGEST - 16 for end in ends)] + '"| __truncated__'
+    return text[: sum(end <= _LONGEST - len(mark) for end in ends)] + mark
 
 
 def _as_array(x: Any) -> _Array:
@@ -220,8 +228,7 @@ def _as_array(x: Any) -> _Array:
             found["dimnames"] = _Pairs(x.r_titles(), names)
         elif any(names):
             found = {"names": names[0]} if x.ndim == 1 else {"dimnames": _Pairs(["", ""], names)}
-        for which, values in scaling_of(x).items():
-            found[which] = series(values, axes[1])
+        found |= named_scaling(x)
     return _Array(x, x.shape, found, r_class)
 
 

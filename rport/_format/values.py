@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._attributes import scaling_of
+from rport._attributes import named_scaling
 from rport._format.matrices import data_frame_text, matrix_text
 from rport._format.numbers import using_digits
 from rport._format.strings import escape
@@ -46,8 +46,8 @@ def frame_as_matrix(x: pd.DataFrame, digits: int | None = None, **style: Any) ->
     """A frame as R's matrix, followed by the attributes that `scale` gave it."""
     columns = names_of(x.columns)
     lines = [matrix_text(x, names_of(x.index), columns, digits, **style)]
-    for which, values in scaling_of(x).items():
-        lines += [f'attr(,"{which}")', vector_text(values, columns, digits)]
+    for which, values in named_scaling(x).items():
+        lines += [f'attr(,"{which}")', vector_text(values, names_of(values.index), digits)]
     return "\n".join(lines)
 
 

@@ -33,23 +33,19 @@ def moments(x: Any, first: int, last: int, out: Any) -> None:
 def covariances(
     x: Any, x_means: Any, y: Any, y_means: Any, same: bool, block: Block, out: Any
 ) -> None:
-    """Four sums at a time hide the latency of x87 additions, and still fit its eight registers."""
+    """Two sums at a time keep the x87 unit busy. More would not fit its registers."""
     n = x.shape[1]
     for i in range(block[0], block[1]):
         stop = min(block[3], i + 1) if same else block[3]
-        for a in range(block[2], stop, 4):
-            b, c, d = min(a + 1, stop - 1), min(a + 2, stop - 1), min(a + 3, stop - 1)
-            sum_a = sum_b = sum_c = sum_d = extend(0.0)
+        for a in range(block[2], stop, 2):
+            b = min(a + 1, stop - 1)
+            sum_a = sum_b = extend(0.0)
             for k in range(n):
                 deviation = _deviation(x, x_means, i, k)
                 sum_a += deviation * _deviation(y, y_means, a, k)
                 sum_b += deviation * _deviation(y, y_means, b, k)
-                sum_c += deviation * _deviation(y, y_means, c, k)
-                sum_d += deviation * _deviation(y, y_means, d, k)
             _put(out, i, a, narrow(sum_a / extend(n - 1)), same)
             _put(out, i, b, narrow(sum_b / extend(n - 1)), same)
-            _put(out, i, c, narrow(sum_c / extend(n - 1)), same)
-            _put(out, i, d, narrow(sum_d / extend(n - 1)), same)
 
 
 @kernel
@@ -147,12 +143,14 @@ def kendall(x: Any, y: Any, correlate: bool, same: bool, block: Block, out: Any)
             while start < present:
                 stop = start
                 while stop < present and u[order[stop]] == u[order[start]]:
-                    if (rank := v[order[stop]]) >= 0:
+                    rank = v[order[stop]]
+                    if rank >= 0:
                         score += 2 * _count_below(tree, rank) + seen[rank] - count
                         u_untied += count
                     stop += 1
                 for k in range(start, stop):
-                    if (rank := v[order[k]]) >= 0:
+                    rank = v[order[k]]
+                    if rank >= 0:
                         v_untied += count - seen[rank]
                         seen[rank] += 1
                         count += 1

@@ -10,7 +10,7 @@ from rport._arguments import whole
 from rport._format.matrices import column_names
 from rport._format.rounding import signif, zapsmall
 from rport._format.shown import Shown
-from rport._format.strings import widest
+from rport._format.strings import align, widest
 from rport._format.values import plain
 from rport._inputs import Floats, frozen
 from rport._kernels.covariance import divide
@@ -63,9 +63,10 @@ class Summary(Shown, pd.Series):
         """R's ``format``."""
         if self.dtype.kind != "f":
             return _format.as_text(self).tolist()
-        counted = self.index == _MISSING
-        cells = _format.format_numbers(zapsmall(self[~counted].tolist(), digits + 4), digits)
-        return cells + _format.as_text(self[counted]).tolist()
+        numbers = zapsmall(self.tolist(), digits + 4)  # In R the count of NA has a say in this.
+        count = len(self) - (_MISSING in self.index)
+        cells = _format.format_numbers(numbers[:count], digits)
+        return cells + _format.as_text(self.to_numpy()[count:]).tolist()
 
 
 class FactorSummary(Shown, pd.Series):
@@ -155,18 +156,19 @@ def _of_table(
     x: pd.DataFrame, maxsum: int = 7, digits: int | None = None, quantile_type: int = 7
 ) -> "FrameSummary":
     digits = digits or max(3, _format.default_digits() - 3)
-    heads, columns = [], []
+    heads, columns, has_counts = [], [], False
     for name, (_, column) in zip(_format.as_text(column_names(x)), x.items(), strict=True):
         found = _of_vector(column, f"column {name!r}", maxsum, 12, quantile_type)
         names, cells = found.index.tolist(), found._cells(digits)
-        width = widest(names)
-        if found.dtype.kind == "O":
-            cells = [each.ljust(widest(cells)) for each in cells]
-        pairs = zip(names, cells, strict=True)
-        columns.append([f"{_format.pad(each, width, False)}:{cell}  " for each, cell in pairs])
+        names = align(names or ["NULL"])
+        width = _format.display_width(names[0])
+        cells = align(cells) if found.dtype.kind == "O" else cells or [""]
+        columns.append([f"{each}:{cell}  " for each, cell in zip(names, cells, strict=True)])
+        has_counts |= len(found) > 0
         name = "NA" if name is None else name
         heads.append(" " * int(width - _format.display_width(name) / 2) + name)
     grid = np.full((max(map(len, columns), default=0), len(columns)), None, dtype=object)
     for j, column in enumerate(columns):
         grid[: len(column), j] = column
+    grid = grid if has_counts else grid[:0]
     return FrameSummary(grid, [""] * len(grid), heads, dtype=object)

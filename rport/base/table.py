@@ -10,7 +10,7 @@ from rport import _format
 from rport._arguments import choice, whole
 from rport._call import call_text
 from rport._format.shown import Shown
-from rport._inputs import Ints, as_pandas, require_same_order
+from rport._inputs import Ints, as_pandas, require_same_order, row_order
 from rport._memory import require_memory
 from rport.base._collation import english_order
 from rport.exceptions import warn
@@ -38,8 +38,8 @@ def table(
     written = call_text("table", _PARAMETERS, "")
     titles = _titles(written, len(vectors), whole(deparse_level, "deparse_level", 0, 2))
     given = [*zip(titles, vectors, strict=True), *named.items()]
-    if len(given) == 1 and isinstance(whole_table := as_pandas(given[0][1], "x"), pd.DataFrame):
-        given = given if _format.is_matrix(whole_table) else list(whole_table.items())
+    if len(given) == 1 and isinstance(only := _read(given[0][1], "x"), pd.DataFrame):
+        given = given if _format.is_matrix(only) else list(only.items())
     if not given:
         raise ValueError("there is nothing to count: give one vector or two")
     if len(given) > 2:
@@ -52,13 +52,15 @@ def table(
     headers += ["<NA>"] * (len(given) - len(headers))
 
     excluded = [] if exclude is None else _format.as_text(exclude).tolist()
-    use = "no" if None in excluded else "ifany"
-    if useNA is not None:
-        use = choice(useNA, "useNA", ("no", "ifany", "always"))
-        if use != "no" and exclude is not _ONLY_NA and None in excluded:
-            warn(f"`exclude` holds NA, which contradicts `useNA` = {use!r}")
+    use = "ifany" if useNA is None else choice(useNA, "useNA", ("no", "ifany", "always"))
+    if None in excluded and useNA is None:
+        use = "no"
+    elif exclude is _ONLY_NA:
+        excluded = [None] * (use == "no")
+    elif None in excluded and use != "no":
+        warn(f"`exclude` holds NA, which contradicts `useNA` = {use!r}")
     factors = read_factors({f"vector {at + 1}": x for at, (_, x) in enumerate(given)})
-    factors = [_narrowed(each, [] if exclude is _ONLY_NA else excluded, use) for each in factors]
+    factors = [_narrowed(each, excluded, use) for each in factors]
     counts = count_cells(factors)
     axes = [each.levels.rename(name or None) for each, name in zip(factors, headers, strict=True)]
     return Table(counts, *axes) if len(axes) == 1 else CrossTable(counts, *axes)
@@ -103,21 +105,19 @@ class Factor(NamedTuple):
 
     codes: Ints
     levels: pd.Index
+    was_factor: bool = False
 
 
 def read_factors(vectors: dict[str, Any]) -> list[Factor]:
     """R's ``factor`` of each vector, after checking that they can be paired."""
-    read = {
-        name: as_pandas(np.array([x]) if isinstance(x, str) else x, name)
-        for name, x in vectors.items()
-    }
+    read = {name: _read(x, name) for name, x in vectors.items()}
     (first_name, first), *others = read.items()
     for name, other in others:
         if other.size != first.size:
             raise ValueError(
                 f"`{first_name}` has {first.size:,} values, but `{name}` has {other.size:,}"
             )
-        require_same_order(_row_names(first), _row_names(other), first_name, name)
+        require_same_order(row_order(first), row_order(other), first_name, name)
     return [_factor(x, name) for name, x in read.items()]
 
 
@@ -135,9 +135,8 @@ def count_cells(factors: list[Factor]) -> Ints:
     return counts[(slice(1, None),) * len(shape)].copy()
 
 
-def _row_names(x: Any) -> pd.Index | None:
-    # A default index counts here: it shows that the other input was sorted or shuffled.
-    return x.index if isinstance(x, (pd.Series, pd.DataFrame)) else None
+def _read(x: Any, name: str) -> Any:
+    return as_pandas([x] if isinstance(x, str) else x, name)
 
 
 def _factor(x: Any, name: str) -> Factor:
@@ -146,7 +145,7 @@ def _factor(x: Any, name: str) -> Factor:
     if not isinstance(x, pd.Series):
         x = np.asarray(x).ravel(order="F")
     if isinstance(x.dtype, pd.CategoricalDtype):
-        return Factor(x.cat.codes.to_numpy(dtype=np.int64), x.cat.categories)
+        return Factor(x.cat.codes.to_numpy(dtype=np.int64), x.cat.categories, was_factor=True)
     try:
         codes, distinct = pd.factorize(x)
     except TypeError:
@@ -170,13 +169,18 @@ def _factor(x: Any, name: str) -> Factor:
 
 def _narrowed(factor: Factor, excluded: list[str | None], use: str) -> Factor:
     """Drop the levels that are excluded, and add one for NA if `use` asks for it."""
-    codes, levels = factor
-    with_na = use == "always" or (use == "ifany" and (codes < 0).any())
-    if not excluded and not with_na:
+    codes, levels, was_factor = factor
+    counts_na = None not in excluded
+    # Where `exclude` and `useNA` disagree, R goes by the first for counts. For the level it goes
+    # by whichever drops it from a factor, and by whichever keeps it in any other vector.
+    allowed = (counts_na and use != "no") if was_factor else (counts_na or use != "no")
+    with_na = allowed and (use == "always" or (codes < 0).any())
+    if not with_na and excluded in ([], [None]):
         return factor
-    kept = ~pd.Index(_format.as_text(levels)).isin(excluded)
+    kept = np.array([each not in excluded for each in _format.as_text(levels)], dtype=bool)
     levels = levels[kept]
-    recoded = np.append(np.where(kept, kept.cumsum() - 1, -1), len(levels) if with_na else -1)
+    na_code = len(levels) if with_na and counts_na else -1
+    recoded = np.append(np.where(kept, kept.cumsum() - 1, -1), na_code)
     if with_na:
         levels = pd.Index([*levels, np.nan], dtype=object)
     return Factor(recoded[codes], levels)

@@ -40,7 +40,7 @@ def entropy_score(cluster: Any, truth: Any, *, textbook: bool = False) -> float:
 
 def _read(labels: dict[str, Any]) -> list[Factor]:
     factors = read_factors(labels)
-    for name, (codes, _) in zip(labels, factors, strict=True):
+    for name, (codes, *_) in zip(labels, factors, strict=True):
         if len(codes) == 0:
             raise ValueError(f"`{name}` is empty")
         if codes.min() < 0:

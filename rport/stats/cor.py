@@ -8,7 +8,16 @@ import numpy as np
 import pandas as pd
 
 from rport._arguments import choice, flag
-from rport._inputs import Floats, Matrix, as_pandas, frame, frozen, read_matrix, require_same_order
+from rport._inputs import (
+    Floats,
+    Matrix,
+    as_pandas,
+    frame,
+    frozen,
+    read_matrix,
+    require_same_order,
+    row_order,
+)
 from rport._kernels import covariance as kernels
 from rport._memory import require_memory
 from rport._threads import for_each, spans
@@ -17,7 +26,7 @@ from rport.exceptions import DataWarning, depart, warn
 USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
 METHODS = ("pearson", "kendall", "spearman")
 
-_PIECE = 2**22  # Products in one kernel call.
+_PIECE = 2**24  # Products in one kernel call.
 _EXACT_RANKS = 200_000  # Up to here, sums of products of ranks are exact in a double.
 
 
@@ -100,8 +109,8 @@ def _require_two_variables(x: Any, y: Any) -> None:
 
 def _relate(x: Any, y: Any, use: str, method: str, correlate: bool) -> Any:
     use, method = choice(use, "use", USES), choice(method, "method", METHODS)
-    if all("dist" in getattr(each, "r_class", ()) for each in (x, y)):
-        require_same_order(x.labels, y.labels, "x", "y")
+    if use == "pairwise.complete.obs" and method != "pearson" and not correlate:
+        raise ValueError(f"`use` = {use!r} gives no covariances with `method` = {method!r}")
     given = {"x": _read(x, "x")} | ({} if y is None else {"y": _read(y, "y")})
     inputs = {name: read_matrix(each, name) for name, each in given.items()}
     first, second = inputs["x"], inputs.get("y", inputs["x"])
@@ -109,7 +118,7 @@ def _relate(x: Any, y: Any, use: str, method: str, correlate: bool) -> Any:
         raise ValueError(
             f"`x` has {len(first.values)} observations, but `y` has {len(second.values)}"
         )
-    require_same_order(first.index, second.index, "x", "y")
+    require_same_order(row_order(x), row_order(y), "x", "y")
     shape = first.values.shape[1], second.values.shape[1]
     require_memory(8 * math.prod(shape), f"A {shape[0]} x {shape[1]} result", "use fewer columns")
 
@@ -120,25 +129,32 @@ def _relate(x: Any, y: Any, use: str, method: str, correlate: bool) -> Any:
     if variables[0].shape[1] < 2 or out.size == 0:
         out[:] = np.nan
     elif use == "pairwise.complete.obs":
-        if not correlate and method != "pearson":
-            raise ValueError(f"`use` = {use!r} gives no covariances with `method` = {method!r}")
         if _pairwise(variables, method, correlate, out):
             warn("a standard deviation is zero, so some correlations are NA", DataWarning)
     else:
         spreads = _complete(variables, method, out)
         if correlate:
-            _normalise(out, spreads, inputs)
+            _normalise(out, spreads)
+            _warn_of_constants(spreads, variables, inputs)
     if correlate and use == "everything" and y is None and len(first.values) > 1:
         np.fill_diagonal(out, 1.0)
     if all(each.ndim < 2 for each in given.values()):
         return float(out[0, 0])
+    if method != "pearson" and use != "pairwise.complete.obs" and variables[0].shape[1] == 1:
+        return frame(out)  # R loses the names when it ranks a single row.
     return frame(out, first.columns, second.columns)
 
 
 def _observations_in_use(inputs: dict[str, Matrix], use: str, method: str) -> list[Floats]:
     """Each input with a row per variable, and without the observations that `use` drops."""
     variables = [each.values.T for each in inputs.values()]
-    if use not in ("everything", "na.or.complete") and variables[0].size == 0:
+    may_be_empty = use in ("everything", "na.or.complete") or (
+        use == "pairwise.complete.obs"
+        and method != "pearson"
+        and len(inputs) == 1
+        and len(variables[0]) > 0
+    )
+    if variables[0].size == 0 and not may_be_empty:
         raise ValueError(f"`x` is empty, which `use` = {use!r} does not allow")
     if use == "all.obs":
         for name, each in inputs.items():
@@ -235,19 +251,29 @@ def _pairwise(variables: list[Floats], method: str, correlate: bool, out: Floats
     return _by_blocks(kernels.kendall, (below[0], below[-1], True), same, cost, out)
 
 
-def _normalise(out: Floats, spreads: list[Floats], inputs: dict[str, Matrix]) -> None:
+def _normalise(out: Floats, spreads: list[Floats]) -> None:
     """Turn covariances into correlations."""
-    constant = [each == 0 for each in spreads]
     with np.errstate(all="ignore"):
         for first, last in spans(len(out), 2**16 // out.shape[1]):
             rows = out[first:last]
             rows /= spreads[0][first:last, None] * spreads[-1]
             rows.clip(-1, 1, out=rows)
-    out[constant[0]] = out[:, constant[-1]] = np.nan
+    out[spreads[0] == 0] = out[:, spreads[-1] == 0] = np.nan
     if len(spreads) == 1:
         np.fill_diagonal(out, 1.0)
-    for (name, each), flat in zip(inputs.items(), constant, strict=True):
-        if flat.any():
+
+
+def _warn_of_constants(
+    spreads: list[Floats], variables: list[Floats], inputs: dict[str, Matrix]
+) -> None:
+    if all(each.all() for each in spreads):
+        return
+    # R is silent where missing values would have made the same correlations NA.
+    whole = [~np.isnan(each).any(axis=1) for each in variables]
+    if not (whole[0][1:].any() if len(whole) == 1 else whole[0].any() and whole[1].any()):
+        return
+    for (name, each), spread in zip(inputs.items(), spreads, strict=True):
+        if (flat := spread == 0).any():
             where = f"{each.column(int(flat.argmax()))} of " if len(flat) > 1 else ""
             warn(f"the standard deviation of {where}`{name}` is zero, which gives NA", DataWarning)
             return
@@ -283,7 +309,7 @@ def _by_blocks(
     kernel: Callable[..., Any], arguments: tuple[Any, ...], same: bool, cost: int, out: Floats
 ) -> bool:
     """Run a kernel over square blocks of `out`, and return whether any call returned True."""
-    side = min(256, 4 * math.isqrt(_PIECE // cost) or 1)
+    side = min(256, math.isqrt(_PIECE // cost) or 1)
     blocks = [
         (*rows, *columns)
         for rows in spans(out.shape[0], side)

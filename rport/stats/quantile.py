@@ -82,10 +82,13 @@ def _percentages(probs: Floats, digits: int) -> list[str]:
     from rport._format import format_numbers
 
     if len(probs) < 100:
-        texts = [
-            np.format_float_positional(each, digits, unique=False, fractional=False, trim="-")
-            for each in 100 * probs
-        ]
+        texts = [_short(each, digits) for each in (100 * probs).tolist()]
     else:
         texts = [each.strip() for each in format_numbers(100 * probs, digits)]
     return ["" if np.isnan(p) else f"{text}%" for p, text in zip(probs, texts, strict=True)]
+
+
+def _short(number: float, digits: int) -> str:
+    """R's ``formatC(format = "fg")``: significant digits, but never fewer than the whole part."""
+    text = f"{number:.0f}" if number >= 10**digits else f"{number:.{digits}g}"
+    return np.format_float_positional(float(text)) if "e-" in text else text
