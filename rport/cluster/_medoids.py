@@ -81,11 +81,12 @@ class Search:
 
     def swap(self, variant: Variant) -> float:
         """Swap medoids for other observations while that helps. Returns R's final total."""
+        self._visited: set[bytes] = set()
         if variant.policy == "eager":
             return self._swap_eagerly(variant)
         total = self.total()
         with Progress("pam: swaps", len(self.medoids)) as progress:
-            while True:
+            while not self._is_circling():
                 changes = self._scan(
                     lambda span: self._changes(variant, span), len(self.medoids), self.medoids
                 )
@@ -96,6 +97,7 @@ class Search:
                 else:
                     total = self._swap_best(variant, changes, total)
                 progress.advance()
+        return self.total()
 
     def clusters(self) -> tuple[Ints, Ints]:
         """Cluster numbers from 0, by first appearance, and each cluster's medoid."""
@@ -180,6 +182,14 @@ class Search:
         self._add(SHARED, variant.self_first, span[0], sums)
         return sums[:k] + sums[k] + removal
 
+    def _is_circling(self) -> bool:
+        """Near a total of 0, rounding can make a swap and its reverse both look like gains."""
+        if self.medoids.tobytes() in self._visited:
+            depart("R swaps the same medoids back and forth for ever")
+            return True
+        self._visited.add(self.medoids.tobytes())
+        return False
+
     def _replace(self, i: int, candidate: int) -> None:
         self.medoids[i] = candidate
         self.choose(self.medoids)
@@ -222,6 +232,8 @@ class Search:
                 at = int(helps.argmax())
                 if not changes[:, at].min() < -_NOISE * abs(self.total()):
                     break  # R ends the whole search at a gain that is only rounding.
+                if self._is_circling():
+                    break
                 self._replace(int(changes[:, at].argmin()), start + at)
                 stop, idle, width = start + at + 1, 1, max(LANES, width // 2)
             else:

@@ -1,0 +1,119 @@
+"""Leading eigenvectors of a symmetric matrix, with the signs of LAPACK's syevr, which R calls.
+
+syevr reduces the matrix to a tridiagonal one, column by column. In exact arithmetic that is
+Lanczos's method (Golub and Van Loan, "Matrix Computations", 10.1), so the leading eigenvectors,
+signs included, are settled after a few dozen columns. The reduction stops there, once it is
+proved that the rest of the matrix hides no larger eigenvalue.
+"""
+
+import numpy as np
+
+from rport._inputs import Floats
+from rport._lapack import call, checked, fortran, with_workspace
+
+_EPS = np.finfo(float).eps
+_PANEL = 32
+_WHOLE = 128  # Up to this size, nothing is gained by stopping early.
+
+
+def leading_eigenpairs(matrix: Floats, k: int, every_value: bool) -> tuple[Floats, Floats]:
+    """The k largest eigenvalues, or all, and k vectors. Overwrites `matrix`, in Fortran order."""
+    from scipy.linalg import eigh, eigh_tridiagonal
+
+    n = len(matrix)
+    if n <= _WHOLE:
+        values, vectors = eigh(matrix, driver="evr", overwrite_a=True, check_finite=False)
+        return values[::-1].copy(), vectors[:, : -k - 1 : -1]
+    diagonal, beside, tau = np.zeros((3, n))
+    done, hopeful = 0, True
+    while done < n:
+        done += _reduce_panel(matrix, done, diagonal, beside, tau)
+        if hopeful and k < done < min(n - _WHOLE // 2, k + 16 * _PANEL):
+            values, inner = eigh_tridiagonal(
+                diagonal[:done], beside[: done - 1], lapack_driver="stemr"
+            )
+            values, inner = values[::-1], inner[:, ::-1]
+            coupling, scale = beside[done - 1] * inner[-1], np.abs(values).max()
+            rest = matrix[done:, done:]
+            if every_value:
+                if abs(beside[done - 1]) <= 1e-13 * scale >= _norm(rest):
+                    values = np.sort(np.append(values, np.zeros(n - done)))[::-1]
+                    break
+            elif np.abs(coupling[:k]).max() <= _EPS * scale:
+                if _hides_nothing(rest, values / scale, coupling / scale, scale, k):
+                    break
+                hopeful = False
+    else:
+        values, inner = _tridiagonal_eigenpairs(diagonal, beside, k)
+    vectors = fortran(n, k)
+    vectors[:done] = inner[:, :k]
+    reflectors = (matrix[1:], n, tau)
+    with_workspace("dormqr", "L", "N", n - 1, k, min(done, n - 1), *reflectors, vectors[1:], n)
+    return values.copy(), vectors
+
+
+def is_positive_definite(matrix: Floats) -> bool:
+    """Whether Cholesky's factorization of the lower triangle succeeds. Overwrites `matrix`."""
+    try:
+        checked(
+            "dpotrf", "L" if matrix.flags.f_contiguous else "U", len(matrix), matrix, len(matrix)
+        )
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
+def _reduce_panel(matrix: Floats, done: int, diagonal: Floats, beside: Floats, tau: Floats) -> int:
+    """One step of LAPACK's sytrd. Returns the number of columns that it reduced."""
+    n, rest = len(matrix), matrix[done:, done:]
+    size = n - done
+    if size <= _PANEL:
+        checked("dsytd2", "L", size, rest, n, diagonal[done:], beside[done:], tau[done:])
+        return size
+    update = fortran(size, _PANEL)
+    call("dlatrd", "L", size, _PANEL, rest, n, beside[done:], tau[done:], update, size)
+    call(
+        "dsyr2k",
+        *("L", "N", size - _PANEL, _PANEL, -1.0, rest[_PANEL:], n, update[_PANEL:], size),
+        *(1.0, rest[_PANEL:, _PANEL:], n),
+    )
+    diagonal[done : done + _PANEL] = rest.diagonal()[:_PANEL]
+    return _PANEL
+
+
+def _norm(rest: Floats) -> float:
+    """A bound on the eigenvalues, from the lower triangle."""
+    from scipy.linalg.blas import dnrm2
+
+    return float(2**0.5 * dnrm2([dnrm2(rest[j:, j]) for j in range(len(rest))]))
+
+
+def _hides_nothing(rest: Floats, values: Floats, coupling: Floats, scale: float, k: int) -> bool:
+    """Whether only k eigenvalues exceed a bar just below the k-th, by Sylvester's law of inertia.
+
+    `values` and `coupling` come in units of `scale`.
+    """
+    bar = values[k - 1] - 1e-9
+    if not values[k] < bar - 1e-9:
+        return False
+    correction = float((coupling**2 / (bar - values)).sum())
+    if _norm(rest) / scale + max(correction, 0) < bar:
+        return True
+    complement = np.asfortranarray(rest / -scale)
+    complement[np.diag_indices(len(rest))] += bar
+    complement[0, 0] -= correction
+    return is_positive_definite(complement)
+
+
+def _tridiagonal_eigenpairs(diagonal: Floats, beside: Floats, k: int) -> tuple[Floats, Floats]:
+    n = len(diagonal)
+    values, vectors = diagonal.copy(), fortran(n, k)
+    checked("dsterf", n, values, beside.copy())
+    found, accurate = np.zeros(1, np.intc), np.ones(1, np.intc)
+    checked(
+        "dstemr",
+        *("V", "I", n, diagonal, beside, 0.0, 0.0, n - k + 1, n, found, np.empty(n)),
+        *(vectors, n, k, np.empty(2 * n, np.intc), accurate),
+        *(np.empty(18 * n), 18 * n, np.empty(10 * n, np.intc), 10 * n),
+    )
+    return values[::-1], vectors[:, ::-1]
