@@ -21,6 +21,7 @@ from .cluster.clusgap import ClusGap as ClusGap
 from .cluster.clusgap import clusGap as clusGap
 from .cluster.clusgap import maxSE as maxSE
 from .cluster.pam import PAM as PAM
+from .cluster.pam import Dissimilarity as Dissimilarity
 from .cluster.pam import PAMSummary as PAMSummary
 from .cluster.pam import SilInfo as SilInfo
 from .cluster.pam import pam as pam

@@ -211,7 +211,8 @@ def _of_partition(x: Result) -> Silhouette:
     if x["silinfo"] is None:
         raise ValueError("`x` has no silhouette, since it has only one cluster")
     widths = x["silinfo"]["widths"]
-    cluster, neighbor, width = (widths[name].copy() for name in COLUMNS)
+    cluster, neighbor = (widths[name].astype(np.int64) for name in COLUMNS[:2])
+    width = widths["sil_width"].copy()
     return Silhouette(cluster, neighbor, width, None, True, x["call"], None, widths.index)
 
 

@@ -1,6 +1,7 @@
 """R's class ``dist``, and its conversions to and from a square matrix."""
 
 import math
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -34,7 +35,7 @@ def as_dist(m: Any, diag: bool | None = None, upper: bool | None = None) -> "Dis
     condensed distances, whose order is R's.
     """
     if isinstance(m, Dist):
-        d = Dist(**{**vars(m), "values": read_dist(m, "m").copy()})
+        d = replace(m, values=read_dist(m, "m").copy())
     else:
         d = from_square(m, "m")
         d.call = "as.dist.default" + call_text("as_dist", ("m", "diag", "upper"), "m = m")[7:]
@@ -137,11 +138,11 @@ class Dist(NDArrayOperatorsMixin, Result):
             return targets[0] if len(targets) == 1 else targets
         if getattr(values, "shape", None) != self.values.shape or values.dtype != np.float64:
             return values
-        merged: dict[str, Any] = {}
-        for other in reversed(inputs):  # As in R, the first operand's attributes win.
-            if isinstance(other, Dist):
-                merged |= {name: each for name, each in vars(other).items() if each is not None}
-        return Dist(**{**merged, "values": values})
+        first, *others = (each for each in (*inputs, self) if isinstance(each, Dist))
+        # As in R, the other operand gives only the attributes that the first lacks.
+        lacking = [name for name, each in vars(first).items() if each is None]
+        given = {name: getattr(others[0], name, None) for name in lacking if others}
+        return replace(first, **given, values=values)
 
     def _text(self) -> str:
         from rport._format import dist_text

@@ -1,0 +1,115 @@
+"""What takes a fresh process to measure: start-up, and peak memory at large sizes."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from importlib.resources import files
+
+SEVEN = """
+import rport as r
+x = r.scale(r.datasets.load("USArrests"))
+r.prcomp(x)
+d = r.dist(x)
+labels = r.cutree(r.hclust(d), 4)
+r.set_seed(2)
+r.kmeans(x, 4, nstart=20)
+r.silhouette(labels, d)
+"""
+PEERS = """
+import sys
+import pandas as pd
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import pdist
+from sklearn.cluster import KMeans
+from sklearn.decomposition import PCA
+from sklearn.metrics import silhouette_samples
+from sklearn.preprocessing import scale
+x = scale(pd.read_csv(sys.argv[1], index_col=0))
+PCA().fit_transform(x)
+labels = fcluster(linkage(pdist(x), "complete"), 4, "maxclust")
+KMeans(4, init="random", n_init=20).fit(x)
+silhouette_samples(x, labels)
+"""
+IMPORT = "import time; t = time.perf_counter(); import rport; print(time.perf_counter() - t)"
+
+# A call, the shape of `x`, and what is made beforehand. Sizes are ten times the speed table's
+# values or distances.
+SIZES = [
+    ("r.scale(x)", (10_000_000, 20), ""),
+    ("r.dist(x)", (31_623, 4), ""),
+    ("r.hclust(d, 'average')", (31_623, 4), "d = r.dist(x)"),
+    ("r.hclust(data=x, method='average')", (31_623, 4), ""),
+    ("r.hclust(data=x, method='average')", (66_000, 4), ""),
+    ("r.cutree(tree, range(2, 21))", (100_000, 1), "tree = chain(len(x))"),
+    ("r.kmeans(x, 8, nstart=10)", (1_000_000, 10), ""),
+    ("r.prcomp(x)", (2_000_000, 50), ""),
+    ("r.silhouette(labels, r.dist(x))", (31_623, 10), "labels = np.arange(len(x)) % 8"),
+    ("r.silhouette(labels, data=x)", (200_000, 10), "labels = np.arange(len(x)) % 8"),
+    ("r.pam(x, 8)", (9487, 10), ""),
+    ("r.cmdscale(d)", (6325, 10), "d = r.dist(x)"),
+    ("r.cophenetic(tree)", (12_649, 4), "tree = r.hclust(data=x)"),
+    ("r.clusGap(x, r.kmeans, 8, B=30, nstart=10)", (5000, 4), ""),
+    ("r.fviz_nbclust(x, r.kmeans, nstart=10)", (9487, 10), ""),
+]
+MEASURE = """
+import resource, time, warnings, numpy as np, rport as r
+warnings.simplefilter("ignore")
+
+def chain(n):
+    merge = np.column_stack([-np.arange(2, n + 1), np.arange(n - 1)])
+    merge[0, 1] = -1
+    return r.HClust(merge, np.arange(n - 1.0), np.arange(n, 0, -1))
+
+for n in (500, {shape[0]}):  # The first round loads the kernels.
+    x = np.random.default_rng(0).normal(size=(n, {shape[1]}))
+    for group in range(8):
+        x[group::8, : 3] += 6 * np.unpackbits(np.uint8(group))[-3:][: x.shape[1]]
+    {before}
+    r.set_seed(1)
+    start = time.perf_counter()
+    {call}
+print(time.perf_counter() - start, x.nbytes, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+"""
+
+
+def report_startup() -> None:
+    data = str(files("rport.datasets") / "USArrests.csv")
+    with tempfile.TemporaryDirectory() as cache:
+        first, *later = (_wall(SEVEN, NUMBA_CACHE_DIR=cache) for _ in range(8))
+    rows = {
+        "`import rport`": min(float(_python(IMPORT)) for _ in range(7)),
+        "The seven on USArrests, first run after installing": first,
+        "The same, in every later process": min(later),
+        "The same script on scikit-learn and SciPy": min(_wall(PEERS, data) for _ in range(7)),
+    }
+    print("| Fresh process | Time |\n| --- | --- |")
+    for title, seconds in rows.items():
+        print(f"| {title} | {seconds:.2f} s |")
+
+
+def report_size(only: str) -> None:
+    print("| Call | x | Time | Size of x | Peak memory of the process |\n" + "| --- " * 5 + "|")
+    for call, shape, before in SIZES:
+        if re.search(only, call):
+            printed = _python(MEASURE.format(call=call, shape=shape, before=before))
+            seconds, size, peak = map(float, printed.split())
+            peak *= 1 if sys.platform == "darwin" else 1024
+            print(
+                f"| `{call[2:]}` | {shape[0]:,} x {shape[1]} | {seconds:.3g} s "
+                f"| {size / 1e6:,.0f} MB | {peak / 1e6:,.0f} MB |",
+                flush=True,
+            )
+
+
+def _python(code: str, *arguments: str, **variables: str) -> str:
+    command = [sys.executable, "-c", code, *arguments]
+    return subprocess.check_output(command, env=os.environ | variables, text=True)
+
+
+def _wall(code: str, *arguments: str, **variables: str) -> float:
+    start = time.perf_counter()
+    _python(code, *arguments, **variables)
+    return time.perf_counter() - start

@@ -1,0 +1,91 @@
+"""Timing each case in rport, in R and in its peers."""
+
+import re
+import time
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from cases import Case, Peer, cases
+from rpy2 import robjects
+
+import rport as r
+
+BUDGET = 0.7  # Seconds after which a call that has had its runs is not repeated.
+
+# R times itself, so that rpy2's overhead is not counted against it.
+_TIME_IN_R = """function(code, budget) {
+  call <- str2lang(code)
+  best <- Inf
+  spent <- 0
+  while (spent < budget) {
+    set.seed(1)
+    value <- suppressWarnings({
+      start <- Sys.time()
+      answer <- eval(call, globalenv())
+      end <- Sys.time()
+      answer
+    })
+    took <- as.numeric(end) - as.numeric(start)
+    best <- min(best, took)
+    spent <- spent + took + 1e-3
+  }
+  list(best, value)
+}"""
+
+
+def report(only: str) -> bool:
+    """Print the table. Returns whether every answer was R's."""
+    warnings.simplefilter("ignore")
+    robjects.r("suppressMessages({library(cluster); library(factoextra)})")
+    print("| Call | rport | R | Peer | Shortcut | Answer |\n" + "| --- " * 6 + "|")
+    agreed = True
+    for title, make in cases():
+        if re.search(only, title):
+            cells, same = _row(make())
+            agreed &= same
+            print(f"| {' | '.join([title, *cells])} |", flush=True)
+    return agreed
+
+
+def _row(case: Case) -> tuple[list[str], bool]:
+    r.set_seed(1)
+    value = case.ours()
+    ours = _best(case.ours, lambda: r.set_seed(1))
+    peers = [_beside(ours, peer) for peer in (case.peer, case.shortcut)]
+    for name, given in case.inputs.items():
+        robjects.globalenv[name] = r.to_r(given)
+    seconds, theirs = robjects.r(_TIME_IN_R)(case.in_r, BUDGET)
+    try:
+        verdict, same = str(r.assert_same(value, theirs).verdict), True
+    except AssertionError as difference:
+        verdict, same = f"DIFFERENT: {difference}", False
+    robjects.r("rm(list = ls()); gc()")
+    return [shown(ours), _ratio(seconds[0] / ours, case.r_target), *peers, verdict], same
+
+
+def _beside(ours: float, peer: Peer | None) -> str:
+    return "" if peer is None else f"{_ratio(_best(peer.call) / ours, peer.target)} {peer.name}"
+
+
+def _best(call: Callable[[], Any], before: Callable[[], Any] = lambda: None) -> float:
+    time.sleep(0.3)  # The last contender's BLAS and OpenMP threads spin for a while.
+    times: list[float] = []
+    end = time.perf_counter() + BUDGET
+    while len(times) < 3 or time.perf_counter() < end:
+        before()
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def _ratio(ratio: float, target: float | None) -> str:
+    if target is not None and ratio < target:
+        return f"**{ratio:.2f}x** (target {target:g})"
+    return f"{ratio:.1f}x"
+
+
+def shown(seconds: float) -> str:
+    unit, size = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    return f"{seconds * size:.3g} {unit}"
