@@ -26,6 +26,13 @@ def runs_in_place(seconds: float) -> bool:
     return not _has_backend() and (seconds < _WORTH_THREADS or thread_count() == 1)
 
 
+def worker_count() -> int:
+    """How many jobs run at once."""
+    from joblib import effective_n_jobs
+
+    return max(1, int(effective_n_jobs(None))) if _has_backend() else thread_count()
+
+
 def run_jobs(
     work: Callable[[Any, Any], T],
     data: Any,
@@ -38,7 +45,7 @@ def run_jobs(
     `data` is the one large array, which a cluster is sent once. `seconds` is a rough guess of
     the time on one thread.
     """
-    if runs_in_place(seconds) or (len(jobs) == 1 and not _has_backend()):
+    if len(jobs) == 1 or runs_in_place(seconds):
         values = []
         for job in jobs:
             values.append(work(data, job))

@@ -24,7 +24,7 @@ from rport._kernels.centres import (
     take_means,
     take_tile,
 )
-from rport._kernels.extended import extend, narrow
+from rport._kernels.extended import extend, join, narrow, split
 from rport._kernels.hartigan_wong import optimal_transfer, quick_transfer, reweigh
 from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.rows import load_first
@@ -32,7 +32,7 @@ from rport._kernels.simd import LANES, lane, load, peek, poke, splat, sqrt, stor
 
 HARTIGAN_WONG, LLOYD, MACQUEEN = range(3)
 # A start's stages. Those that end in _DONE come after a whole pass over the rows.
-BEGIN, NEAREST, NEAREST_DONE, OPTIMAL, OPTIMAL_DONE, QUICK, QUICK_DONE, END = range(8)
+BEGIN, NEAREST, NEAREST_DONE, OPTIMAL, OPTIMAL_DONE, QUICK, QUICK_DONE, END, SUMS = range(9)
 # How a start ends, by R's `ifault`.
 CONVERGED, EMPTY, OUT_OF_ITERATIONS, OUT_OF_STEPS = 0, 1, 2, 4
 STEPS_PER_ROW = 50
@@ -50,7 +50,7 @@ def advance(
     now, clusters = run.now[0], run.clusters
     span = min(BLOCK, LANES * (1 + 2**21 // (x.shape[1] * k + 1)))
     last_step = min(STEPS_PER_ROW * n, 2**31 - 1) - 1
-    while turns and now.start < len(starts):
+    while turns > 0 and now.start < len(starts):
         turns -= 1
         stage, stop = now.stage, min(now.row + span, n)
         if stage == QUICK:
@@ -84,39 +84,54 @@ def advance(
             _next_iteration(x, run, algorithm, iter_max)
         elif stage == BEGIN:
             _begin(seeds, starts, run, algorithm)
-        else:
+        elif stage == END:
             if algorithm == HARTIGAN_WONG:
                 take_means(x, run.labels, run.centres, clusters)
-            _sum_squares(x, run, algorithm == HARTIGAN_WONG)
-            _conclude(run, best)
+            _sort_by_cluster(run, n)
+            now.stage, now.row = SUMS, 0
+        else:
+            turns -= _sum_squares(x, run, algorithm == HARTIGAN_WONG) // BLOCK
+            if now.row >= k * x.shape[1]:
+                _conclude(run, best)
 
 
 @step
-def _sum_squares(x: Any, run: Any, by_column: bool) -> None:
-    """Leave each cluster's sum of squares in `squares`. It is one running sum, as in R."""
-    n, p = x.shape
-    clusters, width, rows = run.clusters, run.centres.shape[1], run.seconds
+def _sort_by_cluster(run: Any, n: int) -> None:
+    """List each cluster's rows in order, where the runners-up were, and clear its sum."""
     stop = 0
-    for a in range(len(clusters)):
-        clusters[a].listed = stop
-        stop += int(clusters[a].members)
+    for a in range(len(run.clusters)):
+        run.clusters[a].listed = stop
+        stop += int(run.clusters[a].members)
+        poke(run.squares, a, 0.0)
     for i in range(n):
-        cluster = clusters[peek(run.labels, i)]
-        poke(rows, cluster.listed, i)
+        cluster = run.clusters[peek(run.labels, i)]
+        poke(run.seconds, cluster.listed, i)
         cluster.listed += 1
-    for a in range(len(clusters)):
-        stop = clusters[a].listed
-        start, total = stop - int(clusters[a].members), 0.0
-        if by_column:
-            for j in range(p):
-                mean = peek(run.centres, a * width + j)
-                for at in range(start, stop):
-                    gap = peek(x, peek(rows, at) * p + j) - mean
-                    total += gap * gap
-        else:
-            for at in range(start, stop):
-                total = exact_square(x, np.int64(peek(rows, at)), run.centres, a, total)
-        poke(run.squares, a, total)
+
+
+@step
+def _sum_squares(x: Any, run: Any, by_column: bool) -> int:
+    """Add some columns of one cluster to its sum of squares, and return the rows' worth done.
+
+    As in R, it is one running sum, which Hartigan-Wong fills by columns and the others by rows.
+    """
+    p, now = x.shape[1], run.now[0]
+    a, first = divmod(now.row, max(p, 1))
+    members = int(run.clusters[a].members)
+    stop, total = run.clusters[a].listed, peek(run.squares, a)
+    last = min(p, first + 1 + 2**20 // (members + 1)) if by_column else p
+    if by_column:
+        for j in range(first, last):
+            mean = peek(run.centres, a * run.centres.shape[1] + j)
+            for at in range(stop - members, stop):
+                gap = peek(x, peek(run.seconds, at) * p + j) - mean
+                total += gap * gap
+    else:
+        for at in range(stop - members, stop):
+            total = exact_square(x, np.int64(peek(run.seconds, at)), run.centres, a, total)
+    poke(run.squares, a, total)
+    now.row += last - first
+    return members * (last - first) // max(p, 1)
 
 
 @step
@@ -255,17 +270,17 @@ def _follow(x: Any, run: Any, i: int, source: int, target: int) -> None:
 
 
 @borrowing_kernel
-def total_squares(x: Any) -> float:
-    """R's long sum, column by column, of the squared distances from the columns' long means."""
+def add_total_squares(x: Any, first: int, last: int, carried: Any) -> None:
+    """Carry R's long sum of squares about the long means on through columns first..last-1."""
     n, p = x.shape
-    total, ahead = extend(0.0), extend(0.0)
+    total, ahead = join(carried[0], carried[1]), extend(0.0)
     mean = 0.0
     # An 80-bit addition is slow, so the next column's mean is summed beside this one's squares.
-    for j in range(-1, p):
-        here, following = max(j, 0), min(j + 1, p - 1)
-        for i in range(n if p else 0):
+    for j in range(first - 1, last):
+        here, following = max(j, first), min(j + 1, last - 1)
+        for i in range(n):
             gap = peek(x, i * p + here) - mean
-            total += extend(gap * gap if j >= 0 else 0.0)
+            total += extend(gap * gap if j >= first else 0.0)
             ahead += extend(peek(x, i * p + following))
         mean, ahead = narrow(ahead / extend(n)), extend(0.0)
-    return narrow(total)
+    carried[0], carried[1] = split(total)

@@ -142,6 +142,12 @@ class ClusGap(Result):
     B: int
     FUNcluster: Any
 
+    def __getstate__(self) -> dict[str, Any]:
+        """`FUNcluster` is often a lambda, which pickle alone cannot store."""
+        from joblib import wrap_non_picklable_objects
+
+        return vars(self) | {"FUNcluster": wrap_non_picklable_objects(self.FUNcluster, False)}
+
     def _text(self, *, method: str = "firstSEmax", SE_factor: float = 1) -> str:
         from rport._format import value_text
 

@@ -166,7 +166,7 @@ def clusterer(function: Any, arguments: Mapping[str, Any], as_frame: bool) -> Cl
         if hasattr(function, "labels_by_k"):
             return _AllAtOnce(function, given, as_frame)
         is_pam = getattr(function, "__module__", None) == "rport.cluster.pam"
-        if is_pam and not given.keys() & {"medoids", "nstart", "rng", "cluster_only", "trace_lev"}:
+        if is_pam and given.keys() <= {"metric", "stand", "do_swap", "variant", "pamonce"}:
             return _WithoutDraws(partial(_pam_labels, function), given, False)
     return Clusterer(function, given, as_frame)
 

@@ -8,16 +8,16 @@ from numpy.typing import NDArray
 
 from rport._arguments import choice, number, whole
 from rport._inputs import Floats, Ints, Matrix, frozen, require_finite
-from rport._jobs import run_jobs, runs_in_place
+from rport._jobs import run_jobs, runs_in_place, worker_count
 from rport._kernels import centres, kmeans
 from rport._kernels.rows import mark_first_rows
 from rport._kernels.simd import LANES
 from rport._memory import require_memory
 from rport._progress import Progress
-from rport._threads import abandoned, checkpoint, spans, thread_count
+from rport._threads import abandoned, checkpoint, spans
 from rport.base._sampling import draw_uniformly
 from rport.base.random import RNG
-from rport.exceptions import ConvergenceWarning, RefusedError, warn
+from rport.exceptions import ConvergenceWarning, ExtraWarning, RefusedError, warn
 
 ALGORITHMS = {
     "Hartigan-Wong": kmeans.HARTIGAN_WONG,
@@ -66,7 +66,10 @@ class Search:
     ) -> None:
         self.algorithm = ALGORITHMS[choice(algorithm, "algorithm", tuple(ALGORITHMS))]
         self.trace = whole(trace, "trace", 0)
+        if self.trace and self.algorithm != kmeans.HARTIGAN_WONG:
+            warn("`trace` has no effect, as only Hartigan-Wong reports its passes", ExtraWarning)
         self.x, self._iter_max, self._nstart = x, iter_max, nstart
+        self._checked = False
         n, p = x.values.shape
         if n >= 2**31:
             raise ValueError(f"`x` has {n:,} rows, and kmeans takes at most {2**31 - 1:,}")
@@ -103,7 +106,9 @@ class Search:
 
     def check(self, k: int) -> None:
         self.iter_max = whole(self._iter_max, "iter_max")
-        self._largest  # noqa: B018
+        if not self._checked:
+            self._require_summable()
+            self._checked = True
         if k == len(self.values) > 1 and self.algorithm == kmeans.HARTIGAN_WONG:
             raise ValueError(
                 f"Hartigan-Wong needs fewer `centers` than the {k} rows of `x`; "
@@ -120,10 +125,16 @@ class Search:
             algorithm, starts, count = kmeans.MACQUEEN, starts[:1], 1
         batch = _Batch(seeds, starts, algorithm, self.iter_max, self.trace)
         seconds = count * guess_seconds(self.values.shape, k)
-        if self.trace or runs_in_place(seconds):
+        if count == 1 or self.trace or runs_in_place(seconds):
             found = [_run_batch(self.values, batch)]
         else:
-            size = -(-count // (8 * max(thread_count(), 4)))
+            # More batches share the work out better, but each holds its labels until the end.
+            n, workers = len(self.values), worker_count()
+            size = -(-count // max(workers, min(8 * workers, 2**24 // n)))
+            running = min(count, workers)
+            require_memory(
+                24 * n * running, f"Running {running} starts at once", "use fewer threads"
+            )
             batches = [batch._replace(starts=starts[a:b]) for a, b in spans(count, size)]
             with Progress("kmeans", len(batches)) as progress:
                 found = run_jobs(_run_batch, self.values, batches, seconds, progress)
@@ -136,9 +147,7 @@ class Search:
     def _distinct(self) -> Ints:
         return first_rows(self.values)
 
-    @cached_property
-    def _largest(self) -> float:
-        """The largest magnitude, if every sum that k-means takes is finite."""
+    def _require_summable(self) -> None:
         values = self.values
         largest = max(values.max(initial=0), -values.min(initial=0))
         if not largest < _SAFE:
@@ -150,7 +159,6 @@ class Search:
                         f"`x` has values as large as {largest:.3g}, so that sums of squares "
                         "overflow, and R would return arbitrary clusters: scale `x` first"
                     )
-        return float(largest)
 
     def _require_within_reach(self, seeds: Floats) -> None:
         with np.errstate(over="ignore"):
@@ -203,7 +211,7 @@ def _run_batch(values: Any, batch: _Batch) -> Found:
     values = frozen(np.asarray(values))
     seeds = values if batch.seeds is None else frozen(batch.seeds)
     count, k = batch.starts.shape
-    run, best = _workspace(*values.shape, k, count)
+    run, best = _workspace(len(values), values.shape[1], k, count)
     arguments = (values, seeds, frozen(batch.starts), batch.algorithm, batch.iter_max, run, best)
     turns = 1 if batch.trace else max(1, 2**28 // (centres.BLOCK * (values.shape[1] + 8) * (k + 8)))
     now = run.now[0]

@@ -18,9 +18,11 @@ from rport._inputs import (
     require_same_order,
     series,
 )
-from rport._kernels.kmeans import CONVERGED, HARTIGAN_WONG, total_squares
+from rport._kernels.kmeans import CONVERGED, HARTIGAN_WONG, add_total_squares
 from rport._result import Result, result
+from rport._threads import spans
 from rport.base.random import RNG, resolve
+from rport.exceptions import ExtraWarning, warn
 from rport.stats._kmeans_search import Search, first_rows
 
 
@@ -50,9 +52,11 @@ def kmeans(
     else:
         seeds = _checked_centres(given, table)
         search.check(len(seeds))
+        if nstart != 1:
+            warn("`nstart` has no effect, as `centers` gives the one start", ExtraWarning)
         found = search.run(np.arange(len(seeds))[None], seeds)
     best, k = found.best, len(found.best.sizes)
-    totss = total_squares(search.values)
+    totss = _total_squares(search.values)
     has_fault = found.fault != CONVERGED or (search.algorithm == HARTIGAN_WONG and k > 1)
     return KMeans(
         cluster=series(best.labels, table.index),
@@ -130,6 +134,13 @@ class KMeans(Result):
         if self.ifault == 2:
             lines.append("Warning: did *not* converge in specified number of iterations")
         return "\n".join(lines)
+
+
+def _total_squares(values: Floats) -> float:
+    carried = np.zeros(2)
+    for first, last in spans(values.shape[1], 2**25 // len(values)):
+        add_total_squares(values, first, last, carried)
+    return float(carried[0])
 
 
 def _checked_centres(centers: Matrix, x: Matrix) -> Floats:
