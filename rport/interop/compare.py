@@ -61,8 +61,8 @@ def compare(
 ) -> Comparison:
     """Compare two values, with their names and attributes. `path` is how details call them."""
     found = SAME
-    if "other" in (ours.kind, theirs.kind) and not (ours and theirs and ours.kind != theirs.kind):
-        return found  # Plots, whose numbers are compared by their own calls.
+    if {ours.kind, theirs.kind} <= {"NULL", "other", "function"}:
+        return found  # A result's plot or function cannot be taken from one language to the other.
     if "data.frame" in ours.classes + theirs.classes:
         ours, theirs = _as_data_frame(ours), _as_data_frame(theirs)
     if _family(ours) != _family(theirs):
@@ -81,7 +81,7 @@ def compare(
             return _differs(path, _described(ours), _described(theirs))
         elif theirs.kind == "character":
             found &= _texts(ours, theirs, path)
-        elif theirs:
+        else:
             found &= _numbers(ours, theirs, tolerance, path)
     return found & _attributes(ours, theirs, tolerance, path)
 

@@ -28,7 +28,7 @@ def match_prcomp(ours: RValue, theirs: RValue) -> tuple[RValue, Comparison]:
         return ours, SAME
     spectrum = np.append(sdev.data, [0.0] * (len(pair[0]) > len(sdev)))
     turn, signs, tied, slack = _turn(*pair, spectrum)
-    changed = {"rotation": _matched(mine["rotation"], *pair, signs, tied)}
+    changed = {}
     if scores := _matrices(mine.get("x", NULL), other.get("x", NULL), turn.shape[1]):
         complete = np.isfinite(scores[1]).all(axis=1)
         left, right = (each[complete] / _largest(scores[1][complete]) for each in scores)
@@ -38,7 +38,9 @@ def match_prcomp(ours: RValue, theirs: RValue) -> tuple[RValue, Comparison]:
             np.abs(np.linalg.norm(left, axis=0) - np.linalg.norm(right, axis=0))
             <= length * TOLERANCE
         )
-        changed["x"] = _matched(mine["x"], *scores, signs, tied & follows)
+        tied &= follows
+        changed["x"] = _matched(mine["x"], *scores, signs, tied)
+    changed["rotation"] = _matched(mine["rotation"], *pair, signs, tied)
     return _replaced(ours, changed), _finding("PC", signs, tied)
 
 

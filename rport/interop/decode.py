@@ -162,7 +162,7 @@ def _matrix_frame(value: RValue) -> pd.DataFrame:
         table = table.astype("boolean" if value.kind == "logical" else "Int64")
     scaling = {name: value.attribute(name) for name in SCALING}
     fitting = {name: each for name, each in scaling.items() if each and len(each) == table.shape[1]}
-    set_scaling(table, {name: _flat(each).astype(float) for name, each in fitting.items()})
+    set_scaling(table, {name: _series(each).astype(float) for name, each in fitting.items()})
     return table
 
 
@@ -211,8 +211,8 @@ def _component(value: RValue, annotation: str) -> Any:
     def expects(pattern: str) -> bool:
         return re.search(rf"\b({pattern})\b", annotation) is not None
 
-    if value.kind == "other":
-        return None  # A plot that R drew.
+    if value.kind in ("other", "function"):
+        return None  # R's own plot or function.
     if value.kind not in (*NUMERIC, "character") or set(value.classes) - _TRANSPARENT:
         found = decode(value)
     elif len(value.shape) == 2:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._attributes import scaling_of
+from rport._attributes import named_scaling
 from rport._format import read_atomic
 from rport._format.atomic import as_text
 from rport._format.numbers import is_nan
@@ -39,8 +39,8 @@ def encode(x: Any, *, matrix: bool | None = None, depth: int = 0) -> RValue:
         return x or NULL
     if isinstance(x, Result):
         return _result(x, depth + 1)
-    if type(x).__module__.startswith(_DRAWINGS):
-        return RValue("other", ["plot"])
+    if depth and (callable(x) or type(x).__module__.startswith(_DRAWINGS)):
+        return RValue("other", ["plot or function"])  # As in the results of eclust and clusGap.
     if "table" in getattr(type(x), "r_class", ()):
         return _table(x)
     if is_list(x):
@@ -55,6 +55,8 @@ def encode(x: Any, *, matrix: bool | None = None, depth: int = 0) -> RValue:
     x = x if isinstance(x, np.ndarray) else plain(x)
     if isinstance(x, pd.DataFrame):
         as_matrix = matrix is not False and (is_matrix(x) or (matrix and is_numeric(x)))
+        if matrix and not as_matrix and depth == 0 and x.shape[1]:
+            raise TypeError("the table has columns that are not numbers, so it is no matrix")
         return _matrix(x) if as_matrix else _data_frame(x)
     if isinstance(x, pd.Series):
         return _with(_column(x), {"names": _labels(x.index)})
@@ -103,10 +105,17 @@ def _atomic(x: Any) -> RValue:
     missing = values != values
     if kind != "numeric" and not (np.abs(values[~missing].astype(float)) >= 2**31).any():
         return RValue(kind, np.where(missing, NA_INTEGER, values).astype(np.int32))
+    if kind == "integer" and len(huge := [n for n in _beyond_doubles(x) if int(float(n)) != n]):
+        raise ValueError(f"R has no number that holds {huge[0]} exactly: pass it as text")
     values = values.astype(np.float64, copy=False)
     return RValue(
         "double", np.where(missing & ~is_nan(values), _NA_REAL, values) if missing.any() else values
     )
+
+
+def _beyond_doubles(x: Any) -> list[int]:
+    values = np.asarray(x, dtype=object).ravel()
+    return [int(each) for each in values[~pd.isna(values)] if abs(int(each)) > 2**53]
 
 
 def _column(x: pd.Series) -> RValue:
@@ -131,9 +140,7 @@ def _matrix(x: pd.DataFrame) -> RValue:
     rows, columns = _labels(x.index), _labels(x.columns)
     dimnames = RValue("list", [rows, columns]) if rows or columns else NULL
     value = _with(_atomic(x), {"dim": integers(x.shape), "dimnames": dimnames})
-    for name, each in scaling_of(x).items():
-        value.attributes[name] = _with(_atomic(each), {"names": columns})
-    return value
+    return _with(value, {name: encode(each) for name, each in named_scaling(x).items()})
 
 
 def _data_frame(x: pd.DataFrame) -> RValue:
@@ -141,6 +148,12 @@ def _data_frame(x: pd.DataFrame) -> RValue:
         rows = integers([NA_INTEGER, -len(x)] if len(x) else [])
     else:
         rows = strings(as_text(x.index))
+        if not x.index.is_unique:
+            twice = rows.data[x.index.duplicated().argmax()]
+            raise ValueError(
+                f"the index has {twice!r} twice, but the row names of R's data frames are unique: "
+                "use `reset_index`"
+            )
     names = _labels(x.columns) or strings(f"V{j + 1}" for j in range(x.shape[1]))
     attributes = {"names": names, "class": strings(["data.frame"]), "row.names": rows}
     return RValue("list", [_column(column) for _, column in x.items()], attributes)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,7 @@ Code = Symbol | Call | RValue
 _LEVELS = ("<-", "~", "| ||", "& &&", "!", "== != < > <= >=", "+ -", "* /", "%%", ":", "u", "^")
 _POWER = {name: at for at, level in enumerate((*_LEVELS, "$ @ ::"), 1) for name in level.split()}
 _UNSPACED = ("/", "^", ":", "$", "@", "::")
+_LONGEST = 2000
 _BRACKETS = {"(": ")", "[": "]"}
 _NAME = r"(?:[^\W\d_]|\.(?!\d))[\w.]*"
 _TOKEN = re.compile(
@@ -64,16 +66,13 @@ def deparse(code: Code) -> str:
 
 
 def parse(text: str) -> Code:
-    """The call that `text` spells. Python that is not also R becomes one quoted name."""
-    tokens = _Tokens(text)
+    """The call that `text` spells, or ``NAME(...)`` if it spells none."""
+    tokens = _Tokens(text[:_LONGEST])
     try:
         code = tokens.expression(0, 0)
         tokens.expect("")
     except ValueError:
-        head, bracket, inside = text.removesuffix(")").partition("(")
-        if bracket and head and inside:
-            return Call(Symbol(head), [("", Symbol(inside[:1000]))])
-        return Symbol(text[:1000] or "?")
+        return Call(Symbol(text.partition("(")[0][:100] or "FUN"), [("", Symbol("..."))])
     return code
 
 
@@ -143,6 +142,21 @@ class _Tokens:
             return integers([int(token[:-1])])
         return RValue("double", np.array([float(token)]))
 
+    def _argument(self, depth: int) -> Code:
+        """An argument that is Python's alone, such as a slice, becomes a quoted name."""
+        start = self.left.copy()
+        with suppress(ValueError):
+            code = self.expression(0, depth)
+            if self.left[-1] in (",", ")", "]"):
+                return code
+        self.left, text, open_brackets = start, "", 0
+        while self.left[-1] and (open_brackets or self.left[-1] not in (",", ")", "]")):
+            text += (token := self.left.pop())
+            open_brackets += (token in "([{") - (token in ")]}")
+        if not self.left[-1] or self.left[-1] == "]":
+            raise ValueError
+        return Symbol(text)
+
     def _applied(self, code: Code, depth: int) -> Call:
         opening = self.left.pop()
         doubled = opening == "[" == self.left[-1]
@@ -154,7 +168,7 @@ class _Tokens:
             if self.left[-1] and self.left[-2] == "=":
                 label, _ = self.left.pop().strip("`"), self.left.pop()
             is_empty = self.left[-1] in (",", "]")
-            arguments.append((label, Symbol("") if is_empty else self.expression(0, depth)))
+            arguments.append((label, Symbol("") if is_empty else self._argument(depth)))
             if self.left[-1] != ",":
                 break
             self.left.pop()

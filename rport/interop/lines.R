@@ -9,7 +9,7 @@ running <- 1L
 mentions <- NULL
 
 next_statement <- function(finished, ...) {
-  # The profile counts as a statement, and one that failed under options(error = ) does not.
+  # R does not report a statement that failed under options(error = ).
   ahead <- running + 0:20
   for (at in ahead[ahead <= length(statements)]) {
     if (identical(opening(statements[[at]]), opening(finished))) {
@@ -31,7 +31,9 @@ line_of <- function(call, name, in_function) {
   exact <- same_name$text == short_text(call)
   before <- in_function & same_name$line < span[[1L]] & same_name$in_function
   line <- same_name$line
-  c(line[exact & here], rev(line[exact & before]), line[here], rev(line[before]), span)[[1L]]
+  later <- exact & line > span[[2L]] & !is.null(getOption("error")) # `running` may have failed.
+  found <- c(line[exact & here], rev(line[exact & before]), line[later], line[here])
+  c(found, rev(line[before]), span)[[1L]]
 }
 
 # For each watched name: the lines that mention it, and the call made there.

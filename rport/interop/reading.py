@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from rdata.conversion.to_r import build_r_object
 from rdata.parser import CharFlags, RObject
 from rdata.parser import RObjectType as Type
 from rdata.parser._xdr import ParserXDR
@@ -28,8 +29,16 @@ from rport.interop.values import NA_INTEGER, NULL, RValue
 
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 _KINDS = {Type.LGL: "logical", Type.INT: "integer", Type.REAL: "double", Type.STR: "character"}
-_OTHERS = {Type.CPLX: "complex vector", Type.S4: "S4 object", Type.CLO: "function"}
+_OTHERS = {
+    Type.CPLX: "complex vector",
+    Type.S4: "S4 object",
+    Type.CLO: "function",
+    Type.ENV: "environment",
+    Type.RAW: "raw vector",
+}
 _MARKS = {(f"rport_{kind}",): kind for kind in ("call", "formula", "function", "other")}
+_IN_BYTECODE = {2, 6, 21, 239, 240, 243, 244}
+_WEAK_REFERENCE, _RAW, _PACKAGE, _SINGLETONS, _HAS_ATTRIBUTES = 23, 24, 248, (247, 252), 1 << 9
 _INT = struct.Struct(">i")
 _STRING_HEAD = struct.Struct(">ii")
 _RECURSION = threading.Lock()
@@ -87,10 +96,10 @@ def _require_binary_rds(magic: bytes) -> None:
 
 @contextmanager
 def _room_to_recurse() -> Iterator[None]:
-    """rdata takes up to five Python frames a link, and `_Parser` bounds the links."""
+    """rdata takes up to six Python frames a link, and `_Parser` bounds the links."""
     with _RECURSION:
         before = sys.getrecursionlimit()
-        sys.setrecursionlimit(before + 5 * limits.MAX_LINKS)
+        sys.setrecursionlimit(before + 6 * limits.MAX_LINKS)
         try:
             yield
         finally:
@@ -104,6 +113,7 @@ class _Parser(ParserXDR):
         super().__init__(memoryview(b""), expand_altrep=False, altrep_constructor_dict={})
         self.file = stream
         self.encoding = "utf-8"
+        self.unread: int | None = None
         self.bytes = self.objects = self.strings = self.links = 0
 
     def spend(self, size: int) -> None:
@@ -126,11 +136,37 @@ class _Parser(ParserXDR):
         if self.links > limits.MAX_LINKS:
             raise UnreadableError(f"is nested past the limit of {limits.MAX_LINKS:,} links")
         self._require_count(self.objects, limits.MAX_OBJECTS, "objects")
-        parsed = super().parse_R_object(reference_list, bytecode_rep_list, info_int)
+        if info_int in _IN_BYTECODE:
+            parsed = super().parse_R_object(reference_list, bytecode_rep_list, info_int)
+        else:  # A function in here has byte code of its own, which rdata would take for a part.
+            parsed = self._object(
+                self.parse_int(), [] if reference_list is None else reference_list
+            )
         self.links -= 1
         return parsed
 
+    def _object(self, flags: int, references: list[RObject]) -> RObject:
+        """rdata lacks a few types, which the plot or the function inside a result may hold."""
+        kind = flags & 255
+        if kind not in (_RAW, _WEAK_REFERENCE, _PACKAGE, *_SINGLETONS):
+            self.unread = flags
+            return super().parse_R_object(references)
+        passed_over = build_r_object(Type.RAW if kind == _RAW else Type.ENV)
+        if kind in (_WEAK_REFERENCE, _PACKAGE):
+            references.append(passed_over)
+        if kind == _RAW:
+            self.parse_string(self.parse_int())
+        elif kind == _PACKAGE:
+            self.parse_int()
+            self._parse_vector_value(references)
+        if flags & _HAS_ATTRIBUTES:
+            self.parse_R_object(references)
+        return passed_over
+
     def parse_int(self) -> int:
+        if self.unread is not None:
+            found, self.unread = self.unread, None
+            return found
         return _INT.unpack(self.file.read(4))[0]
 
     def parse_string(self, length: int) -> bytes:

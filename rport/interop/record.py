@@ -57,8 +57,10 @@ def record(
         packed = subprocess.run(packing, capture_output=True, text=True, errors="replace")
         if packed.returncode:
             raise ValueError(f"R could not write the recording: {packed.stderr.strip()}")
-        packer = lzma.open(file, "wb") if xz else gzip.GzipFile("", "wb", 1, file, mtime=0)
-        with packer, (folder / "recording").open("rb") as source:
+        with (
+            lzma.open(file, "wb") if xz else gzip.GzipFile("", "wb", 1, file, mtime=0) as packer,
+            (folder / "recording").open("rb") as source,
+        ):
             shutil.copyfileobj(source, packer)
         _require_replaceable(output)  # The script itself may have written there.
     return failure
@@ -104,7 +106,7 @@ def _run(
     ) as process:
         try:
             for line in process.stderr or ():
-                last_lines.append(line[:500].rstrip())
+                last_lines.append(line[:200].rstrip())
                 if echo:
                     sys.stderr.write(line)
         except BaseException:

@@ -44,14 +44,17 @@ local(envir = new.env(parent = baseenv()), {
   }
 
   # Whether the user's code makes the call, itself or through sapply, do.call, purrr::map and such.
-  from_user <- function(name, call, number) {
+  from_user <- function(name, call, number, env) {
+    head <- call[[1L]]
+    # The console's own printing adds nothing: a result's print-out is recorded with the result.
+    if (number == 1L && is.function(head)) return(FALSE)
+    handed_over <- is.function(head) || !(name %in% all.names(head))
     parents <- sys.parents()
-    caller <- parents[[number]]
-    handed_over <- !is.name(call[[1L]]) || !(as.character(call[[1L]]) %in% name)
-    while (caller > 0L && isNamespace(home <- topenv(sys.frame(caller), NULL))) {
+    while (isNamespace(home <- topenv(env, NULL))) {
       passes_on <- getNamespaceName(home) %in% c("base", "purrr", "parallel")
-      if (!handed_over || !passes_on || parents[[caller]] >= caller) return(FALSE)
-      caller <- parents[[caller]]
+      number <- parents[[number]]
+      if (!handed_over || !passes_on || number == 0L || parents[[number]] >= number) return(FALSE)
+      env <- sys.frame(parents[[number]])
     }
     TRUE
   }
@@ -74,11 +77,11 @@ local(envir = new.env(parent = baseenv()), {
     if (name == "as.matrix" && !inherits(frame$x, "dist")) return(FALSE) # A very frequent call.
     number <- sys.parent()
     call <- sys.call(number)
-    if (spec$general && !from_user(name, call, number)) return(FALSE)
+    caller <- parent.frame(2L)
+    if (spec$general && !from_user(name, call, number, caller)) return(FALSE)
     if (!is_ours(spec, frame)) return(FALSE)
 
     record <- list2env(list(spec = spec, call = call, arguments = list(), written = character()))
-    caller <- parent.frame(2L)
     matched <- if (!spec$eager) match.call(sys.function(number), call, FALSE, caller)
     take_arguments(record, frame, matched, caller)
     record$line <- line_of(call, name, !identical(caller, globalenv()))

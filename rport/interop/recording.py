@@ -76,7 +76,7 @@ def read_recording(path: Path) -> Recording:
         problem = f"it has no {error}" if isinstance(error, KeyError) else error
         raise UnreadableError(f"{path} is a damaged recording: {problem}") from None
     raise UnreadableError(
-        f"{path} has format version {version}, and this rport reads version {VERSION}: upgrade rport"
+        f"{path} has format version {version}, and this rport reads only {VERSION}: upgrade rport"
     )
 
 

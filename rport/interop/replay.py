@@ -24,7 +24,7 @@ from rport.interop.translate import PythonCall, translate
 from rport.interop.values import NULL, RValue
 from rport.interop.verdicts import SAME, Comparison, Verdict, different
 
-_OPTIONS = ("digits", "width", "max.print", "scipen")
+OPTIONS = ("digits", "width", "max.print", "scipen")
 
 
 @dataclass
@@ -130,7 +130,7 @@ def _as_in_r(call: RecordedCall) -> Iterator[None]:
     recorded = call.options or NULL
     given = dict(zip(recorded.names or (), recorded.data, strict=False))
     try:
-        settings = {name.replace(".", "_"): given[name] for name in _OPTIONS if name in given}
+        settings = {name.replace(".", "_"): given[name] for name in OPTIONS if name in given}
         if call.before is not None:
             stream.state = call.before.data
         options = rport.options(**settings)
@@ -173,7 +173,9 @@ def _values(
     if function.keeps:
         ours, theirs, found = plot_data(function, value, theirs)
     else:
-        ours = encode(value, matrix=True)
+        ours = encode(value)
+    if function.name == "maxSE":  # R's number keeps the name of one of the gaps.
+        theirs = replace(theirs, attributes={})
     if function.name == "cmdscale":
         ours, found = _matched_axes(python, ours, theirs, tolerance)
     return found & compare(ours, theirs, tolerance)

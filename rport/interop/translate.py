@@ -18,7 +18,7 @@ from rport.interop.recording import Argument, RecordedCall
 from rport.interop.values import RValue
 
 # Functions that a recording may pass as arguments: none draws a picture or writes a file.
-_PASSABLE = ("kmeans", "pam", "hcut")
+PASSABLE = ("kmeans", "pam", "hcut")
 _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail")
 _TABLE_OPTIONS = ("exclude", "useNA", "dnn", "deparse.level")
 # Replaying writes no file and shows no picture, whatever the recording says.
@@ -45,7 +45,7 @@ def translate(call: RecordedCall, function: Function) -> PythonCall:
     python = PythonCall(getattr(rport, function.python_name), function.python_name)
     for at, argument in enumerate(call.arguments):
         try:
-            _add(python, function, argument, leads=at == 0)
+            _add(python, function, argument, at)
         except UnsupportedError as error:
             if not function.keeps or at == 0 or argument.value.kind == "function":
                 raise UnsupportedError(
@@ -59,14 +59,14 @@ def translate(call: RecordedCall, function: Function) -> PythonCall:
     return python
 
 
-def _add(python: PythonCall, function: Function, argument: Argument, *, leads: bool) -> None:
+def _add(python: PythonCall, function: Function, argument: Argument, at: int) -> None:
     parameters, takes_more = _parameters(python.function)
     name = argument.name.rstrip(".").replace(".", "_")
     if name in _WITHHELD:
         return
     value = _value(argument)
-    text = _text(argument, value)
-    if not name or (leads and function.name != "table" and name not in parameters[1:]):
+    text = _text(argument, value) or _identifier(argument.name or f"x{at + 1}")
+    if not name or (at == 0 and function.name != "table" and name not in parameters[1:]):
         python.args.append(value)
         python.shown.append(text)
         return
@@ -96,7 +96,7 @@ def _value(argument: Argument) -> Any:
     value = argument.value
     if value.kind == "function":
         (name,) = value.data
-        if name in _PASSABLE:
+        if name in PASSABLE:
             return getattr(rport, name)
         if name in _NA_ACTIONS:
             return name
@@ -134,7 +134,7 @@ def _is_name(written: str) -> bool:
 
 
 def _text(argument: Argument, value: Any) -> str:
-    """A literal, or the script's own expression where Python has its like, or else a name."""
+    """A literal, or the script's own expression where Python has its like, or else nothing."""
     is_literal = value is None or isinstance(value, (bool, int, float, str))
     if is_literal and (not _is_name(argument.written) or argument.written in ("T", "F")):
         return _literal(value)
@@ -142,10 +142,9 @@ def _text(argument: Argument, value: Any) -> str:
         return f"r.{argument.value.data[0]}"
     if text := _expression(argument.written):
         return text
-    if argument.value.kind in ("integer", "double", "character") and len(argument.value) <= 8:
-        if not argument.value.attributes and hasattr(value, "tolist"):
-            return f"[{', '.join(map(_literal, value.tolist()))}]"
-    return _identifier(argument.name or "x")
+    if len(argument.value) <= 8 and not argument.value.attributes and hasattr(value, "tolist"):
+        return f"[{', '.join(map(_literal, value.tolist()))}]"
+    return ""
 
 
 def _literal(value: Any) -> str:
@@ -165,7 +164,7 @@ def _identifier(name: str) -> str:
 @cache
 def _expression(written: str) -> str | None:
     try:
-        return None if written.endswith("...") else _python(parse(written))
+        return _python(parse(written))
     except UnsupportedError:
         return None
 
@@ -178,7 +177,7 @@ def _python(code: Code) -> str:
         case Symbol("T" | "F" as name):
             return str(name == "T")
         case Symbol(name) if _is_name(name) and not name.startswith("..") and name != ".":
-            return f"r.{name}" if name in _PASSABLE else _identifier(name)
+            return f"r.{name}" if name in PASSABLE else _identifier(name)
         case Call(Symbol("$"), [(_, owner), (_, Symbol(name))]):
             is_plain = _identifier(name) == name.replace(".", "_") == name
             return _python(owner) + (f".{name}" if is_plain else f"[{name!r}]")

@@ -5,6 +5,7 @@ import gzip
 import lzma
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,8 @@ from rport.interop.values import RValue
 
 COMPRESSORS: dict[str, Callable[[Any], Any]] = {
     "gzip": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),
-    "bzip2": lambda file: bz2.open(file, "wb"),  # noqa: SIM115
-    "xz": lambda file: lzma.open(file, "wb"),  # noqa: SIM115
+    "bzip2": partial(bz2.open, mode="wb"),
+    "xz": partial(lzma.open, mode="wb"),
     "none": nullcontext,
 }
 _TYPES = {"logical": Type.LGL, "integer": Type.INT, "double": Type.REAL}

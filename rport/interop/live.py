@@ -1,0 +1,149 @@
+"""Live R, through rpy2."""
+
+import io
+import sys
+import tempfile
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import rport
+from rport._options import settings
+from rport.base.random import resolve
+from rport.interop.decode import decode
+from rport.interop.encode import encode
+from rport.interop.functions import FUNCTIONS, Function
+from rport.interop.reading import read_stream
+from rport.interop.record import record
+from rport.interop.recording import Recording, read_recording
+from rport.interop.replay import OPTIONS, judge, run
+from rport.interop.translate import PASSABLE, PythonCall
+from rport.interop.values import RValue, integers, named_list, strings
+from rport.interop.verdicts import Comparison, Verdict
+from rport.interop.writing import write_file, write_stream
+
+HOST = (sys.executable, "-P", str(Path(__file__).with_name("_rpy2_host.py")))
+"""The command that runs an R script through rpy2, in a process of its own."""
+
+
+def verify(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Comparison:
+    """Make one call in rport and in live R, from the same generator state, and compare them.
+
+    ``r.verify(r.kmeans, x, 3, nstart=25)``
+
+    R runs in a child process, so a crash there gives the verdict "not covered". The generator is
+    left as it was: the same call, made next, gives the result that was verified.
+    """
+    listed = _listed(function)
+    _require_rpy2()
+    stream = resolve(kwargs.get("rng"))
+    before = stream.state
+    python = PythonCall(function, listed.python_name, list(args), kwargs)
+    try:
+        outcome = run(python)
+        outcome.state = stream.state
+    finally:
+        stream.state = before
+    recording = _call_in_r(listed, python, before, accepted=outcome.error is None)
+    calls = [call for call in recording.calls if call.function == listed.name]
+    if not calls or calls[-1].skipped:
+        reason = calls[-1].skipped if calls else recording.failure
+        return Comparison(
+            Verdict.NOT_COVERED, detail=reason or "R's call is not one that is recorded"
+        )
+    return judge(calls[-1], python, outcome, recording.about)
+
+
+def to_r(x: Any, *, matrix: bool | None = None) -> Any:
+    """Return a result, table, vector or dict as an rpy2 object. `matrix` is as in `saveRDS`."""
+    robjects = _robjects()
+    with io.BytesIO() as stream:
+        write_stream(encode(x, matrix=matrix), stream)
+        stored = robjects.vectors.ByteVector(stream.getvalue())
+    with robjects.default_converter.context():  # Whatever conversions the caller has set up.
+        return robjects.baseenv["unserialize"](stored)
+
+
+def from_r(x: Any) -> Any:
+    """Return an rpy2 object as the result, table, vector or dict that `readRDS` would give."""
+    return decode(value_of(x))
+
+
+def value_of(x: Any) -> RValue:
+    robjects = _robjects()
+    if not isinstance(x, robjects.rinterface.Sexp) and x is not robjects.NULL:
+        raise TypeError(f"`x` must be an rpy2 object, not a {type(x).__name__}")
+    with robjects.default_converter.context():
+        # In a list, so that R takes a call for a value and does not run it.
+        serialize = robjects.r("function(held) serialize(held[[1]], NULL, version = 2)")
+        stored = serialize(robjects.rinterface.ListSexpVector([x]))
+    return read_stream(io.BufferedReader(io.BytesIO(np.asarray(stored).tobytes())), "`x`")
+
+
+def _listed(function: Any) -> Function:
+    for each in FUNCTIONS.values():
+        name = each.python_name
+        if getattr(function, "__name__", None) == name and function is getattr(rport, name):
+            return each
+    raise TypeError(
+        f"`function` must be one of rport's that gives a value in R, such as r.kmeans, not "
+        f"{getattr(function, '__name__', function)!r}"
+    )
+
+
+def _call_in_r(listed: Function, python: PythonCall, state: Any, *, accepted: bool) -> Recording:
+    given = [("", each) for each in python.args]
+    given += [pair for pair in python.kwargs.items() if pair[0] not in ("rng", "ax", "filename")]
+    values = [_argument(each, is_formula=accepted and listed.name == "prcomp") for _, each in given]
+    packages = {FUNCTIONS[each.data[0]].package for each in values if each.kind == "function"}
+    options = {name: getattr(settings, name.replace(".", "_")) for name in OPTIONS}
+    job = {
+        "fun": strings([listed.name]),
+        "packages": strings(sorted(packages | {listed.package})),
+        "arguments": RValue("list", values, {"names": strings(name for name, _ in given)}),
+        "options": encode(options),
+        "state": integers(state),
+    }
+    with tempfile.TemporaryDirectory(prefix="rport-") as folder:
+        question, answer = Path(folder, "call.rds"), Path(folder, "recording.rds")
+        write_file(named_list(job), question, "none")
+        script = Path(__file__).with_name("verify.R")
+        record(script, answer, [str(question)], rscript=_rscript(), host=HOST)
+        return read_recording(answer)
+
+
+def _argument(x: Any, *, is_formula: bool) -> RValue:
+    if callable(x):
+        if (name := getattr(x, "__name__", "")) in PASSABLE and x is getattr(rport, name):
+            return RValue("function", [name])
+        raise TypeError(f"R cannot call a Python function: pass r.{' or r.'.join(PASSABLE)}")
+    # R evaluates a formula, so it gets only one that rport has read as plain column names.
+    if is_formula and isinstance(x, str) and x.lstrip().startswith("~"):
+        return RValue("formula", [x])
+    return encode(x)
+
+
+def _require_rpy2() -> None:
+    if find_spec("rpy2") is None:
+        raise ImportError(
+            "this needs R and rpy2: install R, then `pip install rpy2`; or both with "
+            "`conda install -c conda-forge rpy2`. `readRDS` and `saveRDS` need neither"
+        )
+
+
+def _rscript() -> str | None:
+    """The Rscript of the R that rpy2 uses."""
+    from rpy2.situation import get_r_home
+
+    home = get_r_home()
+    return str(Path(home, "bin", "Rscript")) if home else None
+
+
+def _robjects() -> Any:
+    _require_rpy2()
+    from rpy2 import robjects
+
+    return robjects

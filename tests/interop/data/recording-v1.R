@@ -1,0 +1,10 @@
+# The script of recording-v1.rds, which is never remade: every release must open that very file.
+x <- scale(USArrests[1:8, ])
+tree <- hclust(dist(x), "average")
+groups <- cutree(tree, 3)
+set.seed(1)
+for (k in 2:3) fit <- kmeans(x, k, nstart = 2)
+fit <- suppressWarnings(kmeans(c(1, 1, 4, 9), c(1, 8, 99), algorithm = "Lloyd"))
+try(kmeans(x, 9), silent = TRUE)
+pca <- prcomp(x)
+print(pca$sdev, digits = 3)
