@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rport._format.numbers import format_each, styles
-from rport._format.strings import escape, widest
+from rport._format.strings import escape, widest, widest_escaped
 
 _TYPES = {
     "b": "logical",
@@ -64,6 +64,16 @@ def read_atomic(x: Any) -> Atomic:
             _TYPES[values.dtype.kind], values.astype(float, copy=False) if is_double else values
         )
     return _from_objects(values)
+
+
+def first_values(x: Any, count: int) -> Atomic:
+    """Read the start of a vector, or of a matrix column by column, and leave the rest alone."""
+    if isinstance(x, pd.DataFrame):
+        x = x.iloc[:count]
+    elif x.dtype != object:  # The type of objects depends on all of them.
+        x = (x.iloc if isinstance(x, pd.Series) else x)[:count]
+    kind, values = read_atomic(x)
+    return Atomic(kind, values.T.flat[:count])
 
 
 def as_text(x: Any) -> NDArray[np.object_]:
@@ -156,9 +166,5 @@ def _strings(quote: str, na: str, values: NDArray[Any]) -> list[str]:
 
 def _text_width(values: NDArray[Any], quote: str, na: str) -> int:
     present = [each for each in values.tolist() if each is not None]
-    joined = "".join(present)
-    if present and joined.isascii() and len(escape(joined, quote)) == len(joined) + 2 * len(quote):
-        width = max(map(len, present)) + 2 * len(quote)
-    else:
-        width = widest(escape(each, quote) for each in set(present))
+    width = widest_escaped(present, quote)
     return max(width, len(na)) if len(present) < len(values) else width

@@ -82,6 +82,7 @@ def dist_text(
     side = size - skipped
     height, breadth = _shown(side, side)
     (style,) = styles(values[:, None], digits)
+    width = max(style.width, len(style.write(np.zeros(1))[0]))  # The diagonal counts too.
     i, j = np.indices((height, breadth)).reshape(2, -1)
     i += skipped
     filled = (i > j) | ((i == j) & bool(diag)) | ((i < j) & bool(upper))
@@ -90,7 +91,7 @@ def dist_text(
     cells = np.full(height * breadth, "", dtype=object)
     cells[filled] = style.write(np.where(low == high, 0.0, values[at]))
     blocks = [
-        _block(head, column, style.width, True)
+        _block(head, column, width, True)
         for head, column in zip(
             atomic.labels(names, breadth), cells.reshape(height, breadth).T.tolist(), strict=True
         )

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -80,8 +81,10 @@ def styles(
         part = values[:, first : first + step]
         needs = _Needs(part.shape[1], digits, len(na))
         height = max(1, 2 * _BLOCK // part.shape[1])
-        for start in range(0, rows, height):
-            needs.include(np.ascontiguousarray(part[start : start + height].T))
+        # In a large job, a few rows go first: what they ask for settles most of the others.
+        head = [0] if values.size > _BLOCK and rows > 8 else []
+        for start, stop in pairwise([*head, *range(8 * len(head), rows, height), rows]):
+            needs.include(np.ascontiguousarray(part[start:stop].T))
         found += needs.styles(nsmall)
     return found
 

@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+import numpy as np
+
 _ESCAPES = {
     "\\": r"\\",
     "\a": r"\a",
@@ -32,6 +34,19 @@ def display_width(text: str) -> int:
 
 def widest(texts: Iterable[str]) -> int:
     return max(map(display_width, texts), default=0)
+
+
+def widest_escaped(texts: list[str], quote: str = "") -> int:
+    """The width of the widest once escaped. Each distinct character is measured only once."""
+    if not texts:
+        return 0
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), dtype="<u4")
+    widths = np.bincount(codes)
+    for code in np.flatnonzero(widths).tolist():
+        widths[code] = display_width(escape(chr(code), quote)) - 2 * len(quote)
+    totals = np.append(0, widths[codes].cumsum())
+    ends = np.fromiter(map(len, texts), np.int64, len(texts)).cumsum()
+    return int(np.diff(totals[ends], prepend=0).max()) + 2 * len(quote)
 
 
 def pad(text: str, width: int, right: bool = True) -> str:

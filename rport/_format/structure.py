@@ -9,7 +9,7 @@ import pandas as pd
 
 from rport._arguments import flag, whole
 from rport._attributes import attributes, named_scaling
-from rport._format.atomic import Atomic, as_text, columns, read_atomic
+from rport._format.atomic import Atomic, as_text, columns, first_values
 from rport._format.matrices import column_names
 from rport._format.rounding import signif
 from rport._format.strings import align, display_width, escape
@@ -146,7 +146,7 @@ class _Writer:
         return [line, *self._attributes(x.attributes)]
 
     def _vector(self, x: Any, shape: tuple[int, ...], prefix: str, is_array: bool = False) -> str:
-        kind, values = read_atomic(x)
+        kind, first = first_values(x, max(settings.width, 3 * self.vec_len))
         count = int(np.prod(shape))
         head = f" {prefix}{_ABBREVIATIONS[kind]}"
         ranges = ", ".join(f"1:{n}" if n > 1 else "1" if n else "0 " for n in shape)
@@ -156,7 +156,6 @@ class _Writer:
             head += "(0)" * self.give_length
         elif count > 1:
             head += f" [{ranges}]" if self.give_length else " "
-        first = values.T.flat[: max(settings.width, 3 * self.vec_len)]
         cells = self._cells(kind, first, settings.width - 4 - len(head))
         shown = " ".join(cells) if kind == "character" else _truncated(" ".join(cells))
         return f"{head} {shown}{' ...' * (len(cells) < count)}"

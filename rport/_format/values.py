@@ -21,9 +21,9 @@ _RESERVED = re.compile(
 )
 
 
-def value_text(x: Any, digits: int | None = None) -> str:
+def value_text(x: Any, digits: int | None = None, **more: Any) -> str:
     """R's ``print`` of a value. A frame whose columns are all numbers counts as a matrix."""
-    return _text(x, digits, "")
+    return _text(x, digits, "", **more)
 
 
 def list_text(items: Any, digits: int | None = None, prefix: str = "") -> str:
@@ -90,16 +90,16 @@ def symbol(name: str) -> str:
     return name if valid else f"`{escape(name)}`"
 
 
-def _text(x: Any, digits: int | None, prefix: str) -> str:
+def _text(x: Any, digits: int | None, prefix: str, **more: Any) -> str:
     if x is None:
         return "NULL"
     if isinstance(x, Result) and type(x)._text is Result._text:
         return list_text({name: x[name] for name in x.keys()}, digits, prefix)  # noqa: SIM118
     if own := getattr(type(x), "_text", None):
         if "digits" in inspect.signature(own).parameters:
-            return str(own(x, digits=digits))
+            return str(own(x, digits=digits, **more))
         with using_digits(digits):
-            return str(own(x))
+            return str(own(x, **more))
     if is_list(x):
         return list_text(x, digits, prefix)
     x = plain(x)

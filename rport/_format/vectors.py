@@ -3,9 +3,10 @@
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from rport._format.atomic import Atomic, columns, labels, read_atomic
+from rport._format.atomic import Atomic, columns, first_values, labels, read_atomic
 from rport._format.strings import display_width, pad, widest
 from rport._options import settings
 
@@ -18,10 +19,11 @@ def vector_text(
     na_print: str | None = None,
 ) -> str:
     """R's ``print`` of a vector."""
-    kind, values = read_atomic(values)
+    if not hasattr(values, "dtype") or np.ndim(values) == 0:
+        values = np.atleast_1d(np.array(values, dtype=object))
     count = len(values)
     shown = entries_shown(count)
-    values = values[:shown]
+    kind, values = first_values(values, shown)
     if count == 0:
         return f"{'' if names is None else 'named '}{kind}(0)"
     ((width, write),) = columns(Atomic(kind, values), digits, quote, na_print)

@@ -1,5 +1,6 @@
 """R's ``print``."""
 
+import inspect
 import sys
 from typing import Any
 
@@ -20,6 +21,7 @@ def print(
     right: bool | None = None,
     row_names: bool | None = None,
     matrix: bool | None = None,
+    **more: Any,
 ) -> None:
     """Write a number, vector, matrix, data frame, dict or result as R's console shows it.
 
@@ -28,16 +30,19 @@ def print(
     A DataFrame is R's matrix if rport made it as one (`scale(x)`, `km.centers`, or a part of
     these) or if it has no column names, and otherwise R's data frame; `matrix` overrules that.
     `quote` and `na_print` are for vectors and matrices, `right` is for matrices, and `row_names`
-    is for data frames.
+    is for data frames. A result of `clusGap` takes `method` and `SE_factor`.
     """
     style = {"quote": quote, "na_print": na_print, "right": right, "row_names": row_names}
-    sys.stdout.write(print_text(x, digits, matrix=matrix, **style) + "\n")
+    sys.stdout.write(print_text(x, digits, matrix=matrix, **style, **more) + "\n")
 
 
 def print_text(x: Any, digits: int | None = None, matrix: bool | None = None, **style: Any) -> str:
     """The text that `print` writes, without the last newline."""
     digits = None if digits is None else whole(digits, "digits", 1, 22)
     style = {name: _checked(value, name) for name, value in style.items() if value is not None}
+    if hasattr(type(x), "_text") and matrix is None:
+        _require(style, f"a {type(x).__name__}", *inspect.signature(x._text).parameters)
+        return _format.value_text(x, digits, **style)
     if not (x is None or hasattr(type(x), "_text") or is_list(x)):
         x = plain(x)
         if x.ndim == 2:
@@ -66,9 +71,9 @@ def _two_ways(x: Any, digits: int | None, matrix: bool | None, style: dict[str, 
 
 
 def _checked(value: Any, name: str) -> Any:
-    if name != "na_print":
+    if name in ("quote", "right", "row_names"):
         return flag(value, name)
-    if not isinstance(value, str):
+    if name == "na_print" and not isinstance(value, str):
         raise TypeError(f"`na_print` must be text, not {value!r}")
     return value
 

@@ -10,10 +10,10 @@ from rport import _format
 from rport._arguments import choice, whole
 from rport._call import call_text
 from rport._format.shown import Shown
-from rport._inputs import Ints, as_pandas, require_same_order, row_order
+from rport._inputs import Floats, Ints, as_pandas, require_same_order, row_order
 from rport._memory import require_memory
 from rport.base._collation import english_order
-from rport.exceptions import warn
+from rport.exceptions import depart, warn
 
 _ONLY_NA = (np.nan,)
 _PARAMETERS = ("..1", "..2", "exclude", "useNA", "dnn", "deparse.level")
@@ -84,7 +84,7 @@ class _Counts(Shown):
             return f"< table of extent {' x '.join(map(str, self.shape))} >"
         titles = self.r_titles()
         if len(titles) == 1:
-            return f"{titles[0]}\n{_format.vector_text(self, *self.axes, digits=digits)}"
+            return f"{titles[0]}\n{_format.vector_text(self, self.axes[0], digits)}"
         return _format.matrix_text(self, self.axes[0], self.axes[1], digits, titles=titles)
 
 
@@ -106,6 +106,7 @@ class Factor(NamedTuple):
     codes: Ints
     levels: pd.Index
     was_factor: bool = False
+    merged: bool = False
 
 
 def read_factors(vectors: dict[str, Any]) -> list[Factor]:
@@ -159,17 +160,21 @@ def _factor(x: Any, name: str) -> Factor:
         order = levels.argsort()
     levels = levels[order]
     place = np.arange(len(levels))
-    if kind in ("numeric", "character"):  # Values that R writes alike are one level.
-        place, _ = pd.factorize(_format.as_text(levels))
+    if kind == "character" or (kind == "numeric" and _has_near_ties(values[order])):
+        place, _ = pd.factorize(_format.as_text(levels))  # What R writes alike is one level.
         levels = levels[np.unique(place, return_index=True)[1]]
     recoded = np.full(len(order) + 1, -1)
     recoded[order] = place
-    return Factor(recoded[codes], levels)
+    return Factor(recoded[codes], levels, merged=len(levels) < len(order))
+
+
+def _has_near_ties(rising: Floats) -> bool:
+    return bool(np.isclose(rising[1:], rising[:-1], rtol=1e-13, atol=0).any())
 
 
 def _narrowed(factor: Factor, excluded: list[str | None], use: str) -> Factor:
     """Drop the levels that are excluded, and add one for NA if `use` asks for it."""
-    codes, levels, was_factor = factor
+    codes, levels, was_factor, merged = factor
     counts_na = None not in excluded
     # Where `exclude` and `useNA` disagree, R goes by the first for counts. For the level it goes
     # by whichever drops it from a factor, and by whichever keeps it in any other vector.
@@ -178,6 +183,8 @@ def _narrowed(factor: Factor, excluded: list[str | None], use: str) -> Factor:
     if not with_na and excluded in ([], [None]):
         return factor
     kept = np.array([each not in excluded for each in _format.as_text(levels)], dtype=bool)
+    if merged and counts_na and not kept.all():
+        depart("R counts as NA a number that is written like one in `exclude`")
     levels = levels[kept]
     na_code = len(levels) if with_na and counts_na else -1
     recoded = np.append(np.where(kept, kept.cumsum() - 1, -1), na_code)

@@ -128,6 +128,8 @@ def _relate(x: Any, y: Any, use: str, method: str, correlate: bool) -> Any:
     out = np.empty(shape)
     if variables[0].shape[1] < 2 or out.size == 0:
         out[:] = np.nan
+        if use == "pairwise.complete.obs" and method != "pearson" and y is None and out.size == 1:
+            depart("R fails to rank one column of fewer than two rows")
     elif use == "pairwise.complete.obs":
         if _pairwise(variables, method, correlate, out):
             warn("a standard deviation is zero, so some correlations are NA", DataWarning)

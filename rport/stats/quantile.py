@@ -70,7 +70,7 @@ def quantiles(values: Floats, probs: Floats, kind: int, fuzz: float | None = Non
         position = a + probs * (n + 1 - a - b)
         below = np.floor(position * (1 + fuzz))
         weight = position - below
-        weight[weight < fuzz] = 0
+        weight[weight < (0 if kind == 7 else fuzz)] = 0
     values.sort()
     low, high = values.take([below.astype(int) - 1, below.astype(int)], mode="clip")
     with np.errstate(invalid="ignore", over="ignore"):

@@ -33,7 +33,8 @@ named_vector <- function(...) {
 
 any_matrix <- function(n = some_size(0, 12), p = some_size(0, 14)) {
   x <- matrix(some_vector(n * p, FALSE), n, p)
-  if (n && chance(0.4)) rownames(x) <- pick(some_names(n), some_words(n))
+  # With names it is a DataFrame in Python, which has no type unless it has a column.
+  if (n && p && chance(0.4)) rownames(x) <- pick(some_names(n), some_words(n))
   if (p && chance(0.5)) colnames(x) <- pick(some_names(p), some_words(p))
   x
 }
