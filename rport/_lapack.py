@@ -15,7 +15,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rport._inputs import Floats
-from rport._threads import for_each
+from rport._threads import abandoned as outer_job
+from rport._threads import checkpoint, for_each
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -36,7 +37,7 @@ def run(job: Callable[[], T], size: int) -> T:
         with np.errstate(all="ignore"):
             return job()
     _controller()  # Imports in an abandoned thread could hold up the caller's.
-    if size <= _QUICK:
+    if size <= _QUICK or outer_job.get() is not None:  # Nobody waits for an abandoned outer job.
         with _serial_blas.held(), np.errstate(all="ignore"):
             return job()
     from concurrent.futures import Future, wait
@@ -108,6 +109,7 @@ def fortran(rows: int, columns: int) -> Floats:
 
 
 def _stop_if(abandoned: threading.Event | None) -> None:
+    checkpoint()
     if abandoned is not None and abandoned.is_set():
         raise KeyboardInterrupt
 

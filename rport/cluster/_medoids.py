@@ -17,6 +17,7 @@ from rport._kernels.simd import LANES
 from rport._kernels.square import unfold
 from rport._progress import Progress
 from rport._threads import for_each, spans
+from rport.exceptions import depart
 
 _NOISE = 16 * np.finfo(float).eps  # A swap must lower the total by more than this share.
 

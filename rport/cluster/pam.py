@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rport._arguments import choice, flag, whole
-from rport._attributes import SCALING, scaling_of, set_scaling
+from rport._attributes import SCALING, named_scaling, scaling_of, set_scaling
 from rport._call import call_text
 from rport._inputs import (
     Floats,
@@ -40,6 +40,7 @@ _PARAMETERS = (
     *("x", "k", "diss", "metric", "medoids", "nstart", "stand", "cluster.only", "do.swap"),
     *("keep.diss", "keep.data", "variant", "pamonce", "trace.lev"),
 )
+_BARE: dict[str, Any] = {"diag": None, "upper": None}  # Attributes that R's pam does not set.
 _OBJECTIVE = pd.Index(["build", "swap"])
 _CLUSINFO = pd.Index(["size", "max_diss", "av_diss", "diameter", "separation"])
 _ISOLATION = pd.CategoricalDtype(["no", "L", "L*"])
@@ -93,7 +94,7 @@ def pam(
     k = whole(k, "k")
     if k >= n:
         raise ValueError(f"`k` must be less than the number of observations, {n}, not {k}")
-    start, count = _starts(medoids, nstart, variant is not None and search_variant, n, k)
+    start, count = _starts(medoids, nstart, variant is not None and search_variant.policy == "eager", n, k)
     require_memory(
         8 * n * (n * (1 if diss else 1.5) + 2 * k),
         f"pam of {n:,} observations",
@@ -127,10 +128,10 @@ def pam(
         return fit
     fit.medoids = frame(raw.values[centres], None if labels is None else fit.medoids, raw.columns)
     if n < 100 if keep_diss is None else keep_diss:
-        fit.diss = Dissimilarity(distances.copy(), n, labels, metric=metric)
+        fit.diss = Dissimilarity(distances.copy(), n, labels, **_BARE, metric=metric)
     if keep_data:
         fit.data = frame(data.values.copy(order="K"), labels, raw.columns)
-        set_scaling(fit.data, scaling_of(x) | used)
+        set_scaling(fit.data, named_scaling(x) | {key: series(used[key]) for key in used})
     return fit
 
 
@@ -155,10 +156,7 @@ class Dissimilarity(Dist):
     metric: str = "unspecified"
 
     def r_attributes(self) -> dict[str, Any]:
-        found = super().r_attributes()
-        if self.call is None:
-            del found["Diag"], found["Upper"]
-        return found | {"Metric": self.metric}
+        return super().r_attributes() | {"Metric": self.metric}
 
     def _text(self) -> str:
         return f"Dissimilarities :\n{super()._text()}\n\n{self._footer()}"
@@ -197,7 +195,7 @@ class PAM(Result):
         else:
             rows, names = None, [""]
             table = np.column_stack([self.id_med, np.asarray(self.medoids, dtype=object)])
-            table = table.astype(str if isinstance(self.medoids, pd.Index) else int)
+            table = table.astype(int if _are_numbers(self.medoids) else str)
         return "\n".join(
             [
                 *("Medoids:", matrix_text(table, rows, pd.Index(["ID", *names]))),
@@ -257,6 +255,10 @@ def silinfo_of(sil: Silhouette) -> SilInfo:
     )
 
 
+def _are_numbers(medoids: Any) -> bool:
+    return not isinstance(medoids, pd.Index) and np.asarray(medoids).dtype.kind in "iuf"
+
+
 def _variant(variant: Any, pamonce: Any) -> Variant:
     if variant is None:
         return list(VARIANTS.values())[0 if pamonce is None else whole(pamonce, "pamonce", 0, 6)]
@@ -265,16 +267,16 @@ def _variant(variant: Any, pamonce: Any) -> Variant:
     return VARIANTS[choice(variant, "variant", list(VARIANTS))]
 
 
-def _starts(medoids: Any, nstart: Any, named: Any, n: int, k: int) -> tuple[Ints | None, int]:
+def _starts(medoids: Any, nstart: Any, at_random: bool, n: int, k: int) -> tuple[Ints | None, int]:
     """The given medoids, counted from 0, and the number of random starts."""
     if isinstance(nstart, float) and math.isnan(nstart):
         nstart = None
     if isinstance(medoids, str):
         if medoids != "random":
             raise ValueError(f'`medoids` must be row numbers or "random", not {medoids!r}')
-        if nstart is None and named != VARIANTS["faster"]:
+        if nstart is None and not at_random:
             depart('R fails on medoids = "random" without nstart')
-    elif medoids is not ... or (nstart is None and named != VARIANTS["faster"]):
+    elif medoids is not ... or (nstart is None and not at_random):
         if nstart is not None:
             warn("`nstart` has no effect, since `medoids` is given", ExtraWarning)
         if medoids is None or medoids is ...:
@@ -293,7 +295,7 @@ def _as_distances(x: Any) -> Dist:
     values = read_matrix(x).values
     if values.shape[1] == 1:
         n = (1 + math.isqrt(1 + 8 * len(values))) // 2
-        return Dist(values[:, 0], n)
+        return Dist(values[:, 0], n, **_BARE)
     if len(values) != values.shape[1]:
         raise RefusedError(
             f"with `diss=True`, `x` must be square, not {len(values)} x {values.shape[1]}"

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rport._arguments import choice
-from rport._inputs import as_pandas, names_of, position, read_vector, require_same_order
+from rport._inputs import as_pandas, names_of, position, read_vector, require_same_order, row_order
 from rport.exceptions import depart
 
 _TERM = re.compile(r"\s*([+-])\s*(?:`([^`]+)`|([\w.]+))\s*")
@@ -95,9 +95,9 @@ def _columns(formula: str, names: list[str]) -> tuple[list[int], list[int]]:
 def _rows(subset: Any, table: pd.DataFrame) -> np.ndarray:
     """The positions that a mask, or R's row numbers, select."""
     n = len(table)
-    values, index = read_vector(subset, "subset")
+    values = read_vector(subset, "subset").values
     if pd.api.types.infer_dtype(as_pandas(subset, "subset")) == "boolean":
-        require_same_order(index, names_of(table.index), "subset", "data")
+        require_same_order(row_order(subset), table.index, "subset", "data")
         if len(values) != n or np.isnan(values).any():
             raise ValueError(f"a logical `subset` needs True or False for each of the {n} rows")
         return np.flatnonzero(values)

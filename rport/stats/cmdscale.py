@@ -16,12 +16,13 @@ from rport._inputs import (
     require_finite,
     require_same_order,
 )
+from rport._kernels.square import unfold
 from rport._memory import require_memory
 from rport._result import Result, component, result
-from rport._threads import spans
+from rport._threads import for_each, spans
 from rport.exceptions import DataWarning, RefusedError, depart, warn
 from rport.stats._eigen import is_positive_definite, leading_eigenpairs
-from rport.stats.distances import Dist, as_matrix, not_finite, read_dist
+from rport.stats.distances import Dist, not_finite, read_dist
 
 
 def cmdscale(
@@ -96,8 +97,8 @@ def _read_square(d: Any, copies: int) -> Matrix:
         _require_room(n, copies)
         if not all(np.isfinite(values[slice(*span)]).all() for span in spans(len(values), 2**20)):
             raise not_finite(values, n, labels, "d")
-        square = as_matrix(d).to_numpy()
-        square.flags.writeable = True
+        square = np.empty((n, n))
+        for_each(lambda span: unfold(values, *span, square), spans(n, 256), "cmdscale")
         return Matrix(square.T, labels, None)
     given = read_matrix(d, "d")
     n, width = given.values.shape

@@ -57,7 +57,7 @@ def cor_cophenetic(dend1: HClust, dend2: Any, method_coef: str = "pearson") -> f
 
 
 def leaves_and_gaps(merge: Ints) -> tuple[Ints, Ints]:
-    """Of a checked tree: the leaves from left to right, and the merge that joins each to the next."""
+    """A checked tree's leaves from left to right, and the merge that joins each to the next."""
     leaves, gaps = np.empty(len(merge) + 1, np.int64), np.empty(len(merge), np.int64)
     line_up(merge, leaves, gaps)
     return leaves, gaps

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rport import _lapack
 from rport._arguments import flag, number, whole
-from rport._attributes import SCALING, scaling_of
+from rport._attributes import SCALING, named_scaling, scaling_of
 from rport._call import call_text
 from rport._inputs import (
     Floats,
@@ -17,7 +17,6 @@ from rport._inputs import (
     as_pandas,
     frame,
     frozen,
-    names_of,
     read_matrix,
     read_vector,
     require_finite,
@@ -25,7 +24,6 @@ from rport._inputs import (
 )
 from rport._kernels.extended import long_sum
 from rport._memory import require_memory
-from rport._options import settings
 from rport._result import Result, component, result
 from rport.base.scale import scaling, standardize
 from rport.exceptions import RefusedError, TooLargeError, depart
@@ -131,7 +129,7 @@ class PRComp(Result):
 
         rows, columns = np.shape(self.rotation)
         return (
-            f"Standard deviations (1, .., p={len(self.sdev)}):\n{value_text(self.sdev)}\n\n"
+            f"Standard deviations (1, .., p={np.size(self.sdev)}):\n{value_text(self.sdev)}\n\n"
             f"Rotation (n x k) = ({rows} x {columns}):\n{value_text(self.rotation)}"
         )
 
@@ -157,12 +155,13 @@ class PRCompSummary(PRComp):
 
     importance: pd.DataFrame = field(kw_only=True)
 
-    def _text(self) -> str:
-        from rport._format import value_text
+    def _text(self, digits: int | None = None) -> str:
+        from rport._format import default_digits, value_text
 
-        kept, total = self.rotation.shape[1], len(self.sdev)
+        digits = max(3, default_digits() - 3) if digits is None else digits
+        kept, total = self.rotation.shape[1], np.size(self.sdev)
         which = f"first k={kept} (out of {total}) " if kept < total else ""
-        table = value_text(self.importance.iloc[:, :kept], digits=max(3, settings.digits - 3))
+        table = value_text(self.importance.iloc[:, :kept], digits=digits)
         return f"Importance of {which}components:\n{table}"
 
 
@@ -248,13 +247,13 @@ def _name_given_vectors(fit: PRComp, center: Any, scale: Any) -> None:
 
 def _inherit_scaling(fit: PRComp, x: Any) -> None:
     """For a step that prcomp does not take, R reports the one that an earlier `scale` took."""
-    earlier = scaling_of(x)
+    earlier = named_scaling(x)
     if not earlier:
         return
     from_raw = fit.center is False and (fit.scale is False or "scaled:scale" not in earlier)
     for name, which in zip(("center", "scale"), SCALING, strict=True):
         if fit[name] is False and which in earlier:
-            fit[name] = series(earlier[which], names_of(x.columns))
+            fit[name] = earlier[which]
             fit._inherited += (name,)
     if from_raw:
         fit._scaled_mark = dict(x.attrs)
