@@ -9,10 +9,17 @@ import numpy as np
 from rport._inputs import Floats
 from rport.interop.components import TOLERANCE, match_points, match_prcomp
 from rport.interop.encode import encode
-from rport.interop.values import NA_INTEGER, NULL, NUMERIC, RValue, integers, present, strings
+from rport.interop.values import (
+    NA_INTEGER,
+    NULL,
+    NUMERIC,
+    RValue,
+    integers,
+    named_list,
+    present,
+    strings,
+)
 from rport.interop.verdicts import SAME, Comparison, Verdict, different
-
-__all__ = ["Comparison", "Tolerance", "assert_same", "compare", "compare_text"]
 
 _ULPS = 4
 _CMDSCALE = ["points", "eig", "x", "ac", "GOF"]
@@ -65,6 +72,8 @@ def compare(
         return found  # A result's plot or function cannot be taken from one language to the other.
     if "data.frame" in ours.classes + theirs.classes:
         ours, theirs = _as_data_frame(ours), _as_data_frame(theirs)
+    if "pheatmap" in theirs.classes and "pheatmap" in ours.classes:
+        ours, theirs = clusterings_of(ours), clusterings_of(theirs)
     if _family(ours) != _family(theirs):
         return _differs(path, _described(ours), _described(theirs))
     if _family(theirs) == "code":
@@ -94,6 +103,12 @@ def compare_text(ours: str, theirs: str) -> Comparison:
     at, pair = next((at, pair) for at, pair in lines if pair[0] != pair[1])
     mine, other = ("nothing" if line is None else repr(line[:200]) for line in pair)
     return _differs(f"line {at} of the print-out", mine, other)
+
+
+def clusterings_of(heat_map: RValue) -> RValue:
+    """What pheatmap computed. R has NA for what it did not, and its picture besides."""
+    parts = {name: each for name, each in heat_map.components().items() if name != "gtable"}
+    return named_list({name: each if each.kind == "list" else NULL for name, each in parts.items()})
 
 
 def _as_value(x: Any) -> RValue:
@@ -191,6 +206,8 @@ def _telling(value: RValue) -> dict[str, RValue]:
     attributes |= zip(("names",) if len(dimnames) == 1 else axes, dimnames.data, strict=False)
     if "table" in value.classes and any(dimnames.names or ()):
         attributes["dnn"] = dimnames.attribute("names")
+    if value.classes in (("omit",), ("exclude",)):  # The rows that a formula left out.
+        del attributes["class"]
     if "dist" in value.classes and "Labels" in attributes:
         attributes["Labels"] = _as_labels(attributes["Labels"])
     return present({name: each for name, each in attributes.items() if len(each)})

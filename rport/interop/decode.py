@@ -13,7 +13,7 @@ from rport._attributes import SCALING, set_scaling
 from rport._format import NAN
 from rport._inputs import frame, series
 from rport._result import Result
-from rport.interop.values import NA_INTEGER, NA_PAYLOAD, NUMERIC, RValue
+from rport.interop.values import NA_INTEGER, NA_PAYLOAD, NULL, NUMERIC, Foreign, RValue
 
 # rport's result classes, by R's class or the first words of it. Their fields say the rest.
 _RESULTS = {
@@ -28,6 +28,7 @@ _RESULTS = {
     ("pam", "partition", "eclust"): "EClustPAM",
     ("summary.pam",): "PAMSummary",
     ("clusGap",): "ClusGap",
+    ("pheatmap",): "Pheatmap",
 }
 # Lists that have no class in R, by their names.
 _UNCLASSED = {
@@ -189,7 +190,10 @@ def _numbered(names: pd.Index) -> pd.Index:
 
 
 def _result(cls: type[Result], value: RValue) -> Result:
-    return _filled(cls, value.components() | _attributes_of(cls, value))
+    found = _filled(cls, value.components() | _attributes_of(cls, value))
+    if found.r_class != value.classes:  # One class of rport's may serve several of R's.
+        vars(found)["r_class"] = value.classes
+    return found
 
 
 def _attributes_of(cls: type[Result], value: RValue) -> dict[str, RValue]:
@@ -212,18 +216,22 @@ def _component(value: RValue, annotation: str) -> Any:
         return re.search(rf"\b({pattern})\b", annotation) is not None
 
     if value.kind in ("other", "function"):
-        return None  # R's own plot or function.
+        return Foreign("function" if value.kind == "function" else value.data[0])
+    if value.kind == "logical" and len(value) == 1 and _has_na(value) and expects("None"):
+        return None  # As for a tree that pheatmap did not grow.
     if value.kind not in (*NUMERIC, "character") or set(value.classes) - _TRANSPARENT:
         found = decode(value)
     elif len(value.shape) == 2:
         found = _matrix_frame(value) if expects("DataFrame|Any") else _array(value)
     elif value.kind == "logical" and len(value) == 1 and expects("bool"):
         return decode(value)
-    elif expects("Index") and not (value.kind in NUMERIC and expects("ndarray|Ints|Floats")):
+    elif expects("Index") and not (
+        value.kind in NUMERIC and expects("ndarray|NDArray|Ints|Floats")
+    ):
         return _index(value)
-    elif expects("Series") and (value.names or not expects("ndarray")):
+    elif expects("Series") and (value.names or not expects("ndarray|NDArray|Ints|Floats")):
         return _series(value)
-    elif expects("ndarray|Ints|Floats"):
+    elif expects("ndarray|NDArray|Ints|Floats"):
         return _flat(value)
     else:
         found = decode(value)
@@ -236,7 +244,12 @@ def _dist(value: RValue) -> Result:
     parts = {name.lower(): each for name, each in value.attributes.items()}
     if "size" not in parts:
         raise UnsupportedError("a dist object with no Size")
-    return _filled(rport.Dist, parts | {"values": RValue("double", value.floats())})
+    parts["values"] = RValue("double", value.floats())
+    if "dissimilarity" in value.classes:
+        from rport.cluster.pam import Dissimilarity
+
+        return _filled(Dissimilarity, {"diag": NULL, "upper": NULL} | parts)
+    return _filled(rport.Dist, parts)
 
 
 def _silhouette(value: RValue) -> Result:

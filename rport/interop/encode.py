@@ -17,6 +17,7 @@ from rport.interop.values import (
     NA_INTEGER,
     NA_PAYLOAD,
     NULL,
+    Foreign,
     RValue,
     integers,
     named_list,
@@ -39,7 +40,9 @@ def encode(x: Any, *, matrix: bool | None = None, depth: int = 0) -> RValue:
         return x or NULL
     if isinstance(x, Result):
         return _result(x, depth + 1)
-    if depth and (callable(x) or type(x).__module__.startswith(_DRAWINGS)):
+    if depth and (
+        callable(x) or isinstance(x, Foreign) or type(x).__module__.startswith(_DRAWINGS)
+    ):
         return RValue("other", ["plot or function"])  # As in the results of eclust and clusGap.
     if "table" in getattr(type(x), "r_class", ()):
         return _table(x)
@@ -148,12 +151,6 @@ def _data_frame(x: pd.DataFrame) -> RValue:
         rows = integers([NA_INTEGER, -len(x)] if len(x) else [])
     else:
         rows = strings(as_text(x.index))
-        if not x.index.is_unique:
-            twice = rows.data[x.index.duplicated().argmax()]
-            raise ValueError(
-                f"the index has {twice!r} twice, but the row names of R's data frames are unique: "
-                "use `reset_index`"
-            )
     names = _labels(x.columns) or strings(f"V{j + 1}" for j in range(x.shape[1]))
     attributes = {"names": names, "class": strings(["data.frame"]), "row.names": rows}
     return RValue("list", [_column(column) for _, column in x.items()], attributes)

@@ -2,11 +2,15 @@
 
 from typing import Any
 
+from rport.interop.compare import clusterings_of
 from rport.interop.components import match_signs
 from rport.interop.encode import encode
 from rport.interop.functions import Function
 from rport.interop.values import NULL, RValue, named_list, strings
 from rport.interop.verdicts import SAME, Comparison
+
+# Plots whose x and y are the scores of principal components.
+_SCORES = ("fviz_cluster", "fviz_pca_biplot")
 
 
 def plot_data(function: Function, plot: Any, theirs: RValue) -> tuple[RValue, RValue, Comparison]:
@@ -14,18 +18,13 @@ def plot_data(function: Function, plot: Any, theirs: RValue) -> tuple[RValue, RV
     mine = {name: encode(getattr(plot, name), matrix=False) for name in function.keeps}
     other = theirs.components()
     if function.keeps != ("data",):
-        # R has NA for a tree that it did not grow.
-        other = {name: each if each.kind == "list" else NULL for name, each in other.items()}
-        return named_list(mine), named_list(other), SAME
+        return named_list(mine), clusterings_of(theirs), SAME
     ours, theirs = (_columns(each.get("data", NULL)) for each in (mine, other))
     shared = [name for name in ours if name in theirs]
     left = named_list({name: ours[name] for name in shared})
     right = named_list(theirs)
     left, found = match_signs(left, right, ("x", "y") if function.name in _SCORES else ())
     return left, right, found
-
-
-_SCORES = ("fviz_cluster", "fviz_pca_biplot")
 
 
 def _columns(table: RValue) -> dict[str, RValue]:

@@ -8,9 +8,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import rport
 from rport._format import value_text
+from rport._inputs import names_of
 from rport.base.random import resolve
 from rport.exceptions import ExtraWarning, RefusedError, RWarning, TooLargeError, departures
 from rport.interop.compare import Tolerance, compare, compare_text
@@ -172,6 +174,8 @@ def _values(
     found = SAME
     if function.keeps:
         ours, theirs, found = plot_data(function, value, theirs)
+    elif function.name == "prcomp" and value.call is not None:
+        ours = encode(_with_rs_row_numbers(value, python))
     else:
         ours = encode(value)
     if function.name == "maxSE":  # R's number keeps the name of one of the gaps.
@@ -179,6 +183,15 @@ def _values(
     if function.name == "cmdscale":
         ours, found = _matched_axes(python, ours, theirs, tolerance)
     return found & compare(ours, theirs, tolerance)
+
+
+def _with_rs_row_numbers(fit: Any, python: PythonCall) -> Any:
+    """With a formula, R names unnamed rows 1, 2, .... rport keeps the data's own 0, 1, ...."""
+    data = python.kwargs.get("data", python.args[-1] if python.args else None)
+    if isinstance(data, pd.DataFrame) and names_of(data.index) is not None:
+        return fit
+    parts = {name: getattr(fit, name) for name in ("x", "na_action")}
+    return replace(fit, **{k: x.set_axis(x.index + 1) for k, x in parts.items() if x is not None})
 
 
 def _matched_axes(

@@ -2,9 +2,10 @@
 
 import math
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any
 
 from rport._format import display_width, pad
@@ -14,7 +15,7 @@ from rport.interop.verdicts import Comparison, Verdict
 AGREES, DIFFERS, FAILED, NOT_COVERED = range(4)
 
 _CALL_WIDTH = 44
-_SPELLINGS = 8
+_SPELLINGS = 4
 
 
 @dataclass
@@ -38,22 +39,19 @@ class Report:
     rows: list[Row] = field(default_factory=list)
 
     def add(self, replayed: Iterable[Replayed]) -> None:
-        rows: dict[tuple[Any, ...], Row] = {}
-        spellings: Counter[tuple[Any, ...]] = Counter()
+        groups: dict[tuple[Any, ...], dict[str, Row]] = defaultdict(dict)
         for number, each in enumerate(replayed, 1):
             call, found = each.call, each.comparison
-            # A call that disagrees keeps its own row, unless it has the same reason as another.
+            # Calls that disagree fold only if they do so in the same component.
             reason = None if found.agrees else found.detail.partition(":")[0].partition("[")[0]
-            key: tuple[Any, ...] = (call.line, call.function, found.verdict, reason)
-            # do.call writes values into the call, so that each turn of a loop has another text.
-            spellings[key] += (*key, call.text) not in rows
-            key += (call.text if spellings[key] <= _SPELLINGS or (*key, call.text) in rows else "",)
-            if row := rows.get(key):
-                row.count += 1
-                row.comparison &= found
-            else:
-                rows[key] = Row(call.line, call.text, each.python, found, number)
-        self.rows += rows.values()
+            rows = groups[call.line, call.function, found.verdict, reason]
+            row = Row(call.line, call.text, each.python, found, number)
+            rows[call.text] = _folded(rows[call.text], row) if call.text in rows else row
+        for rows in groups.values():
+            # do.call writes values into its call, which then reads differently on every turn.
+            is_loop = len(rows) > _SPELLINGS
+            self.rows += [reduce(_folded, rows.values())] if is_loop else rows.values()
+        self.rows.sort(key=lambda row: row.first)
 
     @property
     def counts(self) -> Counter[Verdict]:
@@ -130,6 +128,11 @@ def summary(counts: Counter[Verdict]) -> str:
     else:
         lead = f"{agreeing:,} of {total:,} calls agree"
     return f"{lead} with R: {parts}."
+
+
+def _folded(first: Row, other: Row) -> Row:
+    found = first.comparison & other.comparison
+    return replace(first, comparison=found, count=first.count + other.count)
 
 
 def _title(report: Report) -> str:

@@ -67,6 +67,16 @@ class RValue:
 NULL = RValue("NULL")
 
 
+@dataclass(frozen=True)
+class Foreign:
+    """Stands in a result for a plot or a function that only R can use."""
+
+    what: str
+
+    def __repr__(self) -> str:
+        return f"<R's {self.what}>"
+
+
 def strings(values: Any) -> RValue:
     return RValue("character", list(values))
 

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from functools import partial
@@ -43,6 +44,8 @@ def _object(value: RValue) -> RObject:
         return _code(parse(value.data[0]))
     if value.kind == "function":
         return _code(Symbol(value.data[0]))
+    if "data.frame" in value.classes:
+        _require_unique(value.attribute("row.names").data)
     if value.kind == "character":
         kind, data = Type.STR, [_string(each) for each in value.data]
     elif value.kind == "list":
@@ -54,6 +57,15 @@ def _object(value: RValue) -> RObject:
     pairs = [(name, _object(each)) for name, each in value.attributes.items()]
     attributes = _pairlist(pairs) if pairs else None
     return build_r_object(kind, value=data, attributes=attributes, is_object=bool(value.classes))
+
+
+def _require_unique(row_names: Any) -> None:
+    for name, count in Counter(row_names).most_common(1):
+        if count > 1:
+            raise ValueError(
+                f"the index has {name!r} twice, but the row names of R's data frames are unique: "
+                "use `reset_index`, or `matrix=True` for a table of numbers"
+            )
 
 
 def _string(text: str | None) -> RObject:
