@@ -15,6 +15,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from rport._inputs import Floats, read_vector
+from rport._memory import require_memory
 from rport.graphics.labels import label_text
 from rport.graphics.lettering import AS_TYPED, font_size
 
@@ -72,14 +73,22 @@ def figure_of(ax: Axes) -> Figure:
     return ax.figure.figure  # type: ignore[union-attr, return-value]
 
 
+def resize(figure: Figure, width: float, height: float) -> None:
+    require_pixels(width * height * figure.dpi**2)
+    figure.set_size_inches(width, height)
+
+
+def require_pixels(count: float) -> None:
+    require_memory(8 * count, "A picture of this size", "make it or its cells smaller")
+
+
 def room(ax: Axes) -> tuple[float, float]:
     """The width and height of the axes in points, once the figure is laid out."""
     figure = figure_of(ax)
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     ax.apply_aspect()
-    width, height = ax.bbox.size * 72 / figure.dpi
-    return width, height
+    return ax.bbox.width * 72 / figure.dpi, ax.bbox.height * 72 / figure.dpi
 
 
 def panel(ax: Axes, box: tuple[float, float, float, float], size: tuple[float, float]) -> Axes:

@@ -36,10 +36,13 @@ def color(value: Any, name: str = "col") -> str:
             return (text if len(text) > 5 else re.sub(r"\w", r"\g<0>\g<0>", text)).upper()
         if text.isdecimal():
             return color(int(text), name)
+    elif isinstance(value, (tuple, list, np.ndarray)):  # As matplotlib and seaborn give them.
+        if len(value) in (3, 4) and all(isinstance(x, Real) and 0 <= float(x) <= 1 for x in value):
+            return _hex(np.round(np.multiply([value], 255)).astype(np.uint8))[0]
     elif value is None or value is pd.NA:
         return TRANSPARENT
     elif isinstance(value, (Real, np.bool_)):
-        if np.isnan(number := float(value)) or 0 <= number < 1:
+        if np.isnan(number := float(value)) or number == 0:
             return TRANSPARENT
         if 1 <= number < np.inf:
             return PALETTE[(int(number) - 1) % len(PALETTE)]
@@ -57,7 +60,8 @@ def colors(values: Any, name: str = "col") -> list[str]:
         values = pd.Categorical(values).codes.astype(np.int64) + 1
     if len(values) == 0:
         raise ValueError(f"`{name}` is empty")
-    codes, distinct = pd.factorize(pd.Series(list(values), dtype=object))
+    listed = [tuple(each) if isinstance(each, (list, np.ndarray)) else each for each in values]
+    codes, distinct = pd.factorize(pd.Series(listed, dtype=object))
     table = np.array([*(color(each, name) for each in distinct), TRANSPARENT])
     return table[codes].tolist()
 

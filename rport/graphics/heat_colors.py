@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rport._inputs import Floats, Ints, Matrix, as_pandas, read_vector
+from rport.base._collation import english_order
 from rport.exceptions import RefusedError, depart
 from rport.graphics.colors import color, color_ramp, colors, hcl
 from rport.graphics.labels import label_text
@@ -51,6 +52,8 @@ class Track(NamedTuple):
 
 def cell_scale(mat: Matrix, palette: Any, breaks: Any, centred: bool) -> ColorScale:
     """Check `color` and `breaks`. The default breaks are even, and symmetric if `centred`."""
+    if callable(palette):  # One of matplotlib's colour maps.
+        palette = palette(np.linspace(0, 1, 100 if breaks is None else max(np.size(breaks) - 1, 1)))
     codes = color_ramp(_BLUE_TO_RED, 100) if palette is None else colors(palette, "color")
     if breaks is not None:
         edges = np.sort(read_vector(breaks, "breaks").values)
@@ -68,6 +71,8 @@ def cell_scale(mat: Matrix, palette: Any, breaks: Any, centred: bool) -> ColorSc
     low, high = np.fmin.reduce(mat.values, None), np.fmax.reduce(mat.values, None)
     if centred:
         low, high = -max(-low, high), max(-low, high)
+    if float(high) - float(low) == np.inf:
+        raise ValueError("the range of `mat` overflows: change its unit")
     edges = np.linspace(low, high, len(codes) + 1)
     if not (np.diff(edges) > 0).all():
         raise ValueError("the values of `mat` are all equal or missing: give `breaks`")
@@ -142,6 +147,10 @@ def _groups(column: pd.Series, drop_levels: bool) -> pd.Categorical | None:
     if column.dtype.kind == "b":
         depart("R cannot colour a logical annotation")
     groups = pd.Categorical(column)
+    if column.dtype != "category" and groups.categories.inferred_type == "string":
+        groups = groups.reorder_categories(
+            groups.categories[english_order(list(groups.categories))]
+        )
     return groups.remove_unused_categories() if drop_levels else groups
 
 

@@ -1,18 +1,27 @@
 """Scaling and clustering the rows and columns of a heat map."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from rport._arguments import choice, flag
-from rport._inputs import Floats, Matrix, frame, frozen, position
+from rport._inputs import Floats, Matrix, frame, frozen, position, read_labels, require_same_order
 from rport._kernels.covariance import moments
+from rport.exceptions import RefusedError, depart
 from rport.stats.cor import cor
 from rport.stats.dist import METHODS, dist
 from rport.stats.distances import Dist, as_dist
 from rport.stats.hclust import hclust
-from rport.stats.tree import HClust
+from rport.stats.tree import HClust, read_tree
+
+
+def spelled_out(value: Any, name: str, choices: Sequence[str]) -> str:
+    """A string choice. Abbreviations work as elsewhere, though not in R's pheatmap."""
+    full = choice(value, name, choices)
+    if full != value:
+        depart(f"R's pheatmap takes `{name}` only in full")
+    return full
 
 
 def standardised(data: Matrix, scale: str) -> Matrix:
@@ -45,9 +54,9 @@ def cluster_side(
     callback: Callable[..., HClust] | None,
 ) -> HClust | None:
     """The tree of the rows of `data`, which are the `side` of the heat map, if one is `wanted`."""
-    if isinstance(wanted, HClust):
-        return wanted
     suffix = f"{side[:3]}s"
+    if isinstance(wanted, HClust):
+        return _matching(wanted, data, side, f"cluster_{suffix}")
     if not flag(wanted, f"cluster_{suffix}"):
         return None
     if len(data.values) < 2:
@@ -56,12 +65,28 @@ def cluster_side(
         )
     table = frame(*data)
     if not isinstance(distance, Dist):
-        name = choice(distance, f"clustering_distance_{suffix}", ("correlation", *METHODS))
+        name = spelled_out(distance, f"clustering_distance_{suffix}", ("correlation", *METHODS))
         distance = as_dist(1 - cor(table.T)) if name == "correlation" else dist(table, name)
         _require_known(distance, data, side)
     tree = hclust(distance, method)
+    if method not in (tree.method, "ward"):
+        depart("R's pheatmap takes `clustering_method` only in full")
     tree.call = "hclust(d = d, method = method)"
-    return tree if callback is None else callback(tree, table.copy())
+    tree = _matching(tree, data, side, f"clustering_distance_{suffix}")
+    if callback is None:
+        return tree
+    return _matching(callback(tree, table.copy()), data, side, "clustering_callback(...)")
+
+
+def _matching(tree: HClust, data: Matrix, side: str, name: str) -> HClust:
+    n = len(read_tree(tree, name)[1]) + 1
+    if n != len(data.values):
+        raise RefusedError(
+            f"`{name}` covers {n} objects, but `mat` has {len(data.values)} {side}s "
+            "(R would draw only some of them, or fail)"
+        )
+    require_same_order(read_labels(tree.labels, n, name), data.index, name, "mat")
+    return tree
 
 
 def _mean_and_variance(rows: Floats) -> Floats:

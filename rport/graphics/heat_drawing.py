@@ -120,7 +120,7 @@ def draw_heat_map(ax: Axes, heat: HeatMap, may_resize: tuple[bool, bool]) -> Non
         figure = canvas.figure_of(ax)
         extra = np.maximum(np.add(layout.size, 2), (0, 200 if layout.keys else 0)) - page
         extra = np.where(fixed, np.maximum(extra, 0), 0)
-        figure.set_size_inches(tuple(figure.get_size_inches() + extra / 72))
+        canvas.resize(figure, *(figure.get_size_inches() + extra / 72))
         page = canvas.room(ax)
         layout = _fitted(ax, heat, page)
     if (np.subtract(layout.size, page) > 1).any():
@@ -254,7 +254,7 @@ def _track_keys(track: Track, size: float, most: int) -> list[_Key]:
     keys = []
     for first in range(0, len(track.levels), most):
         levels = track.levels[first : first + most]
-        edges = 1.2 * size * np.arange(len(levels) + 1)
+        edges = np.linspace(0, 1.2 * size * len(levels), len(levels) + 1)
         palette = track.palette[first : first + most]
         title = None if first else track.name
         keys.append(_Key(title, palette, edges, edges[1:] - 0.6 * size, levels, True))
@@ -292,8 +292,9 @@ def _cells(ax: Axes, heat: HeatMap, layout: _Layout) -> None:
             widest = measure(ax, [max(heat.numbers, key=len)], size)[0]
             size *= min(1, 0.92 * across.cell / max(widest, 1), 0.9 * down.cell / size)
         style: dict[str, Any] = {"size": size, "color": heat.number_color, "in_layout": False}
+        xs, ys = across.middles.tolist(), down.middles.tolist()
         for (row, column), text in zip(np.ndindex(heat.codes.shape), heat.numbers, strict=True):
-            write(ax, across.middles[column], down.middles[row], text, **style)
+            write(ax, xs[column], ys[row], text, **style)
 
 
 def _margin(ax: Axes, heat: HeatMap, layout: _Layout, rows: bool) -> None:
@@ -311,7 +312,7 @@ def _margin(ax: Axes, heat: HeatMap, layout: _Layout, rows: bool) -> None:
         rgba = channels([*track.palette, TRANSPARENT])[track.codes]
         _fill(ax, boxes, rgba, _border(heat, layout), f"{name}_annotation")
         if side.track_names:
-            x, y = (strip.length + _PAD, near - size / 2)[swap]
+            x, y = [strip.length + _PAD, near - size / 2][swap]
             write(ax, x, y, track.name, ha="left", rotation=270 * rows, size=size, weight="bold")
     if side.tree is not None and side.tree_height:
         branches = side.tree.branches()
@@ -324,7 +325,7 @@ def _margin(ax: Axes, heat: HeatMap, layout: _Layout, rows: bool) -> None:
     labels = layout.row_labels if rows else layout.column_labels
     ha, va = ("left", "center_baseline") if rows else _COLUMN_LABELS[heat.angle]
     for place, text in zip(strip.middles[labels.shown], labels.texts, strict=True):
-        x, y = (place, other.length + _PAD * 0.75)[swap]
+        x, y = [place, other.length + _PAD * 0.75][swap]
         style = {"ha": ha, "va": va, "rotation": 0 if rows else heat.angle, "size": labels.size}
         write(ax, x, y, text, gid=f"{name}_name", **style)  # type: ignore[arg-type]
 

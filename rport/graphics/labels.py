@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._inputs import as_pandas, names_of, require_same_order
+from rport._inputs import as_pandas, require_same_order
 
 
 def label_texts(labels: Any, n: int, name: str, index: pd.Index | None = None) -> list[str]:
@@ -18,7 +18,7 @@ def label_texts(labels: Any, n: int, name: str, index: pd.Index | None = None) -
             return [str(i) for i in range(1, n + 1)]
         labels = index
     if isinstance(labels, pd.Series):
-        require_same_order(names_of(labels.index), index, name, "the data")
+        require_same_order(labels.index, index, name, "the data")
     elif isinstance(labels, str):
         labels = [labels]
     elif not isinstance(labels, (pd.Index, list, tuple)):

@@ -85,7 +85,7 @@ def fit_row(
     if not exact or len(texts) > _MOST_FORCED:
         step = int(np.ceil(size * _LINE / pitch - 1e-9))
     shown = np.arange(0, len(texts), max(step, 1))
-    kept = [texts[i] for i in shown]
+    kept = [texts[i] for i in shown.tolist()]
     widths = measure(ax, kept, size)
     if not exact and widths.max(initial=0) > depth:
         size = max(size * depth / widths.max() * 0.95, min(size, _THINNED))

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from rport._arguments import flag, number
-from rport._inputs import Matrix, as_pandas, read_matrix
+from rport._inputs import Matrix, as_pandas, read_matrix, row_order
 from rport.graphics import canvas
 from rport.graphics.labels import label_texts
 from rport.graphics.lettering import font_size, measure, write
@@ -39,12 +39,12 @@ def pairs(
     The panels are the result's ``child_axes``, row by row. None for `lower_panel` or `upper_panel`
     leaves that triangle out.
     """
-    values, index, columns = _read_columns(x)
+    values, _, columns = _read_columns(x)
     n, p = values.shape
     names = label_texts(labels, p, "labels", columns)
     if labels is None and columns is None:
         names = [f"var {each}" for each in names]
-    points = read_points(col, pch, cex, n, index)
+    points = read_points(col, pch, cex, n, row_order(x))
     points = points._replace(cex=points.cex * (0.83 if p == 2 else 0.66))  # As in R.
     drawn = {
         side: given is not None and flag(given, name)

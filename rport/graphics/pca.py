@@ -62,9 +62,10 @@ def biplot(
     ratio = _ratio(scores.values, loadings.values, shared) / positive(expand, "expand")
     points = scores.values, loadings.values / ratio
     inks = (colors(col) * 2)[:2]
-    if cex is None:
-        cex = (np.clip(6 / np.sqrt(len(texts[0])), 0.6, 1), 1 if len(texts[1]) <= 30 else 0.6)
-    sizes = [font_size() * positive(each, "cex") for each in (several(cex, "cex") * 2)[:2]]
+    sizes = [
+        None if each is None else font_size() * positive(each, "cex")
+        for each in (several(cex, "cex") * 2)[:2]
+    ]
     head = 72 * (arrow_len and positive(arrow_len, "arrow_len"))
     var_axes = flag(var_axes, "var_axes")
 
@@ -72,8 +73,8 @@ def biplot(
     ax.set_box_aspect(1)
     everything = np.nan_to_num(np.vstack([*points, [0, 0]]))
     ranges = [everything] * 2 if shared else everything.T
-    for setter, given, values in zip((ax.set_xlim, ax.set_ylim), limits, ranges, strict=True):
-        setter(given or canvas.padded(values.min(), values.max(), 0.1))
+    for name, given, values in zip(("xlim", "ylim"), limits, ranges, strict=True):
+        ax.set(**{name: given or canvas.padded(values.min(), values.max(), 0.1)})
     convert = partial(np.multiply, ratio), partial(np.multiply, 1 / ratio)
     for second in (ax.secondary_xaxis("top", convert), ax.secondary_yaxis("right", convert)):
         second.tick_params(color=inks[1], labelcolor=inks[1])
@@ -81,11 +82,11 @@ def biplot(
     canvas.titles(
         ax, main, sub, names[0] if xlab is None else xlab, names[1] if ylab is None else ylab
     )
-    ax.scatter(*points[0].T, s=5, color=inks[0], linewidths=0, zorder=2)
+    ax.scatter(points[0][:, 0], points[0][:, 1], s=5, color=inks[0], linewidths=0, zorder=2)
     if var_axes:
         _arrows(ax, 0.8 * points[1], head, inks[1])
     else:
-        ax.scatter(*points[1].T, s=5, color=inks[1], linewidths=0)
+        ax.scatter(points[1][:, 0], points[1][:, 1], s=5, color=inks[1], linewidths=0)
     _label_points(ax, points, texts, sizes, inks, var_axes)
     return ax
 
@@ -191,11 +192,18 @@ def _arrows(ax: Axes, tips: Floats, head: float, ink: str) -> None:
     )
 
 
+def _uncrowded_size(ax: Axes, texts: list[str], page: tuple[float, float]) -> float:
+    """The type size at which the labels cover at most a tenth of the plot, if that is legible."""
+    size = font_size()
+    covered = measure(ax, texts, size).sum() * size + len(texts) * size**2
+    return size * float(np.clip(np.sqrt(0.1 * page[0] * page[1] / max(covered, 1)), 0.55, 1))
+
+
 def _label_points(
     ax: Axes,
     points: tuple[Floats, Floats],
     texts: tuple[list[str], list[str]],
-    sizes: list[float],
+    sizes: list[float | None],
     inks: list[str],
     var_axes: bool,
 ) -> None:
@@ -212,9 +220,10 @@ def _label_points(
         order = np.argsort(-np.hypot(*(at * unit).T), kind="stable")
         order = order[inside[order]]
         order = order[: _MOST_LABELS if len(order) <= _MOST_LABELS else _MOST_LABELS // 4]
-        labels += [(at[i], texts[side][i], sizes[side], inks[side]) for i in order]
-        widths = measure(ax, [texts[side][i] for i in order], sizes[side])
-        boxes += [(width + 1, 1.1 * sizes[side]) for width in widths]
+        shown = [texts[side][i] for i in order]
+        size = sizes[side] or _uncrowded_size(ax, shown, page)
+        labels += [(at[i], texts[side][i], size, inks[side]) for i in order]
+        boxes += [(width + 1, 1.15 * size) for width in measure(ax, shown, size)]
         outward += [np.arctan2(*at[i, ::-1]) if arrows else np.pi / 2 for i in order]
     if not labels:
         return

@@ -1,13 +1,16 @@
 """The pheatmap package's clustered heat map."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import field
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
 from rport._arguments import choice, flag, number, whole
@@ -18,7 +21,6 @@ from rport._inputs import (
     as_pandas,
     frame,
     names_of,
-    read_labels,
     read_matrix,
     read_vector,
     require_same_order,
@@ -26,11 +28,11 @@ from rport._inputs import (
 from rport._memory import require_memory
 from rport._result import Result, result
 from rport.base.random import RNG
-from rport.exceptions import ExtraWarning, RefusedError, warn
+from rport.exceptions import ExtraWarning, RefusedError, depart, warn
 from rport.graphics import canvas, colors
 from rport.graphics.geometry import TreeGeometry, tree_geometry
-from rport.graphics.heat_colors import annotation_tracks, cell_scale, read_annotation
-from rport.graphics.heat_data import cluster_side, standardised
+from rport.graphics.heat_colors import Track, annotation_tracks, cell_scale, read_annotation
+from rport.graphics.heat_data import cluster_side, spelled_out, standardised
 from rport.graphics.heat_drawing import HeatMap, Side, draw_heat_map
 from rport.graphics.labels import label_text, label_texts
 from rport.graphics.style import positive, several
@@ -39,6 +41,7 @@ from rport.stats.kmeans import KMeans, kmeans
 from rport.stats.tree import HClust
 
 _MOST_NUMBERS = 10_000
+_MOST_LEVELS = 200
 _FILE_DPI = 300
 
 
@@ -105,13 +108,18 @@ def pheatmap(
     data = read_matrix(mat, "mat")
     if not data.values.size:
         raise ValueError("`mat` has no rows or no columns")
+    if np.asarray(as_pandas(mat, "mat")[:1]).dtype == bool:
+        depart("R cannot colour a logical matrix")
     require_memory(60 * data.values.size, "This heat map", "draw fewer rows, or use `kmeans_k`")
     angle = int(choice(label_text(angle_col), "angle_col", ("270", "0", "45", "90", "315")))
     inches = [_size(width, "width"), _size(height, "height")]
     if ax is not None and any(inches):
         raise ValueError("`width` and `height` size a figure, so they do not go with `ax`")
+    formats = FigureCanvasBase.get_supported_filetypes()
+    if filename is not None and Path(filename).suffix[1:].lower() not in formats:
+        raise ValueError(f"`filename` must end in one of .{', .'.join(formats)}")
     fontsize = positive(fontsize, "fontsize")
-    scale = choice(scale, "scale", ("none", "row", "column"))
+    scale = spelled_out(scale, "scale", ("none", "row", "column"))
     data = standardised(data, scale)
     fit = None
     if kmeans_k is not None:
@@ -121,9 +129,13 @@ def pheatmap(
             labels_row = [f"Cluster: {i} Size: {size}" for i, size in enumerate(fit.size, 1)]
     n, p = data.values.shape
 
-    flipped = Matrix(data.values.T, data.columns, data.index)
     how = clustering_method, clustering_callback
     tree_row = cluster_side(data, "row", cluster_rows, clustering_distance_rows, *how)
+    # R clusters the columns after it has moved the rows, and the order of a sum shows in its bits.
+    moved = slice(None) if tree_row is None else tree_row.leaves
+    flipped = Matrix(
+        data.values[moved].T, data.columns, None if data.index is None else data.index[moved]
+    )
     tree_col = cluster_side(flipped, "column", cluster_cols, clustering_distance_cols, *how)
     palette = cell_scale(data, color, breaks, centred=scale != "none")
     by_row = read_annotation(annotation_row, "annotation_row", data.index, n)
@@ -142,9 +154,7 @@ def pheatmap(
     )  # fmt: skip
     drawn = np.ix_(row_order, column_order)
     numbers = _numbers(display_numbers, number_format, data)
-    legends = {
-        (each.name, each.span, *each.palette): each for each in tracks_col[::-1] + tracks_row[::-1]
-    }
+    legends = _legends(tracks_col[::-1] + tracks_row[::-1], annotation_legend)
     ticks = _key_ticks(palette.breaks, legend_breaks, legend_labels)
     heat = HeatMap(
         codes=palette.codes(data.values[drawn]),
@@ -154,7 +164,7 @@ def pheatmap(
         na_color=colors.color(na_col, "na_col"),
         border_color=colors.color(border_color, "border_color"),
         key_ticks=ticks if flag(legend, "legend") else None,
-        legends=list(legends.values()) if flag(annotation_legend, "annotation_legend") else [],
+        legends=legends,
         numbers=None if numbers is None else numbers[drawn].ravel().tolist(),
         number_color=colors.color(number_color, "number_color"),
         number_size=_size(fontsize_number, "fontsize_number"),
@@ -164,7 +174,9 @@ def pheatmap(
 
     ax = _draw(heat, main, inches, flag(silent, "silent") or filename is not None, ax)
     if filename is not None:
-        canvas.figure_of(ax).savefig(os.path.expanduser(filename), dpi=_FILE_DPI)
+        figure = canvas.figure_of(ax)
+        canvas.require_pixels(figure.get_size_inches().prod() * _FILE_DPI**2)
+        figure.savefig(Path(filename).expanduser(), dpi=_FILE_DPI)
     names = [
         pd.Index(order) if index is None else index[order]
         for index, order in ((data.index, row_order), (data.columns, column_order))
@@ -230,22 +242,17 @@ def _side(
     show_labels: Any,
     font_size: Any,
     cell: float | None,
-    tracks: list[Any],
+    tracks: list[Track],
     track_names: Any,
 ) -> tuple[Ints, Side]:
     """Check the arguments for the rows of `data`, and put them in the order of their tree."""
     n = len(data.values)
     geometry, order = None, np.arange(n)
     if tree is not None:
-        geometry = tree_geometry(tree, f"cluster_{side}s")
-        if geometry.n != n:
-            raise RefusedError(
-                f"the tree or distances for the {side}s cover {geometry.n} objects, but `mat` has "
-                f"{n} (R would draw only some of them)"
-            )
-        own = read_labels(tree.labels, n, "labels")
-        require_same_order(own, data.index, f"tree_{side}", "mat")
+        geometry = tree_geometry(tree)
         order = geometry.leaves
+    if labels is not None and (count := len(several(labels, f"labels_{side}"))) != n:
+        raise RefusedError(f"`labels_{side}` has {count} labels for {n} (R would draw them askew)")
     texts = label_texts(labels, n, f"labels_{side}", data.index)
     shown = flag(show_labels, f"show_{side}names") and not (labels is None and data.index is None)
     tree_height = number(tree_height, f"treeheight_{side}")
@@ -297,14 +304,31 @@ def _numbers(display: Any, number_format: str, data: Matrix) -> Any:
         for ours, theirs in ((table.index, data.index), (table.columns, data.columns)):
             require_same_order(names_of(ours), theirs, "display_numbers", "mat")
         return table.astype(object).map(lambda x: "" if pd.isna(x) else label_text(x)).to_numpy()
+    finite = np.where(np.isfinite(data.values), data.values, 0)
     try:
-        texts = np.char.mod(number_format, np.where(np.isfinite(data.values), data.values, 0))
+        texts = np.array([[number_format % value for value in row] for row in finite.tolist()])
     except (TypeError, ValueError):
         raise ValueError(
             f"`number_format` must format one number, as '%.2f' does, not {number_format!r}"
         ) from None
+    if re.search(r"%[-+ #0-9.]*[di]", number_format.replace("%%", "")) and (finite % 1).any():
+        raise ValueError(f"`number_format` = {number_format!r} is for whole numbers: use '%.0f'")
     special = [np.isnan(data.values), data.values == np.inf, data.values == -np.inf]
     return np.select(special, ["NA", "Inf", "-Inf"], texts)
+
+
+def _legends(tracks: list[Track], wanted: Any) -> list[Track]:
+    """The annotations that get a legend. Two that look alike share one."""
+    if not flag(wanted, "annotation_legend"):
+        return []
+    for each in tracks:
+        if len(each.levels or ()) > _MOST_LEVELS:
+            raise ValueError(
+                f"the annotation {each.name!r} has more than the {_MOST_LEVELS} levels that a "
+                "legend can show: set annotation_legend=False"
+            )
+    looks = {(each.name, each.span, *each.palette, *(each.levels or ())): each for each in tracks}
+    return list(looks.values())
 
 
 def _key_ticks(breaks: Floats, at: Any, labels: Any) -> dict[float, str]:
@@ -335,7 +359,7 @@ def _draw(
     figure = canvas.figure_of(ax)
     if any(inches):
         now = figure.get_size_inches()
-        figure.set_size_inches(inches[0] or now[0], inches[1] or now[1])
+        canvas.resize(figure, inches[0] or now[0], inches[1] or now[1])
     canvas.titles(ax, main)
     ax.title.set_fontsize(1.3 * heat.font_size)
     alone = own and len(figure.axes) == 1

@@ -41,7 +41,7 @@ def plot_silhouette(
     cluster, _, width = read_silhouette(x, "x")
     if not len(width) or not (np.abs(width) <= 1).all():
         raise ValueError("`x.sil_width` must hold numbers from -1 to 1")
-    n, index = len(width), names_of(x.to_frame().index)
+    n, index = len(width), x.to_frame().index
     ids, codes, sizes = np.unique(cluster, return_inverse=True, return_counts=True)
     order = np.lexsort((-width, codes))
     middle = (
@@ -51,7 +51,8 @@ def plot_silhouette(
     fills, edge = _bar_colors(colors(col), codes, order), color(border, "border")
     names = []
     if n < whole(nmax_lab, "nmax_lab", 0):
-        rows = index if x.row_names is None else read_labels(x.row_names, n, "x.row_names")
+        rows = read_labels(x.row_names, n, "x.row_names")
+        rows = names_of(index) if rows is None else rows
         most = None if max_strlen is None else whole(max_strlen, "max_strlen")
         names = np.array([each[:most] for each in label_texts(None, n, "x", rows)])[order].tolist()
     size = font_size() * (1 if cex_names is None else positive(cex_names, "cex_names"))

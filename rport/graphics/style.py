@@ -10,7 +10,7 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 
 from rport._arguments import choice, number, whole
-from rport._inputs import Floats, names_of, read_vector, require_same_order
+from rport._inputs import Floats, read_vector, require_same_order, row_order
 from rport.graphics.colors import channels, colors
 from rport.graphics.labels import literal
 
@@ -70,14 +70,13 @@ def read_points(col: Any, pch: Any, cex: Any, n: int, index: pd.Index | None) ->
     sizes = read_vector(cex, "cex").values
     if not len(sizes) or not ((sizes >= 0) & (sizes < np.inf)).all():
         raise ValueError("`cex` must hold finite sizes that are not negative")
-    rgba = channels(colors(col)) / 255
+    rgba = channels(colors(1 if col is None else col)) / 255
     return Points(np.resize(rgba, (n, 4)), np.resize(symbols, n), np.resize(sizes, n))
 
 
 def require_aligned(given: Any, name: str, index: pd.Index | None) -> None:
     """Refuse a Series with a value for each row of the data, but in another order."""
-    if isinstance(given, pd.Series):
-        require_same_order(names_of(given.index), index, name, "the data")
+    require_same_order(row_order(given), index, name, "the data")
 
 
 def line_style(lty: Any, lwd: Any) -> dict[str, Any]:
@@ -110,6 +109,8 @@ def _symbol(pch: int | str) -> tuple[list[Any], bool, float]:
     """The markers that make up a symbol, whether they are filled, and their size in points."""
     if pch == ".":
         return ["s"], True, 1.0
+    if isinstance(pch, str) and pch.isspace():
+        return [], False, 0.0
     if isinstance(pch, str):
         glyph = TextPath((0, 0), literal(pch))
         centre = glyph.get_extents().get_points().mean(axis=0)

@@ -69,7 +69,7 @@ def tanglegram(
     names = [pd.Index(tree.labels) for tree in trees]
     partner = names[1].get_indexer(names[0])
     shared = _shared_subtrees(shapes[0], shapes[1], partner)
-    subtree_inks = np.array([color("grey"), *_inks(shared.max())])
+    subtree_inks = np.array([color("grey"), *_inks(int(shared.max()))])
     if color_lines is not None:
         line_inks = colors(color_lines, "color_lines")
         if len(line_inks) not in (1, n):
@@ -177,7 +177,7 @@ def _draw_half(ax: Axes, half: _Half, label_share: float, way: int, axes: bool) 
             draw_branches(ax, branches[own], colors=inks, linewidths=widths, linestyles=[style])
     low = half.shape.y.min()
     high = low + 1.04 * (np.ptp(half.shape.y) or 1)
-    ax.set_xlim((high, low - (high - low) * label_share / (1 - label_share))[::way])
+    ax.set(xlim=(high, low - (high - low) * label_share / (1 - label_share))[::way])
     if axes:
         ax.set_axis_on()
         ax.set(xticks=canvas.round_ticks(low, high, 4), yticks=[], facecolor="none")
@@ -225,7 +225,7 @@ def _pruned(tree: HClust, keep: NDArray[np.bool_]) -> HClust:
 def _sorted(tree: HClust) -> HClust:
     """Turn each fork so that the labels come as near to alphabetical order as the tree allows."""
     shape = tree_geometry(tree)
-    ranks = np.argsort(english_order(list(tree.labels)))
+    ranks = np.argsort(english_order(list(pd.Index(tree.labels))))
     weight = upward(shape.children, ranks.tolist(), lambda a, b: (a + b) / 2)
     order, waiting = [], [2 * shape.n - 2]
     while waiting:

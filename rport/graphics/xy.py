@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from rport._arguments import choice, flag
-from rport._inputs import Floats, Vector, read_matrix, read_vector, require_same_order
+from rport._inputs import Floats, read_matrix, read_vector, require_same_order, row_order
 from rport.exceptions import DataWarning, warn
 from rport.graphics import canvas
 from rport.graphics.labels import label_text
-from rport.graphics.style import line_style, read_points
+from rport.graphics.style import line_style, positive, read_points
 
 _LINES = {"l": "default", "b": "default", "o": "default", "s": "steps-post", "S": "steps-pre"}
 
@@ -28,6 +28,7 @@ def plot_xy(
     ylab: Any = None,
     *,
     frame_plot: bool = True,
+    asp: float | None = None,
     col: Any = 1,
     pch: Any = 1,
     cex: Any = 1,
@@ -42,11 +43,11 @@ def plot_xy(
     across, up, names = _coordinates(x, y)
     type = choice(type, "type", ("p", "l", "b", "o", "h", "s", "S", "n"))
     log = choice(log, "log", ("", "x", "y", "xy", "yx"))
-    xs, ys = _drawable(across.values, "x", "x" in log), _drawable(up.values, "y", "y" in log)
+    xs, ys = _drawable(across, "x", "x" in log), _drawable(up, "y", "y" in log)
     limits = canvas.read_limits(xlim, "xlim"), canvas.read_limits(ylim, "ylim")
-    index = up.index if across.index is None else across.index
+    index = row_order(y) if row_order(x) is None else row_order(x)
     points, style = read_points(col, pch, cex, len(xs), index), line_style(lty, lwd)
-    frame_plot = flag(frame_plot, "frame_plot")
+    frame_plot, asp = flag(frame_plot, "frame_plot"), None if asp is None else positive(asp, "asp")
 
     ax = canvas.new_plot(ax)
     ax.set(**{f"{side}scale": "log" for side in log})
@@ -57,12 +58,14 @@ def plot_xy(
     if type in "pbo":
         points.draw(ax, xs, ys)
     if type == "h":
-        ax.vlines(xs, np.nanmin(ys) if "y" in log else 0, ys, colors=points.rgba, **style)
+        ax.vlines(xs, np.nanmin(ys) if "y" in log else 0, ys, colors=points.rgba.tolist(), **style)
     if type == "n":
         ax.plot(xs, ys, linestyle="none")
     if "x" not in log and (xs == np.round(xs)).all():
         ax.locator_params("x", integer=True)
     ax.set(**{name: ends for name, ends in zip(("xlim", "ylim"), limits, strict=True) if ends})
+    if asp is not None:
+        ax.set_aspect(asp, adjustable="box" if any(limits) else "datalim")
     if not frame_plot:
         canvas.keep_spines(ax, "left", "bottom")
     canvas.titles(
@@ -71,21 +74,20 @@ def plot_xy(
     return ax
 
 
-def _coordinates(x: Any, y: Any) -> tuple[Vector, Vector, list[str | None]]:
+def _coordinates(x: Any, y: Any) -> tuple[Floats, Floats, list[Any]]:
     if y is not None:
-        across, up = read_vector(x, "x"), read_vector(y, "y")
-        if len(across.values) != len(up.values):
-            raise ValueError(f"`x` has {len(across.values)} values, but `y` has {len(up.values)}")
-        require_same_order(across.index, up.index, "x", "y")
+        across, up = read_vector(x, "x").values, read_vector(y, "y").values
+        if len(across) != len(up):
+            raise ValueError(f"`x` has {len(across)} values, but `y` has {len(up)}")
+        require_same_order(row_order(x), row_order(y), "x", "y")
         return across, up, [_name(x), _name(y)]
-    values, index, columns = read_matrix(x)
+    values, _, columns = read_matrix(x)
     names = [_name(x)] * 2 if columns is None else [label_text(each) for each in columns[:2]]
     if values.shape[1] == 0:
         raise ValueError("`x` has no columns")
     if values.shape[1] == 1:
-        counted = Vector(np.arange(1.0, len(values) + 1), None)
-        return counted, Vector(values[:, 0], index), ["Index", names[0]]
-    return Vector(values[:, 0], index), Vector(values[:, 1], index), names
+        return np.arange(1.0, len(values) + 1), values[:, 0], ["Index", names[0]]
+    return values[:, 0], values[:, 1], names
 
 
 def _name(vector: Any) -> str | None:
