@@ -55,13 +55,11 @@ def set_scaling(x: pd.DataFrame, scaling: dict[str, Any]) -> None:
     They are kept as one string, which pandas can copy, compare and write to Parquet at no cost.
     """
     if scaling:
-        stored = {
-            which: [values.tobytes().hex()]
-            if isinstance(values, np.ndarray)
-            else [values.to_numpy(np.float64).tobytes().hex(), _as_text(values.index)]
-            for which, values in scaling.items()
-        }
-        x.attrs[MARK] = json.dumps([_layout(x), stored])
+        lines = [_layout(x)]
+        for which, values in scaling.items():
+            own = "" if isinstance(values, np.ndarray) else json.dumps(_as_text(values.index))
+            lines += [which, np.asarray(values, np.float64).tobytes().hex(), own]
+        x.attrs[MARK] = "\n".join(lines)
 
 
 def scaling_of(x: Any) -> dict[str, Floats]:
@@ -73,17 +71,18 @@ def named_scaling(x: Any) -> dict[str, pd.Series]:
     """The same, with their names."""
     if not isinstance(x, pd.DataFrame) or not x.attrs.get(MARK):
         return {}
-    layout, stored = json.loads(x.attrs[MARK])
+    layout, *lines = x.attrs[MARK].split("\n")
     if layout != _layout(x):
         return {}
     return {
-        which: series(np.frombuffer(bytearray.fromhex(text)), own[0] if own else x.columns)
-        for which, (text, *own) in stored.items()
+        which: series(np.frombuffer(bytearray.fromhex(text)), json.loads(own) if own else x.columns)
+        for which, text, own in zip(lines[::3], lines[1::3], lines[2::3], strict=True)
     }
 
 
-def _layout(x: pd.DataFrame) -> list[Any]:
-    return [len(x.index), _as_text(x.columns) or len(x.columns)]
+def _layout(x: pd.DataFrame) -> str:
+    names = _as_text(x.columns)
+    return f"{len(x.index)} {json.dumps(names) if names else len(x.columns)}"
 
 
 def _as_text(index: pd.Index) -> list[str] | None:

@@ -9,9 +9,23 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from rport._kernels.jit import kernel, step
-from rport._kernels.simd import LANES, load, peek, poke, power, splat, sqrt, store, where
+from rport._kernels.simd import (
+    LANES,
+    bits,
+    fused,
+    lane,
+    load,
+    peek,
+    poke,
+    splat,
+    sqrt,
+    store,
+    where,
+    with_lane,
+)
 
 EUCLIDEAN, MAXIMUM, MANHATTAN, CANBERRA, BINARY, MINKOWSKI = range(6)
 PANEL = 2 * LANES
@@ -44,7 +58,27 @@ def row_start(n: int, i: int) -> int:
 
 @step
 def _power(base: Any, exponent: float) -> Any:
-    return base * base if exponent == 2 else power(base, splat(exponent))
+    """R's power of lanes that are not negative: a product for 2, and otherwise the C library's.
+
+    A small whole power is found to about 100 bits. Unless that lies near halfway between two
+    doubles, it rounds as a `pow` does whose error is under 0.52 ulp, such as glibc's.
+    """
+    if exponent == 2:
+        return base * base
+    result, settled, zero = base, 0, splat(0.0)
+    if 2 < exponent <= 16 and exponent == int(exponent):
+        high, low = base, zero
+        for _ in range(int(exponent) - 1):
+            high, low = high * base, fused(high, base, zero - high * base) + low * base
+        result = high + low
+        clear = result + (low - (result - high)) * splat(1.045) == result
+        settled = bits(clear & (result > splat(1e-60)) & (result < splat(1e60)) | (base == zero))
+    waiting = ~settled & (1 << LANES) - 1
+    while waiting:
+        each = trailing_zeros(waiting)
+        result = with_lane(result, lane(base, each) ** exponent, each)
+        waiting &= waiting - 1
+    return result
 
 
 @cache

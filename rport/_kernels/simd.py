@@ -186,13 +186,20 @@ def _lanewise(name: str) -> Any:
 
 
 @intrinsic
-def power(context: Any, base: Any, exponent: Any) -> Any:
-    """The C library's `pow`, lane by lane."""
+def fused(context: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c with one rounding, for vectors or doubles. It is for finding a product's error."""
 
     def emit(builder: Any, *values: Any) -> Any:
-        return call_llvm(builder, f"llvm.pow.v{LANES}f64", _DOUBLES, *values)
+        suffix = f"v{LANES}f64" if a == VECTOR else "f64"
+        return call_llvm(builder, f"llvm.fma.{suffix}", values[0].type, *values)
 
-    return instruction(VECTOR, emit, VECTOR, VECTOR)
+    return instruction(a, emit, a, a, a)
+
+
+@intrinsic
+def with_lane(context: Any, vector: Any, value: Any, at: Any) -> Any:
+    """The vector with one lane replaced."""
+    return instruction(VECTOR, ir.IRBuilder.insert_element, VECTOR, types.float64, types.intp)
 
 
 sqrt = _lanewise("sqrt")

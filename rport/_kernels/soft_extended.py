@@ -10,12 +10,10 @@ import operator
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, overload
+from numba.extending import overload
 
 from rport._kernels.jit import step
-from rport._kernels.simd import call_llvm, instruction
+from rport._kernels.simd import fused
 
 _EXPONENT = 0x7FF << 52
 
@@ -33,14 +31,6 @@ def extend(x: float) -> Pair:
 @step
 def narrow(x: Pair) -> float:
     return x.high + x.low
-
-
-@intrinsic
-def _fused(context: Any, a: Any, b: Any, c: Any) -> Any:
-    def emit(builder: Any, *values: Any) -> Any:
-        return call_llvm(builder, "llvm.fma.f64", ir.DoubleType(), *values)
-
-    return instruction(types.float64, emit, *[types.float64] * 3)
 
 
 @step
@@ -78,7 +68,7 @@ def sqrt(x: Pair) -> Pair:
     high = math.sqrt(x.high)
     if high == 0 or not math.isfinite(high):
         return Pair(high, 0.0)
-    return _rounded(high, (_fused(-high, high, x.high) + x.low) / (2 * high), 0.0)
+    return _rounded(high, (fused(-high, high, x.high) + x.low) / (2 * high), 0.0)
 
 
 def _add(a: Any, b: Any) -> Any:
@@ -99,7 +89,7 @@ def _multiply(a: Any, b: Any) -> Any:
     if not math.isfinite(high):
         return Pair(high, 0.0)
     cross = a.high * b.low + a.low * b.high
-    middle, small = _two_sum(_fused(a.high, b.high, -high), cross)
+    middle, small = _two_sum(fused(a.high, b.high, -high), cross)
     return _rounded(high, middle, small + a.low * b.low)
 
 
@@ -107,7 +97,7 @@ def _divide(a: Any, b: Any) -> Any:
     high = a.high / b.high
     if not (math.isfinite(high) and math.isfinite(b.high)):
         return Pair(high, 0.0)
-    remainder = (_fused(-high, b.high, a.high) + a.low) - high * b.low
+    remainder = (fused(-high, b.high, a.high) + a.low) - high * b.low
     return _rounded(high, remainder / b.high, 0.0)
 
 

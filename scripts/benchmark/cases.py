@@ -51,7 +51,7 @@ class Case:
     inputs: dict[str, Any] = field(default_factory=dict)
     peer: Peer | None = None
     shortcut: Peer | None = None
-    r_target: float = 1
+    r_target: float | None = None
 
 
 def table(kind: str, n: int, p: int, frame: bool) -> Any:

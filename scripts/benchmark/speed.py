@@ -61,7 +61,8 @@ def _row(case: Case) -> tuple[list[str], bool]:
     except AssertionError as difference:
         verdict, same = f"DIFFERENT: {difference}", False
     robjects.r("rm(list = ls()); gc()")
-    return [shown(ours), _ratio(seconds[0] / ours, case.r_target), *peers, verdict], same
+    target = case.r_target or (1 if seconds[0] >= 0.1 else None)
+    return [shown(ours), _ratio(seconds[0] / ours, target), *peers, verdict], same
 
 
 def _beside(ours: float, peer: Peer | None) -> str:
