@@ -20,6 +20,7 @@ from rport._kernels.simd import (
     load,
     peek,
     poke,
+    power,
     splat,
     sqrt,
     store,
@@ -65,14 +66,15 @@ def _power(base: Any, exponent: float) -> Any:
     """
     if exponent == 2:
         return base * base
-    result, settled, zero = base, 0, splat(0.0)
-    if 2 < exponent <= 16 and exponent == int(exponent):
-        high, low = base, zero
-        for _ in range(int(exponent) - 1):
-            high, low = high * base, fused(high, base, zero - high * base) + low * base
-        result = high + low
-        clear = result + (low - (result - high)) * splat(1.045) == result
-        settled = bits(clear & (result > splat(1e-60)) & (result < splat(1e60)) | (base == zero))
+    if not (2 < exponent <= 16 and exponent == int(exponent)):
+        return power(base, splat(exponent))
+    zero = splat(0.0)
+    high, low = base, zero
+    for _ in range(int(exponent) - 1):
+        high, low = high * base, fused(high, base, zero - high * base) + low * base
+    result = high + low
+    clear = result + (low - (result - high)) * splat(1.045) == result
+    settled = bits(clear & (result > splat(1e-60)) & (result < splat(1e60)) | (base == zero))
     waiting = ~settled & (1 << LANES) - 1
     while waiting:
         each = trailing_zeros(waiting)

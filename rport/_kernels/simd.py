@@ -186,6 +186,16 @@ def _lanewise(name: str) -> Any:
 
 
 @intrinsic
+def power(context: Any, base: Any, exponent: Any) -> Any:
+    """The C library's `pow`, lane by lane."""
+
+    def emit(builder: Any, *values: Any) -> Any:
+        return call_llvm(builder, f"llvm.pow.v{LANES}f64", _DOUBLES, *values)
+
+    return instruction(VECTOR, emit, VECTOR, VECTOR)
+
+
+@intrinsic
 def fused(context: Any, a: Any, b: Any, c: Any) -> Any:
     """a * b + c with one rounding, for vectors or doubles. It is for finding a product's error."""
 
