@@ -9,7 +9,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from rport._kernels.jit import borrowing_kernel
-from rport._kernels.simd import LANES, MASK, VECTOR, call_llvm, instruction, peek, poke
+from rport._kernels.simd import LANES, MASK, VECTOR, address_of, call_llvm, instruction, peek, poke
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
@@ -28,7 +28,7 @@ def lanes_below(context: Any, count: Any) -> Any:
 
 
 def _vector_at(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
-    first = builder.gep(context.make_array(kind)(context, builder, array).data, [at])
+    first = address_of(context, builder, kind, array, at)
     return builder.bitcast(first, ir.VectorType(first.type.pointee, LANES).as_pointer())
 
 
