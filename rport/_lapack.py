@@ -108,6 +108,11 @@ def fortran(rows: int, columns: int) -> Floats:
     return np.zeros((rows, columns), order="F")
 
 
+def leading(matrix: Floats) -> int:
+    """The leading dimension of a matrix, or a part of one, in LAPACK's memory order."""
+    return max(matrix.strides[1] // matrix.itemsize, len(matrix))
+
+
 def _stop_if(abandoned: threading.Event | None) -> None:
     checkpoint()
     if abandoned is not None and abandoned.is_set():

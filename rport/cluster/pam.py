@@ -94,7 +94,9 @@ def pam(
     k = whole(k, "k")
     if k >= n:
         raise ValueError(f"`k` must be less than the number of observations, {n}, not {k}")
-    start, count = _starts(medoids, nstart, variant is not None and search_variant.policy == "eager", n, k)
+    start, count = _starts(
+        medoids, nstart, variant is not None and search_variant.policy == "eager", n, k
+    )
     require_memory(
         8 * n * (n * (1 if diss else 1.5) + 2 * k),
         f"pam of {n:,} observations",

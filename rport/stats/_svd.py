@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rport._inputs import Floats
-from rport._lapack import SMALL, checked, fortran, in_pieces, with_workspace
+from rport._lapack import SMALL, checked, fortran, in_pieces, leading, with_workspace
 from rport._threads import spans
+from rport.stats._bidiagonal import LEAF, bidiagonal_svd
 
 Rows = Callable[[int, int], Floats]  # Makes rows start..stop of a matrix, as a new array.
 Keep = Callable[[Floats], int]  # How many vectors are wanted, given the singular values.
@@ -38,7 +39,7 @@ class SVD(NamedTuple):
 
 def decompose(rows: Rows, n: int, p: int, keep: Keep, scores: bool) -> SVD:
     """All singular values of an n x p matrix X, its leading right vectors V, and X V if wanted."""
-    if n * p <= SMALL:
+    if n * p <= SMALL and min(n, p) <= LEAF:
         matrix = _finite(rows(0, n))
         _, values, transposed = np.linalg.svd(matrix, full_matrices=False)
         vectors = transposed[: keep(values)].T
@@ -123,7 +124,7 @@ def _by_cholesky(rows: Rows, n: int, p: int) -> tuple[Floats, Floats] | None:
         return None
     if (gram.diagonal() / lengths).min() < 1e-3:
         return None
-    values, vectors = _by_householder(_stacked([rows(0, p), np.triu(gram)]))
+    values, vectors = _by_householder(_stacked([rows(0, p), np.triu(gram)]), depth=p)
     return (values, vectors) if _squaring_was_harmless(values, vectors, lengths) else None
 
 
@@ -157,33 +158,54 @@ def _stacked(parts: list[Floats]) -> Floats:
     return np.concatenate(parts, out=fortran(sum(map(len, parts)), parts[0].shape[1]))
 
 
-def _qr(matrix: Floats) -> tuple[Floats, Floats]:
-    """Overwrite a matrix with its reflectors; return R and the reflectors' block factors."""
+def _qr(matrix: Floats, depth: int | None = None) -> tuple[Floats, Floats]:
+    """Overwrite a matrix with its reflectors; return R and the reflectors' block factors.
+
+    Only zeros lie more than `depth` rows below the diagonal.
+    """
     n, p = matrix.shape
     rank = min(n, p)
     width = min(rank, 16 if p < 200 else 64)
     factors = fortran(width, rank)
-    checked("dgeqrt", n, p, width, matrix, n, factors, width, np.empty(width * p))
+    for start, stop in spans(rank, width) if p >= 200 else [(0, p)]:
+        rows = min(n, stop + (depth or n)) - start
+        panel, blocks = matrix[start:, start:stop], factors[:, start:stop]
+        count = stop - start
+        work = np.empty(width * count)
+        checked("dgeqrt", rows, count, min(width, count), panel, n, blocks, width, work)
+        _reflect("T", panel, blocks, rows, matrix[start:, stop:])
     return np.triu(matrix[:rank]), factors
 
 
-def _by_householder(matrix: Floats) -> tuple[Floats, Floats]:
+def _reflect(how: str, reflectors: Floats, factors: Floats, rows: int, target: Floats) -> None:
+    """Multiply the top `rows` rows of `target` by Q ("N") or by Q' ("T"), in place."""
+    width, count = factors.shape
+
+    def multiply(piece: tuple[int, int]) -> None:
+        part = target[:, slice(*piece)]
+        checked(
+            "dgemqrt",
+            *("L", how, rows, part.shape[1], count, min(width, count)),
+            *(reflectors, leading(reflectors), factors, width),
+            *(part, leading(target), np.empty(width * part.shape[1])),
+        )
+
+    if columns := target.shape[1]:
+        in_pieces(multiply, spans(columns, min(max(32, -(-columns // 2)), 256)), "prcomp")
+
+
+def _by_householder(matrix: Floats, depth: int | None = None) -> tuple[Floats, Floats]:
     """Bidiagonalize, then divide and conquer. `matrix` may be overwritten."""
     matrix = np.asfortranarray(_finite(matrix))
     if len(matrix) > matrix.shape[1] and _is_long(*matrix.shape):
-        matrix = np.asfortranarray(_qr(matrix)[0])
+        matrix = np.asfortranarray(_qr(matrix, depth)[0])
     n, p = matrix.shape
     rank = min(n, p)
-    values, beside, left, right, unused = np.zeros((5, rank))
+    values, beside, left, right = np.zeros((4, rank))
     with_workspace("dgebrd", n, p, matrix, n, values, beside, left, right)
-    transposed = fortran(rank, p)
-    checked(
-        "dbdsdc",
-        *("U" if n >= p else "L", "I", rank, values, beside),
-        *(fortran(rank, rank), rank, transposed, rank, unused, unused),
-        *(np.empty(3 * rank**2 + 4 * rank), np.empty(8 * rank, np.intc)),
-    )
-    vectors = np.asfortranarray(transposed.T)
+    values, transposed = bidiagonal_svd(values, beside, upper=n >= p)
+    vectors = fortran(p, rank)
+    vectors[:rank] = transposed.T
 
     def reflect(piece: tuple[int, int]) -> None:
         part = vectors[:, slice(*piece)]
@@ -192,7 +214,7 @@ def _by_householder(matrix: Floats) -> tuple[Floats, Floats]:
         with_workspace("dormbr", "P", "L", "N", *part.shape, n, reflectors, n, right, part, p)
 
     in_pieces(reflect, spans(rank, max(256, -(-rank // 4))), "prcomp")
-    return values.copy(), vectors
+    return values, vectors
 
 
 def _wide(matrix: Floats, keep: Keep, scores: bool) -> SVD:
@@ -204,16 +226,5 @@ def _wide(matrix: Floats, keep: Keep, scores: bool) -> SVD:
     inner = inner[:, : keep(values)]
     vectors = fortran(p, inner.shape[1])
     vectors[:n] = inner
-
-    def reflect(piece: tuple[int, int]) -> None:
-        part = vectors[:, slice(*piece)]
-        width = len(factors)
-        checked(
-            "dgemqrt",
-            *("L", "N", *part.shape, n, width, reflectors, p, factors, width),
-            *(part, p, np.empty(width * part.shape[1])),
-        )
-
-    count = inner.shape[1]
-    in_pieces(reflect, spans(count, min(max(32, -(-count // 2)), 256)), "prcomp")
+    _reflect("N", reflectors, factors, p, vectors)
     return SVD(values, vectors, triangle.T @ inner if scores else None)

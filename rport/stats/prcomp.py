@@ -317,10 +317,12 @@ def _fitted_columns(newdata: Any, rotation: Matrix) -> Matrix:
 
 def _proportions(sdev: Floats) -> list[list[float]]:
     """Each component's share of the variance and the running total, to R's five decimals."""
+    from rport._format.rounding import round_to
+
     largest = np.abs(sdev).max()
     if 0 < largest < 1e-150 or 1e150 < largest < np.inf:
         depart("the squares of the standard deviations leave the range of a double in R")
         sdev = sdev / largest
     with np.errstate(all="ignore"):
         shares = sdev**2 / np.float64(long_sum(frozen(sdev**2)))
-    return [[round(share, 5) for share in each.tolist()] for each in (shares, shares.cumsum())]
+    return [[round_to(share, 5) for share in each.tolist()] for each in (shares, shares.cumsum())]
