@@ -40,9 +40,8 @@ def biplot_sides(pca: Any, axes: Any, kind: Any) -> tuple["Side", "Side", dict[s
         table["coord"] = table["x"] ** 2 + table["y"] ** 2
         table["cos2"] = table["coord"] / whole
         table["contrib"] = 100 * table["coord"] / (count * shown)
-    arrows[["x", "y"]] *= _stretch(
-        *(each[["x", "y"]].to_numpy() for each in (points, arrows)), kind
-    )
+    cloud, tips = points[["x", "y"]].to_numpy(), arrows[["x", "y"]].to_numpy()
+    arrows[["x", "y"]] = tips * _stretch(cloud, tips, kind)
     sides = Side(points, row_order(pca.x)), Side(arrows, row_order(pca.rotation))
     return *sides, scatter.axis_titles(variances, axes)
 

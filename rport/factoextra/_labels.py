@@ -20,7 +20,9 @@ from rport.graphics.lettering import AS_TYPED, fit_row, measure, spread
 
 _MOST_TRIED = 400  # More labels than this cannot be read on one page.
 _INK = 0.16  # The share of a panel that labels may cover before their type shrinks.
-_SMALLEST = 6.5
+_ROOMY = 100  # Points that can each have a label.
+_MOST_FORCED = 12
+_SMALLEST, _CROWDED = 6.5, 8.0
 _NEAR, _FAR = 5, 14  # Points. Past the first a line joins a label to its point.
 _GAP = 3
 
@@ -30,7 +32,8 @@ _PARAMS = {"stat": "identity", "position": "identity", "na_rm": False}
 class geom_point_labels(geom):
     """Labels beside points. One that finds no free spot is left out.
 
-    With `repel`, a spot may be further from its point. Rows that are `first` are always shown.
+    With `repel`, a spot may be further from its point. Rows that are `first` point away from
+    the origin, and are always shown if they are few.
     """
 
     DEFAULT_AES = {"color": "black", "size": 11, "first": False}  # noqa: RUF012
@@ -92,11 +95,13 @@ def _beside_points(data: pd.DataFrame, ax: Axes) -> Iterator[Artist]:
     if data.empty:
         return
     first, shades = data["first"].to_numpy(bool), data["color"].to_numpy()
-    tried = _by_priority(points, first)[:_MOST_TRIED]
+    forced = first & (first.sum() <= _MOST_FORCED)
+    tried = _by_priority(points, forced)[:_MOST_TRIED]
     texts, asked = data["label"].iloc[tried].tolist(), data["size"].to_numpy(float)[tried]
     unit = np.column_stack([measure(ax, texts, 10) / 10, [1 + each.count("\n") for each in texts]])
     fitting = np.sqrt(_INK * page.prod() / max(unit.prod(axis=1).sum(), 1))
-    sizes = np.where(first[tried], asked, np.minimum(asked, max(fitting, _SMALLEST)))
+    fitting = min(fitting, _CROWDED if len(points) > _ROOMY else np.inf)
+    sizes = np.where(forced[tried], asked, np.minimum(asked, max(fitting, _SMALLEST)))
     boxes = unit * sizes[:, None] + 1
     away = (points[tried] - _in_points(ax, [0], [0])).T
     outward = np.where(first[tried], np.arctan2(away[1], away[0]), np.pi / 2)
@@ -107,7 +112,9 @@ def _beside_points(data: pd.DataFrame, ax: Axes) -> Iterator[Artist]:
     shown: list[int] = []
     for i, row in enumerate(tried):
         crowded = (abs(centres[shown] - centres[i]) < halves[shown] + halves[i] - 0.5).all(axis=1)
-        if not first[row] and (crowded.any() or (reach[i] > _FAR and not data["repel"].iloc[row])):
+        if len(points) > _ROOMY:  # In a cloud, a label on top of other points cannot be read.
+            crowded = np.append(crowded, (abs(points - centres[i]) < halves[i]).all(axis=1))
+        if not forced[row] and (crowded.any() or (reach[i] > _FAR and not data["repel"].iloc[row])):
             continue
         shown.append(i)
         if reach[i] > _NEAR:
@@ -125,7 +132,7 @@ def _by_priority(points: Floats, first: Any) -> Any:
     from scipy.spatial import KDTree
 
     apart = KDTree(points).query(points, k=[min(4, len(points))])[0][:, 0]
-    if len(points) <= 100:  # There is room for all, if the crowded ones choose first.
+    if len(points) <= _ROOMY:  # There is room for all, if the crowded ones choose first.
         apart = -apart
     return np.lexsort((-apart.round(6), ~first))
 

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._inputs import as_pandas, frame, frozen, names_of, read_matrix
-from rport._kernels.extended import long_mean
+from rport._inputs import as_pandas, frame, read_matrix
 from rport.base.scale import scale
-from rport.cluster.pam import SilInfo
-from rport.cluster.silhouette import Silhouette, read_silhouette
+from rport.cluster.pam import SilInfo, silinfo_of
+from rport.cluster.silhouette import Silhouette
 from rport.exceptions import ExtraWarning, depart, warn
 from rport.stats.distances import Dist, as_dist
 
@@ -33,32 +32,16 @@ def kept_data(x: Any, stand: bool) -> Any:
 
 def silhouette_info(sil: Silhouette) -> SilInfo:
     """The component `silinfo`."""
-    return sorted_widths(*read_silhouette(sil, "sil"), names_of(sil.sil_width.index))
-
-
-def sorted_widths(cluster: Any, neighbor: Any, width: Any, names: pd.Index | None) -> SilInfo:
-    """Sort silhouette widths by cluster and then downwards, and average them."""
-    order = np.lexsort((-width, cluster))
-    ids, codes = np.unique(cluster[order], return_inverse=True)
-    width = frozen(width[order])
-    widths = pd.DataFrame(
-        {
-            "cluster": pd.Categorical.from_codes(codes, ids),
-            "neighbor": neighbor[order],
-            "sil_width": width,
-        },
-        index=row_names(names, len(order))[order],
-    )
-    groups = np.split(width, np.flatnonzero(np.diff(codes)) + 1)
-    return SilInfo(widths, np.array([long_mean(each) for each in groups]), long_mean(width))
+    info = silinfo_of(sil)
+    _note_repeats(info.widths.index)
+    return info
 
 
 def row_names(names: pd.Index | None, n: int) -> pd.Index:
     """The row names of a data frame with a row for each observation: R's "1", "2", ... if none."""
     if names is None:
         return pd.RangeIndex(1, n + 1).astype(str)
-    if not names.is_unique:
-        depart("R stops when two observations have the same name")
+    _note_repeats(names)
     return names
 
 
@@ -70,3 +53,8 @@ def show(draw: Callable[[], Any]) -> None:
         display(draw())
     elif "matplotlib" in sys.modules and sys.modules["matplotlib"].is_interactive():
         draw().show()
+
+
+def _note_repeats(names: pd.Index) -> None:
+    if not names.is_unique:
+        depart("R stops when two observations have the same name")

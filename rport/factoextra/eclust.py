@@ -15,7 +15,7 @@ from rport._result import component, result
 from rport.base.random import RNG, resolve, set_seed, using
 from rport.cluster.pam import PAM, SilInfo, pam
 from rport.cluster.silhouette import silhouette
-from rport.exceptions import ExtraWarning, depart, warn
+from rport.exceptions import DataWarning, ExtraWarning, depart, warn
 from rport.factoextra._results import kept_data, show, silhouette_info
 from rport.factoextra.hcut import HCut, hcut, require_ported
 from rport.stats.distances import Dist
@@ -170,6 +170,8 @@ def _partition(
         except ValueError as error:
             error.add_note("Only the cluster plot fails: `graph=False` gives the clustering alone.")
             raise
+        if lost := int(data.isna().any(axis=1).sum()):
+            warn(f"the cluster plot leaves out {lost} rows that hold NA", DataWarning)
         show(lambda: fit.clust_plot)
     return fit
 

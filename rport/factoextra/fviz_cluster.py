@@ -70,7 +70,7 @@ def fviz_cluster(
     if flag(ellipse, "ellipse"):
         parts += scatter.outlines(drawn, "cluster", ellipse_type, ellipse_level, ellipse_alpha)
     if "point" in geoms:
-        parts.append(p9.geom_point(marks, size=pointsize, na_rm=True, **symbol))
+        parts.append(p9.geom_point(marks, size=pointsize, **symbol))
     if flag(show_clust_cent, "show_clust_cent"):
         means = scatter.centres(drawn, "cluster")
         parts.append(p9.geom_point(marks, means, size=pointsize * 2.6, show_legend=False, **symbol))
@@ -145,8 +145,6 @@ def _coordinates(table: Any, stand: bool, axes: Any) -> tuple[pd.DataFrame, dict
     if read_matrix(axes, "axes").values.ravel().tolist() != [1, 2]:
         warn("`axes` has no effect on two columns: order them with `choose_vars`", ExtraWarning)
     points = scatter.placed(read_matrix(scale(table)) if stand else matrix, [0, 1])
-    if lost := int(points[["x", "y"]].isna().any(axis=1).sum()):
-        warn(f"the plot leaves out {lost} rows that hold NA", ExtraWarning)
     if matrix.columns is None:
         depart("R cannot plot two columns that have no names")
         return points, {"x": "V1", "y": "V2"}

@@ -57,7 +57,7 @@ def fviz_dist(
     if flag(show_labels, "show_labels"):
         size = 9 if lab_size is None else positive(lab_size, "lab_size")
         longest = min(max(map(len, names)) * 4.6, 130)
-        ticks, size = fitted_ticks(names.tolist(), 520 - longest, size, lab_size is not None)
+        ticks, size = fitted_ticks(names.tolist(), 490 - longest, size, lab_size is not None)
         tweaks["axis_text_x"] = p9.element_text(rotation=90, size=size)
         tweaks["axis_text_y"] = p9.element_text(size=size)
     parts = [

@@ -8,11 +8,11 @@ import plotnine as p9
 
 from rport._arguments import flag
 from rport._format import data_frame_text
-from rport._inputs import read_labels
+from rport._inputs import read_labels, series
 from rport._result import Result
 from rport.cluster.pam import SilInfo
 from rport.cluster.silhouette import COLUMNS, Silhouette, read_silhouette
-from rport.factoextra._results import sorted_widths
+from rport.factoextra._results import silhouette_info
 from rport.factoextra._style import finish, group_scales, rounded
 from rport.factoextra._ticks import fitted_ticks
 from rport.graphics.canvas import inches_for
@@ -85,16 +85,18 @@ def fviz_silhouette(
 
 def _widths(source: Any) -> SilInfo:
     if not isinstance(source, Silhouette):
-        if isinstance(source, float) or "silinfo" in getattr(source, "r_names", dict)():
-            if not isinstance(source, Result) or source["silinfo"] is None:
-                raise ValueError("`sil_obj` has no silhouette: that takes 2 to n - 1 clusters")
-        else:
+        holds_one = isinstance(source, Result) and "silinfo" in source.r_names()
+        if isinstance(source, float) or (holds_one and source["silinfo"] is None):
+            raise ValueError("`sil_obj` has no silhouette: that takes 2 to n - 1 clusters")
+        if not holds_one:
             raise TypeError(
                 "`sil_obj` must be a result of `silhouette`, `pam`, `hcut` or `eclust`, not a "
                 f"{type(source).__name__}; for k-means, pass `silhouette(km.cluster, dist(x))`"
             )
         widths = source["silinfo"]["widths"]
         cluster, neighbor, width = (widths[name].astype(float) for name in COLUMNS)
-        source = Silhouette(cluster, neighbor, width, row_names=widths.index)
-    columns = read_silhouette(source, "sil_obj")
-    return sorted_widths(*columns, read_labels(source.row_names, len(source), "sil_obj.row_names"))
+        return silhouette_info(Silhouette(cluster, neighbor, width))
+    # R's silhouette numbers its rows, whatever the observations are called.
+    names = read_labels(source.row_names, len(source), "sil_obj.row_names")
+    cluster, neighbor, width = (series(each, names) for each in read_silhouette(source, "sil_obj"))
+    return silhouette_info(Silhouette(cluster, neighbor, width))

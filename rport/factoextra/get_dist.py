@@ -69,5 +69,7 @@ def _unlikeness(x: Any, method: str) -> Dist:
             "from them, are NA",
             DataWarning,
         )
-    d.values, d.labels = 1 - d.values, rows.index
+    d.values = 1 - d.values
+    # R's ranking of a single column loses the names. All its distances are NA.
+    d.labels = rows.index if method == "pearson" or rows.values.shape[1] != 1 else None
     return d
