@@ -145,7 +145,7 @@ def quick_transfer(x: Any, run: Any, start: int, stop: int) -> int:
             now.last_move = taken
             if latest(now) > horizon or now.awake_until == taken + n:
                 now.headroom = 2 * (latest(now) - began)
-                return i + 1
+                return int(i + 1)
     now.headroom = max(0.9 * now.headroom, 1.5 * (latest(now) - began))
     return stop
 

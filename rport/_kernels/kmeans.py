@@ -215,7 +215,8 @@ def _to_nearest(x: Any, run: Any, start: int, stop: int, online: bool) -> int:
         while turn < last:
             nearest, seconds, margins = _nearest_two(run.squares, len(run.clusters))
             margins += splat(earliest(now))
-            i = own = target = 0
+            i = own = np.int64(0)
+            target = 0
             while turn < last and not (online and own != target):
                 fetch_ahead(x, run.awake, turn)
                 i = np.int64(peek(run.awake, turn))
@@ -229,7 +230,7 @@ def _to_nearest(x: Any, run: Any, start: int, stop: int, online: bool) -> int:
                 _follow(x, run, i, own, target)
                 if latest(now) > horizon:
                     now.headroom = 2 * (latest(now) - began)
-                    return i + 1
+                    return int(i + 1)
                 square_tile(run.tile, x.shape[1], run.centres, own, target, run.squares)
     now.headroom = max(0.9 * now.headroom, 1.5 * (latest(now) - began))
     return stop

@@ -9,13 +9,18 @@ from rport._kernels.twister import ROUNDING, uniform
 
 
 @step
-def index_below(state: Any, n: float) -> int:
+def bits_for(n: float) -> int:
+    return math.ceil(math.log2(n))
+
+
+@step
+def index_below(state: Any, n: float, width: int) -> int:
+    """One index. `width` is ``bits_for(n)``, which is too slow to work out for every draw."""
     if peek(state, 0) == ROUNDING:
         fraction = uniform(state)
         if n > 2**31 - 1:
             fraction = (math.floor(2.0**25 * fraction) + uniform(state)) / 2.0**25
         return int(n * fraction)
-    width = math.ceil(math.log2(n))
     while True:
         value = 0
         for _ in range(width // 16 + 1):
@@ -27,8 +32,9 @@ def index_below(state: Any, n: float) -> int:
 
 @borrowing_kernel
 def with_replacement(state: Any, n: float, out: Any) -> None:
+    width = bits_for(n)
     for i in range(len(out)):
-        poke(out, i, index_below(state, n))
+        poke(out, i, index_below(state, n, width))
 
 
 @borrowing_kernel
@@ -39,8 +45,15 @@ def from_pool(state: Any, pool: Any, size: int, out: Any) -> None:
     """
     for first in range(0, len(out), size):
         left = len(pool)
+        width = bits_for(float(left))
         for i in range(first, first + size):
-            at = index_below(state, float(left))
+            poke(out, i, index_below(state, float(left), width))
+            left -= 1
+            width -= 2 * left <= 1 << width
+        # With the places drawn beforehand, the pool's cache misses overlap.
+        left = len(pool)
+        for i in range(first, first + size):
+            at = peek(out, i)
             left -= 1
             poke(out, i, peek(pool, at))
             poke(pool, at, peek(pool, left))
@@ -120,11 +133,12 @@ def pair_aliases(shares: Any, queue: Any, first_donor: int, aliases: Any) -> Non
 @borrowing_kernel
 def by_alias(state: Any, shares: Any, aliases: Any, out: Any) -> None:
     n = len(shares)
+    width = bits_for(float(n))
     for i in range(len(out)):
         if peek(state, 0) == ROUNDING:
             point = uniform(state) * n
             slot = int(point)
         else:
-            slot = index_below(state, float(n))
+            slot = index_below(state, float(n), width)
             point = uniform(state) + slot
         out[i] = slot if point < shares[slot] + slot else aliases[slot]

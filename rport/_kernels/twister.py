@@ -11,7 +11,7 @@ import numpy as np
 from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.simd import peek, poke
 
-WORDS = 624
+WORDS, _FAR = 624, 397
 ROUNDING, REJECTION = 403, 10403
 
 # Wichura (1988), algorithm AS 241: numerators and denominators, highest power first.
@@ -67,13 +67,20 @@ def fill_normal(state: Any, out: Any) -> None:
         poke(out, i, _normal_quantile((coarse + uniform(state)) / 2.0**27))
 
 
-@step
+@borrowing_kernel
 def _twist(state: Any) -> None:
-    for i in range(WORDS):
-        following = i + 1 if i + 1 < WORDS else 0
-        far = i + 397 if i + 397 < WORDS else i + 397 - WORDS
-        joined = (peek(state, i + 2) & 0x80000000) | (peek(state, following + 2) & 0x7FFFFFFF)
-        poke(state, i + 2, peek(state, far + 2) ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF))
+    # Three loops, in none of which an index wraps round, so that they can be vectorised.
+    for i in range(WORDS - _FAR):
+        _mix(state, i, i + 1, i + _FAR)
+    for i in range(WORDS - _FAR, WORDS - 1):
+        _mix(state, i, i + 1, i + _FAR - WORDS)
+    _mix(state, WORDS - 1, 0, _FAR - 1)
+
+
+@step
+def _mix(state: Any, i: int, following: int, far: int) -> None:
+    joined = (peek(state, i + 2) & 0x80000000) | (peek(state, following + 2) & 0x7FFFFFFF)
+    poke(state, i + 2, peek(state, far + 2) ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF))
 
 
 @step
