@@ -76,7 +76,10 @@ def biplot(
     for name, given, values in zip(("xlim", "ylim"), limits, ranges, strict=True):
         ax.set(**{name: given or canvas.padded(values.min(), values.max(), 0.1)})
     convert = partial(np.multiply, ratio), partial(np.multiply, 1 / ratio)
-    for second in (ax.secondary_xaxis("top", convert), ax.secondary_yaxis("right", convert)):
+    for second in (
+        ax.secondary_xaxis("top", functions=convert),
+        ax.secondary_yaxis("right", functions=convert),
+    ):
         second.tick_params(color=inks[1], labelcolor=inks[1])
     names = label_texts(None, 2, "x", scores.columns)
     canvas.titles(
