@@ -114,7 +114,8 @@ def columns(
         na = "<NA>" if kind == "character" and not quote else "NA"
     if kind == "numeric":
         found = styles(values, digits, na=na)
-        return [Column(each.width, partial(each.write, na=na)) for each in found]
+        distinct = {each: Column(each.width, partial(each.write, na=na)) for each in set(found)}
+        return [distinct[each] for each in found]
     if kind == "character":
         mark = '"' * quote
         write = partial(_strings, mark, na)
@@ -138,6 +139,9 @@ def _from_objects(values: NDArray[Any]) -> Atomic:
     if kind == "character":
         found = np.full(len(flat), None, dtype=object)
         found[~missing] = present if inferred == "string" else _written(present)
+    elif kind == "integer" and not missing.any():
+        found = np.array(flat.tolist())
+        found = found.astype(np.float64) if found.dtype == object else found  # Beyond 64 bits.
     else:
         missing[missing] = [not isinstance(each, float) for each in flat[missing]]  # NaN stays.
         found = np.where(missing, np.nan, flat).astype(np.float64)

@@ -9,6 +9,9 @@ class Shown:
     def __repr__(self) -> str:
         return self._text()
 
+    def __deepcopy__(self, memo: Any = None) -> Any:
+        return type(self)(super().__deepcopy__(memo))  # type: ignore[call-arg, misc]
+
     def _text(self, digits: int | None = None) -> str:
         raise NotImplementedError
 

@@ -51,6 +51,8 @@ def widest_escaped(texts: list[str], quote: str = "") -> int:
 
 def pad(text: str, width: int, right: bool = True) -> str:
     """Fill with spaces up to `width` columns, with the text on the right or on the left."""
+    if text.isascii():
+        return text.rjust(width) if right else text.ljust(width)
     spaces = " " * (width - display_width(text))
     return spaces + text if right else text + spaces
 

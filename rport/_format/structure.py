@@ -13,7 +13,7 @@ from rport._format.atomic import Atomic, as_text, columns, first_values
 from rport._format.matrices import column_names
 from rport._format.rounding import signif
 from rport._format.strings import align, display_width, escape
-from rport._format.values import is_list, is_matrix, plain
+from rport._format.values import is_list, is_matrix, is_opaque, plain
 from rport._inputs import names_of
 from rport._options import settings
 from rport._result import Result
@@ -99,6 +99,8 @@ class _Writer:
             names = [str(name) for name in x] if isinstance(x, dict) else [""] * len(x)
             return self._list(_Pairs(names, list(x.values() if isinstance(x, dict) else x)))
         if not isinstance(x, (_Array, Result)):
+            if is_opaque(x):
+                return [f" <{type(x).__name__}>"]
             x = plain(x)
             if isinstance(x, pd.DataFrame) and not hasattr(type(x), "r_class") and not is_matrix(x):
                 return self._data_frame(x)
@@ -254,8 +256,4 @@ def _part(name: str, value: Any) -> Any:
         return _Pairs([""] * len(value), list(value))
     if isinstance(value, pd.Index):
         return _Names(value)
-    if callable(value) and not isinstance(value, Result):
-        return _Code("function (x, k, ...)  ")
-    if type(value).__module__.startswith("plotnine"):
-        return _Code(" <ggplot>")
     return value

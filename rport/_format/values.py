@@ -61,6 +61,12 @@ def is_list(x: Any) -> bool:
     return not rows or len({len(row) for row in x}) != 1
 
 
+def is_opaque(x: Any) -> bool:
+    """Whether `x` is no data at all, but a plot or the like, which is shown by its type."""
+    is_data = pd.api.types.is_scalar(x) or pd.api.types.is_list_like(x)
+    return not (is_data or isinstance(x, Result) or hasattr(x, "__array__"))
+
+
 def is_matrix(x: pd.DataFrame) -> bool:
     """Whether a frame stands for R's matrix: rport made it as one, or it has no column names."""
     marked = MARK in x.attrs or (x.shape[1] > 0 and names_of(x.columns) is None)
@@ -81,7 +87,7 @@ def plain(x: Any) -> Any:
     x = as_pandas(x, "x")
     if x.ndim > 2:
         raise ValueError(f"`x` must be a vector or a matrix, but it has {x.ndim} dimensions")
-    return x
+    return x if x.ndim else x.reshape(1)
 
 
 def symbol(name: str) -> str:
@@ -102,6 +108,8 @@ def _text(x: Any, digits: int | None, prefix: str, **more: Any) -> str:
             return str(own(x, **more))
     if is_list(x):
         return list_text(x, digits, prefix)
+    if is_opaque(x):
+        return f"<{type(x).__name__}>"
     x = plain(x)
     if isinstance(x, pd.DataFrame):
         as_matrix = is_numeric(x) or is_matrix(x)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._format.atomic import Atomic, columns, first_values, labels, read_atomic
+from rport._format.atomic import Atomic, columns, first_values, labels
 from rport._format.strings import display_width, pad, widest
 from rport._options import settings
 

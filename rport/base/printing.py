@@ -8,7 +8,7 @@ import pandas as pd
 
 from rport import _format
 from rport._arguments import flag, whole
-from rport._format.values import frame_as_matrix, is_list, is_numeric, plain
+from rport._format.values import frame_as_matrix, is_list, is_numeric, is_opaque, plain
 from rport._inputs import names_of
 
 
@@ -43,7 +43,7 @@ def print_text(x: Any, digits: int | None = None, matrix: bool | None = None, **
     if hasattr(type(x), "_text") and matrix is None:
         _require(style, f"a {type(x).__name__}", *inspect.signature(x._text).parameters)
         return _format.value_text(x, digits, **style)
-    if not (x is None or hasattr(type(x), "_text") or is_list(x)):
+    if not (x is None or hasattr(type(x), "_text") or is_list(x) or is_opaque(x)):
         x = plain(x)
         if x.ndim == 2:
             return _two_ways(

@@ -1,6 +1,6 @@
 """Summaries of vectors, tables and results."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,9 +8,10 @@ import pandas as pd
 from rport import _format
 from rport._arguments import whole
 from rport._format.matrices import column_names
+from rport._format.numbers import styles
 from rport._format.rounding import signif, zapsmall
 from rport._format.shown import Shown
-from rport._format.strings import align, widest
+from rport._format.strings import align
 from rport._format.values import plain
 from rport._inputs import Floats, frozen
 from rport._kernels.covariance import divide
@@ -44,7 +45,10 @@ def summary(object: Any, **arguments: Any) -> Any:
     if x.ndim == 2:
         return _of_table(pd.DataFrame(x), **_checked(arguments, "a table"))
     kind = "factor" if isinstance(x.dtype, pd.CategoricalDtype) else "vector"
-    return _of_vector(x, "`object`", **_checked(arguments, f"a {kind}"))
+    kind, names, values = _of_vector(x, "`object`", **_checked(arguments, f"a {kind}"))
+    if kind == "counts":
+        return FactorSummary(values, names, dtype=np.int64)
+    return Summary(values, names, dtype=np.float64 if kind == "numbers" else "O")
 
 
 class Summary(Shown, pd.Series):
@@ -54,19 +58,11 @@ class Summary(Shown, pd.Series):
     r_class: ClassVar = ("summaryDefault", "table")
 
     def _text(self, digits: int | None = None) -> str:
-        cells = self._cells(digits or max(3, _format.default_digits() - 3))
+        kind = "numbers" if self.dtype.kind == "f" else "text"
+        (cells,) = _cells([_Facts(kind, self.index.tolist(), self.tolist())], digits)
         if _MISSING not in self.index:
             cells = ["" if each.strip() in ("NA", "NaN") else each for each in cells]
-        return _format.vector_text(cells, self.index, quote=False)
-
-    def _cells(self, digits: int) -> list[str]:
-        """R's ``format``."""
-        if self.dtype.kind != "f":
-            return _format.as_text(self).tolist()
-        numbers = zapsmall(self.tolist(), digits + 4)  # In R the count of NA has a say in this.
-        count = len(self) - (_MISSING in self.index)
-        cells = _format.format_numbers(numbers[:count], digits)
-        return cells + _format.as_text(self.to_numpy()[count:]).tolist()
+        return _format.vector_text([each.rstrip() for each in cells], self.index, quote=False)
 
 
 class FactorSummary(Shown, pd.Series):
@@ -76,10 +72,6 @@ class FactorSummary(Shown, pd.Series):
 
     def _text(self, digits: int | None = None) -> str:
         return _format.vector_text(self, self.index, digits)
-
-    def _cells(self, digits: int) -> list[str]:
-        cells = [str(count) for count in self.tolist()]
-        return [each.rjust(widest(cells)) for each in cells]
 
 
 class FrameSummary(Shown, pd.DataFrame):
@@ -92,6 +84,12 @@ class FrameSummary(Shown, pd.DataFrame):
         if 0 in self.shape:
             return f"< table of extent {self.shape[0]} x {self.shape[1]} >"
         return _format.matrix_text(self, self.index, self.columns, quote=False, na_print="")
+
+
+class _Facts(NamedTuple):
+    kind: str  # "numbers", "counts" or "text"
+    names: list[str]
+    values: list[Any]
 
 
 def _checked(arguments: dict[str, Any], what: str) -> dict[str, int]:
@@ -111,24 +109,27 @@ def _checked(arguments: dict[str, Any], what: str) -> dict[str, int]:
 
 def _of_vector(
     x: Any, where: str, maxsum: int = 100, digits: int | None = None, quantile_type: int = 7
-) -> "Summary | FactorSummary":
+) -> _Facts:
     if isinstance(x.dtype, pd.CategoricalDtype):
         return _of_factor(pd.Categorical(x), maxsum)
     if x.dtype.kind in "Mm":
         raise NotImplementedError(f"{where} holds dates or times: use pandas' `describe` for it")
     kind, values = _format.read_atomic(x)
     if kind == "character":
-        return Summary([len(values), "character", "character"], ["Length", "Class", "Mode"])
+        return _Facts("text", ["Length", "Class", "Mode"], [len(values), "character", "character"])
     present = values[values == values].astype(np.float64, copy=False)
     missing = {_MISSING: len(values) - len(present)} if len(present) < len(values) else {}
     if kind == "logical":
         counts = {"FALSE": int((present == 0).sum()), "TRUE": int(present.sum())}
-        return Summary({"Mode": "logical"} | {k: n for k, n in counts.items() if n} | missing)
+        counts = {name: count for name, count in counts.items() if count} | missing
+        return _Facts("text", ["Mode", *counts], ["logical", *counts.values()])
     mean = _mean(present, kind)
-    numbers = np.insert(quantiles(present, _QUARTILES, quantile_type), 3, mean).tolist()
+    mean = _format.NAN if np.isnan(mean) else mean
+    numbers = quantiles(present, _QUARTILES, quantile_type).tolist()
+    numbers.insert(3, mean)
     if digits is not None:
         numbers = [signif(each, digits) for each in numbers]
-    return Summary([*numbers, *missing.values()], [*_NUMBERS, *missing], dtype=np.float64)
+    return _Facts("numbers", [*_NUMBERS, *missing], [*numbers, *missing.values()])
 
 
 def _mean(values: Floats, kind: str) -> float:
@@ -139,7 +140,7 @@ def _mean(values: Floats, kind: str) -> float:
     return float(total[0])
 
 
-def _of_factor(x: pd.Categorical, maxsum: int) -> "FactorSummary":
+def _of_factor(x: pd.Categorical, maxsum: int) -> _Facts:
     missing, *counts = np.bincount(x.codes + np.int64(1), minlength=len(x.categories) + 1).tolist()
     levels = _format.as_text(x.categories).tolist()
     room = maxsum - (missing > 0)
@@ -149,26 +150,45 @@ def _of_factor(x: pd.Categorical, maxsum: int) -> "FactorSummary":
         counts = [*(counts[at] for at in kept), sum(counts) - sum(counts[at] for at in kept)]
     if missing:
         levels, counts = [*levels, _MISSING], [*counts, missing]
-    return FactorSummary(counts, levels, dtype=np.int64)
+    return _Facts("counts", levels, counts)
 
 
 def _of_table(
     x: pd.DataFrame, maxsum: int = 7, digits: int | None = None, quantile_type: int = 7
 ) -> "FrameSummary":
+    titles = ["NA" if each is None else each for each in _format.as_text(column_names(x))]
+    facts = [
+        _of_vector(column, f"column {title!r}", maxsum, 12, quantile_type)
+        for title, (_, column) in zip(titles, x.items(), strict=True)
+    ]
+    height = max((len(each.names) for each in facts), default=0)
+    grid = np.full((height, len(facts)), None, dtype=object)
+    heads = []
+    for j, cells in enumerate(_cells(facts, digits)):
+        names = align(facts[j].names or ["NULL"])
+        lines = [f"{name}:{cell}  " for name, cell in zip(names, cells or [""], strict=True)]
+        grid[: len(lines), j] = lines[:height]
+        indent = _format.display_width(names[0]) - _format.display_width(titles[j]) / 2
+        heads.append(" " * int(indent) + titles[j])
+    return FrameSummary(grid, [""] * height, heads, dtype=object)
+
+
+def _cells(summaries: list[_Facts], digits: int | None) -> list[list[str]]:
+    """R's ``format`` of each summary."""
     digits = digits or max(3, _format.default_digits() - 3)
-    heads, columns, has_counts = [], [], False
-    for name, (_, column) in zip(_format.as_text(column_names(x)), x.items(), strict=True):
-        found = _of_vector(column, f"column {name!r}", maxsum, 12, quantile_type)
-        names, cells = found.index.tolist(), found._cells(digits)
-        names = align(names or ["NULL"])
-        width = _format.display_width(names[0])
-        cells = align(cells) if found.dtype.kind == "O" else cells or [""]
-        columns.append([f"{each}:{cell}  " for each, cell in zip(names, cells, strict=True)])
-        has_counts |= len(found) > 0
-        name = "NA" if name is None else name
-        heads.append(" " * int(width - _format.display_width(name) / 2) + name)
-    grid = np.full((max(map(len, columns), default=0), len(columns)), None, dtype=object)
-    for j, column in enumerate(columns):
-        grid[: len(column), j] = column
-    grid = grid if has_counts else grid[:0]
-    return FrameSummary(grid, [""] * len(grid), heads, dtype=object)
+    # In R, the count of NA has a say in which numbers are small enough to drop.
+    rows = [zapsmall(values, digits + 4)[:6] for kind, _, values in summaries if kind == "numbers"]
+    numbers = np.reshape(rows, (-1, 6))
+    laid = zip(styles(numbers.T, digits), numbers, strict=True)
+    found = []
+    for kind, _, values in summaries:
+        if kind == "numbers":
+            style, row = next(laid)
+            cells = [each.rjust(style.width) for each in style.write(row)]
+            found.append(cells + [_format.as_text(float(count))[0] for count in values[6:]])
+        elif kind == "counts":
+            width = len(str(max(values, default=0)))
+            found.append([str(count).rjust(width) for count in values])
+        else:
+            found.append(align([str(each) for each in values]))
+    return found

@@ -90,5 +90,7 @@ def _percentages(probs: Floats, digits: int) -> list[str]:
 
 def _short(number: float, digits: int) -> str:
     """R's ``formatC(format = "fg")``: significant digits, but never fewer than the whole part."""
-    text = f"{number:.0f}" if number >= 10**digits else f"{number:.{digits}g}"
+    text = f"{number:.{digits}g}"
+    if number >= 10**digits:
+        return "100" if float(text) == 100 else f"{number:.0f}"
     return np.format_float_positional(float(text)) if "e-" in text else text
