@@ -32,8 +32,8 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    if _missing():
-        count = config.stash.get(_LEFT_OUT, "the")  # Under xdist, only the workers collect.
+    # Under xdist only the workers collect, and the count is not known here.
+    if _missing() and (count := config.stash.get(_LEFT_OUT, "the")):
         terminalreporter.write_line(
             f"Left out {count} live tests, which need R: found no {_missing()}. "
             "docs/checking.md says how to run them.",

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import Any
 
 _RUN = """function(recorder, script, arguments) {
   leading <- c("R", paste0("--file=", script), "--args")
@@ -20,8 +21,9 @@ def main(script: str, *arguments: str) -> int:
     from rpy2 import rinterface
 
     rinterface.initr()
+    run: Any = rinterface.evalr(_RUN)
     try:
-        rinterface.evalr(_RUN)(recorder, script, rinterface.StrSexpVector(arguments))
+        run(recorder, script, rinterface.StrSexpVector(arguments))
     except rinterface.embedded.RRuntimeError as error:
         print(error, file=sys.stderr)
         return 1

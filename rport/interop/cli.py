@@ -96,7 +96,7 @@ def check(
         found = _check_script(target, arguments, rscript, echo)
     else:
         found = _check_recordings([target, *map(Path, arguments)])
-    reports = []
+    reports: list[Report] = []
     for each in found:
         if not wants_json:
             text = "\n" * bool(reports) + report.as_text(each, problems_only=quiet)

@@ -35,7 +35,7 @@ def assert_same(ours: Any, theirs: Any) -> Comparison:
     ``rport check``. The comparison that is returned says how close the agreement is.
     """
     __tracebackhide__ = True
-    found = compare(*(_as_value(each) for each in (ours, theirs)))
+    found = compare(_as_value(ours), _as_value(theirs))
     if not found.agrees:
         raise AssertionError(found.detail)
     return found

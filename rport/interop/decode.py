@@ -103,7 +103,10 @@ def _flat(value: RValue) -> np.ndarray:
             values[missing] = np.where(is_na, np.nan, NAN)
         return values
     values = value.data.astype(bool if value.kind == "logical" else np.int64)
-    return np.where(value.data == NA_INTEGER, None, values) if _has_na(value) else values  # type: ignore[call-overload]
+    if _has_na(value):
+        values = values.astype(object)
+        values[value.data == NA_INTEGER] = None
+    return values
 
 
 def _array(value: RValue) -> np.ndarray:
@@ -215,23 +218,24 @@ def _component(value: RValue, annotation: str) -> Any:
     def expects(pattern: str) -> bool:
         return re.search(rf"\b({pattern})\b", annotation) is not None
 
-    if value.kind in ("other", "function"):
-        return Foreign("function" if value.kind == "function" else value.data[0])
-    if value.kind == "logical" and len(value) == 1 and _has_na(value) and expects("None"):
+    is_array = expects("ndarray|NDArray|Ints|Floats")
+    if value.kind in ("other", "function") or "ggplot" in value.classes:
+        return Foreign("function" if "function" in (value.kind, *value.data[:1]) else "plot")
+    if value.kind == "logical" and len(value) == 1 and _has_na(value) and expects("None|Optional"):
         return None  # As for a tree that pheatmap did not grow.
     if value.kind not in (*NUMERIC, "character") or set(value.classes) - _TRANSPARENT:
         found = decode(value)
     elif len(value.shape) == 2:
-        found = _matrix_frame(value) if expects("DataFrame|Any") else _array(value)
+        found = _matrix_frame(value) if expects("DataFrame") or not is_array else _array(value)
     elif value.kind == "logical" and len(value) == 1 and expects("bool"):
         return decode(value)
     elif expects("Index") and not (
         value.kind in NUMERIC and expects("ndarray|NDArray|Ints|Floats")
     ):
         return _index(value)
-    elif expects("Series") and (value.names or not expects("ndarray|NDArray|Ints|Floats")):
+    elif expects("Series") and (value.names or not is_array):
         return _series(value)
-    elif expects("ndarray|NDArray|Ints|Floats"):
+    elif is_array:
         return _flat(value)
     else:
         found = decode(value)

@@ -4,6 +4,7 @@ import io
 import sys
 import tempfile
 from collections.abc import Callable
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -144,6 +145,4 @@ def _rscript() -> str | None:
 
 def _robjects() -> Any:
     _require_rpy2()
-    from rpy2 import robjects
-
-    return robjects
+    return import_module("rpy2.robjects")

@@ -16,13 +16,11 @@ _SCORES = ("fviz_cluster", "fviz_pca_biplot")
 def plot_data(function: Function, plot: Any, theirs: RValue) -> tuple[RValue, RValue, Comparison]:
     """Return our numbers, R's, and any difference of sign that was taken out of ours."""
     mine = {name: encode(getattr(plot, name), matrix=False) for name in function.keeps}
-    other = theirs.components()
     if function.keeps != ("data",):
         return named_list(mine), clusterings_of(theirs), SAME
-    ours, theirs = (_columns(each.get("data", NULL)) for each in (mine, other))
-    shared = [name for name in ours if name in theirs]
-    left = named_list({name: ours[name] for name in shared})
-    right = named_list(theirs)
+    ours, other = (_columns(each.get("data", NULL)) for each in (mine, theirs.components()))
+    left = named_list({name: ours[name] for name in other if name in ours})
+    right = named_list(other)
     left, found = match_signs(left, right, ("x", "y") if function.name in _SCORES else ())
     return left, right, found
 

@@ -25,20 +25,12 @@ from rport._memory import require_memory
 from rport.exceptions import TooLargeError
 from rport.interop import limits
 from rport.interop.language import Call, Code, Symbol, deparse
+from rport.interop.skipping import FOREIGN, skip
 from rport.interop.values import NA_INTEGER, NULL, RValue
 
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 _KINDS = {Type.LGL: "logical", Type.INT: "integer", Type.REAL: "double", Type.STR: "character"}
-_OTHERS = {
-    Type.CPLX: "complex vector",
-    Type.S4: "S4 object",
-    Type.CLO: "function",
-    Type.ENV: "environment",
-    Type.RAW: "raw vector",
-}
 _MARKS = {(f"rport_{kind}",): kind for kind in ("call", "formula", "function", "other")}
-_IN_BYTECODE = {2, 6, 21, 239, 240, 243, 244}
-_WEAK_REFERENCE, _RAW, _PACKAGE, _SINGLETONS, _HAS_ATTRIBUTES = 23, 24, 248, (247, 252), 1 << 9
 _INT = struct.Struct(">i")
 _STRING_HEAD = struct.Struct(">ii")
 _RECURSION = threading.Lock()
@@ -111,7 +103,7 @@ class _Parser(ParserXDR):
 
     def __init__(self, stream: Any) -> None:
         super().__init__(memoryview(b""), expand_altrep=False, altrep_constructor_dict={})
-        self.file = stream
+        self.file: Any = stream
         self.encoding = "utf-8"
         self.unread: int | None = None
         self.bytes = self.objects = self.strings = self.links = 0
@@ -136,32 +128,37 @@ class _Parser(ParserXDR):
         if self.links > limits.MAX_LINKS:
             raise UnreadableError(f"is nested past the limit of {limits.MAX_LINKS:,} links")
         self._require_count(self.objects, limits.MAX_OBJECTS, "objects")
-        if info_int in _IN_BYTECODE:
-            parsed = super().parse_R_object(reference_list, bytecode_rep_list, info_int)
-        else:  # A function in here has byte code of its own, which rdata would take for a part.
-            parsed = self._object(
-                self.parse_int(), [] if reference_list is None else reference_list
-            )
+        references = [] if reference_list is None else reference_list
+        flags = self.parse_int()
+        if flags & 255 in FOREIGN:
+            parsed = self._foreign(flags, references)
+        else:
+            self.unread = flags
+            parsed = super().parse_R_object(references)
         self.links -= 1
         return parsed
 
-    def _object(self, flags: int, references: list[RObject]) -> RObject:
-        """rdata lacks a few types, which the plot or the function inside a result may hold."""
-        kind = flags & 255
-        if kind not in (_RAW, _WEAK_REFERENCE, _PACKAGE, *_SINGLETONS):
-            self.unread = flags
-            return super().parse_R_object(references)
-        passed_over = build_r_object(Type.RAW if kind == _RAW else Type.ENV)
-        if kind in (_WEAK_REFERENCE, _PACKAGE):
-            references.append(passed_over)
-        if kind == _RAW:
-            self.parse_string(self.parse_int())
-        elif kind == _PACKAGE:
-            self.parse_int()
-            self._parse_vector_value(references)
-        if flags & _HAS_ATTRIBUTES:
-            self.parse_R_object(references)
-        return passed_over
+    def _foreign(self, flags: int, references: list[RObject]) -> RObject:
+        foreign = build_r_object(Type.ENV, value=FOREIGN[flags & 255])
+
+        def remember(symbol: bytes | None) -> None:
+            name = build_r_object(Type.CHAR, value=symbol)
+            references.append(foreign if symbol is None else build_r_object(Type.SYM, value=name))
+
+        def count(objects: int) -> None:
+            self.spend(4 * objects)
+            self.objects += objects
+            self._require_count(self.objects, limits.MAX_OBJECTS, "objects")
+
+        def number() -> int:
+            self.bytes += 4
+            if self.bytes > limits.MAX_BYTES:
+                self.spend(0)
+            return unpack(read(4))[0]
+
+        unpack, read = _INT.unpack, self.file.read
+        skip(flags, number, self.parse_string, remember, count)
+        return foreign
 
     def parse_int(self) -> int:
         if self.unread is not None:
@@ -241,7 +238,7 @@ class _Converter:
         elif kind in (Type.NIL, Type.NILVALUE):
             return NULL
         else:
-            return RValue("other", [_OTHERS.get(kind, f"R object of type {kind.name}")])
+            return RValue("other", [parsed.value if kind is Type.ENV else "pairlist"])
         if attributes is None:
             return value
         for name, each in self._pairs(attributes):

@@ -53,7 +53,7 @@ def record(
             )
         (folder / "script-name").write_text(script.name, "utf-8", "replace")
         (folder / "failure").write_text(failure, "utf-8")
-        packing = [program, "--vanilla", "--default-packages=NULL", _HOME / "pack.R", folder]
+        packing = [program, "--vanilla", "--default-packages=NULL", str(_HOME / "pack.R"), name]
         packed = subprocess.run(packing, capture_output=True, text=True, errors="replace")
         if packed.returncode:
             raise ValueError(f"R could not write the recording: {packed.stderr.strip()}")

@@ -1,6 +1,7 @@
 """The replayer: making a recorded call in rport, and judging what comes of it."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -105,7 +106,8 @@ def judge(
             return Comparison(detail="both fail")
         if isinstance(error, RefusedError):
             return Comparison(Verdict.REFUSED, detail=str(error))
-        if isinstance(error, TooLargeError):
+        lacks = any(re.search(f"[`']{re.escape(x)}[`']", str(error)) for x in python.passed_on)
+        if isinstance(error, TooLargeError) or (lacks and isinstance(error, TypeError)):
             return _not_covered(str(error))
     if call.error is not None:
         found = different(f"rport answers, but R fails: {call.error}")

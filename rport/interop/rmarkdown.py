@@ -45,7 +45,7 @@ def _chunk(header: str, body: list[str], where: str) -> list[str]:
             "knitr::purl() makes of the document"
         )
     given = dict(_HEADER_OPTION.findall(_QUOTED_OPTION.sub("", header)))
-    given |= dict(found.groups() for line in body if (found := _YAML_OPTION.match(line)))
+    given |= {found[1]: found[2] for line in body if (found := _YAML_OPTION.match(line))}
     condition = given.get("eval", "TRUE").strip()
     if _TRUTH.get(condition) is False:
         return [""] * (len(body) + 2)

@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import rport
+from rport._format.values import symbol
 from rport.interop.decode import UnsupportedError, decode
 from rport.interop.functions import FUNCTIONS, Function
 from rport.interop.language import Call, Code, Symbol, parse
@@ -34,6 +36,8 @@ class PythonCall:
     shown: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     """Arguments of a plot that have no counterpart, such as a ggplot2 theme."""
+    passed_on: list[str] = field(default_factory=list)
+    """Keywords that the function takes only to hand them to another."""
 
     @property
     def text(self) -> str:
@@ -54,9 +58,17 @@ def translate(call: RecordedCall, function: Function) -> PythonCall:
             python.left_out.append(argument.name)
     if function.name == "pheatmap":
         python.kwargs["silent"] = True
+    if function.name == "sample.int" and python.args and _is_below_one(python.args[0]):
+        if python.args[0] < 0:
+            raise UnsupportedError("`sample` has no counterpart of a negative `n`")
+        python.args[0], python.shown[0] = np.empty(0, np.int64), "[]"  # sample(0) is 0 itself.
     if function.name == "table":
         _title_margins(python, call)
     return python
+
+
+def _is_below_one(n: Any) -> bool:
+    return isinstance(n, (int, float)) and n < 1
 
 
 def _add(python: PythonCall, function: Function, argument: Argument, at: int) -> None:
@@ -76,6 +88,8 @@ def _add(python: PythonCall, function: Function, argument: Argument, at: int) ->
         (name,) = matches
     elif name not in parameters and not takes_more:
         raise UnsupportedError(f"an argument that rport's `{python.name}` does not have")
+    elif name not in parameters:
+        python.passed_on.append(name)
     python.kwargs[name] = value
     is_usable = name.isidentifier() and not keyword.iskeyword(name)
     python.shown.append(f"{name}={text}" if is_usable else f"**{{{name!r}: {text}}}")
@@ -127,7 +141,7 @@ def _title_margins(python: PythonCall, call: RecordedCall) -> None:
 
 
 def _is_name(written: str) -> bool:
-    return bool(re.fullmatch(r"([^\W\d_]|\.(?!\d))[\w.]*|`[^`]+`", written))
+    return (bool(written) and symbol(written) == written) or bool(re.fullmatch("`[^`]+`", written))
 
 
 # ---- The text ----
