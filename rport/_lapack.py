@@ -36,7 +36,7 @@ def run(job: Callable[[], T], size: int) -> T:
     if size <= SMALL:
         with np.errstate(all="ignore"):
             return job()
-    _controller()  # Imports in an abandoned thread could hold up the caller's.
+    _libraries()  # Imports in an abandoned thread could hold up the caller's.
     if size <= _QUICK or outer_job.get() is not None:  # Nobody waits for an abandoned outer job.
         with _serial_blas.held(), np.errstate(all="ignore"):
             return job()
@@ -71,6 +71,7 @@ def in_pieces(work: Callable[[T], U], pieces: Sequence[T], title: str) -> list[U
 
     def one(i: int) -> None:
         _stop_if(abandoned)
+        _serial_blas.join()
         with np.errstate(all="ignore"):
             results[i] = work(pieces[i])
 
@@ -137,40 +138,57 @@ def _routine(name: str) -> Any:
 
 
 @cache
-def _controller() -> Any:
+def _libraries() -> list[Any]:
     import scipy.linalg  # noqa: F401  # Its BLAS must be loaded to be found.
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController().select(user_api="blas")
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
 class _SerialBlas:
-    """BLAS has one thread count for the process: the first job sets it, the last restores it."""
+    """Most BLAS have one thread count for the process: the last job to end restores it."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._jobs = 0
-        self._limit: Any = None
+        self._before: list[int] = []
 
     @contextmanager
     def held(self) -> Iterator[None]:
         with self._lock:
             if not self._jobs:
-                self._limit = _controller().limit(limits=1)
+                self._before = [library.num_threads for library in _libraries()]
             self._jobs += 1
         try:
+            self.join()
             yield
         finally:
             with self._lock:
                 self._jobs -= 1
                 if not self._jobs:
-                    self._limit.restore_original_limits()
+                    _set_threads(self._before)
+
+    def join(self) -> None:
+        """Called by every thread of a job, since a BLAS built on OpenMP has a count for each."""
+        with self._lock:
+            if self._jobs:
+                _set_threads([1] * len(self._before))
 
     def forget_other_threads(self) -> None:
         self._lock = threading.Lock()
         if self._jobs:
             self._jobs = 0
-            self._limit.restore_original_limits()
+            _set_threads(self._before)
+
+
+def _set_threads(counts: list[int]) -> None:
+    for library, count in zip(_libraries(), counts, strict=True):
+        if library.num_threads != count:
+            # threadpoolctl 3.8 silently obeys only the first thread that set the count.
+            release = getattr(library, "clear_controlling_thread", lambda force: None)
+            release(force=True)
+            library.set_num_threads(count)
+            release(force=True)
 
 
 _serial_blas = _SerialBlas()

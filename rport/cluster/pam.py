@@ -25,6 +25,7 @@ from rport._inputs import (
 from rport._kernels.extended import long_mean
 from rport._kernels.pam import distances_with_gaps
 from rport._memory import require_memory
+from rport._options import settings
 from rport._progress import Progress
 from rport._result import Result, component, result
 from rport._threads import for_each, spans
@@ -164,7 +165,7 @@ class Dissimilarity(Dist):
         return f"Dissimilarities :\n{super()._text()}\n\n{self._footer()}"
 
     def _footer(self) -> str:
-        return f"Metric :  {self.metric} \nNumber of objects : {self.size}"
+        return f"Metric :  {self.metric} \nNumber of objects : {int(self.size)}"
 
 
 @result
@@ -240,7 +241,8 @@ class PAMSummary(PAM):
             lines.append(value_text(self.silinfo.avg_width))
         if self.diss is not None:
             lines.append(f"\n{len(self.diss)} dissimilarities, summarized :")
-            lines += [repr(summary(self.diss.values)), self.diss._footer()]
+            digits = max(3, settings.digits - 2)
+            lines += [repr(summary(self.diss.values, digits=digits)), self.diss._footer()]
         return lines
 
 

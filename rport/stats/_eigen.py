@@ -13,7 +13,9 @@ from rport._lapack import call, checked, fortran, with_workspace
 
 _EPS = np.finfo(float).eps
 _PANEL = 32
-_WHOLE = 128  # Up to this size, nothing is gained by stopping early.
+# A sign can hang on the last bit, in R too. Up to this size, syevr itself takes milliseconds, and
+# its rounding is the likeliest to be R's.
+_WHOLE = 256
 
 
 def leading_eigenpairs(matrix: Floats, k: int, every_value: bool) -> tuple[Floats, Floats]:
@@ -28,7 +30,7 @@ def leading_eigenpairs(matrix: Floats, k: int, every_value: bool) -> tuple[Float
     done, hopeful = 0, True
     while done < n:
         done += _reduce_panel(matrix, done, diagonal, beside, tau)
-        if hopeful and k < done < min(n - _WHOLE // 2, k + 16 * _PANEL):
+        if hopeful and k < done < min(n - 2 * _PANEL, k + 16 * _PANEL):
             values, inner = eigh_tridiagonal(
                 diagonal[:done], beside[: done - 1], lapack_driver="stemr"
             )

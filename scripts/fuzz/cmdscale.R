@@ -1,7 +1,7 @@
 source("inputs.R")
 
 for (i in seq_len(count / 1.5)) {
-  n <- if (chance(0.04)) between(129, 260) else some_size(1, 40)
+  n <- if (chance(0.04)) between(257, 330) else some_size(1, 40)
   d <- if (chance(0.5)) some_dist(n) else dist(some_matrix(n, extreme = FALSE), pick("euclidean", "manhattan"))
   if (chance(0.2)) d <- pick(as.matrix(d), unname(as.matrix(d)))
   given <- list(quote(d))

@@ -13,15 +13,13 @@ for (i in seq_len(count)) {
   if (chance(0.2)) given$keep.diss <- chance(0.5)
   if (chance(0.1)) given$keep.data <- chance(0.3)
   if (chance(0.2)) given$medoids <- order(uniform(n))[seq_len(k)] else if (chance(0.2)) given$nstart <- between(1, 4)
-  # Near a total of zero, the variants can keep R swapping for ever.
-  distinct <- if (inherits(x, "dist")) if (all(x > 0)) n else 0 else nrow(unique(x[complete.cases(x), , drop = FALSE]))
-  if (k < distinct - 1 && !anyNA(x) && chance(0.5)) {
+  if (chance(0.5)) {
     if (chance(0.3)) given$pamonce <- between(0, 6)
     else given$variant <- pick("o_1", "o_2", "f_3", "f_4", "f_5", "faster")
   }
-  # Infinite distances crash R, and distances that vanish beside 1 can keep it swapping.
-  sizes <- abs(unlist(x))
-  if (any(is.infinite(sizes)) || any(sizes > 0 & sizes < 1e-12, na.rm = TRUE)) next
+  if (any(is.infinite(unlist(x)))) next  # These can crash R.
+  setTimeLimit(cpu = 1)  # Rounding can keep R swapping for ever.
   fit <- try(do.call("pam", given), silent = TRUE)
+  setTimeLimit()
   if (inherits(fit, "pam") && chance(0.2)) attempt(summary(fit))
 }
