@@ -7,41 +7,35 @@ import numpy as np
 import pandas as pd
 
 from rport._arguments import choice, flag, whole
-from rport._attributes import SCALING, named_scaling, scaling_of, set_scaling
+from rport._attributes import named_scaling, scaling_of, set_scaling
 from rport._call import call_text
 from rport._inputs import (
     Floats,
     Ints,
-    Matrix,
     frame,
     frozen,
     names_of,
     read_labels,
     read_matrix,
     read_vector,
-    require_finite,
     series,
 )
 from rport._kernels.extended import long_mean
-from rport._kernels.pam import distances_with_gaps
 from rport._memory import require_memory
 from rport._options import settings
 from rport._progress import Progress
 from rport._result import Result, component, result
-from rport._threads import for_each, spans
 from rport.base.random import RNG, sample
-from rport.base.scale import scaling, standardize
 from rport.cluster._medoids import VARIANTS, Search, Variant, plain_sum
+from rport.cluster._pam_input import BARE, as_distances, largest, measure, standardized
 from rport.cluster.silhouette import COLUMNS, Silhouette, read_silhouette
-from rport.exceptions import ExtraWarning, RefusedError, depart, warn
-from rport.stats.dist import read_rows
-from rport.stats.distances import Dist, from_square, not_finite, read_dist
+from rport.exceptions import ExtraWarning, depart, warn
+from rport.stats.distances import Dist, read_dist
 
 _PARAMETERS = (
     *("x", "k", "diss", "metric", "medoids", "nstart", "stand", "cluster.only", "do.swap"),
     *("keep.diss", "keep.data", "variant", "pamonce", "trace.lev"),
 )
-_BARE: dict[str, Any] = {"diag": None, "upper": None}  # Attributes that R's pam does not set.
 _OBJECTIVE = pd.Index(["build", "swap"])
 _CLUSINFO = pd.Index(["size", "max_diss", "av_diss", "diameter", "separation"])
 _ISOLATION = pd.CategoricalDtype(["no", "L", "L*"])
@@ -86,7 +80,7 @@ def pam(
             raise ValueError("`keep_data` needs observations, but `x` holds distances")
         if stand or metric != "euclidean":
             warn("`metric` and `stand` have no effect, since `x` holds distances", ExtraWarning)
-        given = x if isinstance(x, Dist) else _as_distances(x)
+        given = x if isinstance(x, Dist) else as_distances(x)
         distances, n = read_dist(given, "x"), int(given.size)
         labels = read_labels(given.labels, n, "x.labels")
     else:
@@ -104,10 +98,10 @@ def pam(
         "use a sample of them, or `kmeans`",
     )
     if not diss:
-        data, used = _standardized(raw) if stand else (raw, {})
-        distances = _distances(data, metric, scaling_of(x) | used)
+        data, used = standardized(raw) if stand else (raw, {})
+        distances = measure(data, metric, scaling_of(x) | used)
 
-    search = Search(distances, n, _largest(distances, n, labels))
+    search = Search(distances, n, largest(distances, n, labels))
     objective = _best_search(search, k, start, count, search_variant if do_swap else None, rng)
     cluster, centres = search.clusters()
     clustering = series(cluster + 1, labels)
@@ -127,11 +121,12 @@ def pam(
     )
     if diss:
         if keep_diss:
-            fit.diss = Dissimilarity(**vars(given) | {"values": distances.copy()})
+            fit.diss = Dissimilarity(**vars(given))
+            fit.diss.values = distances.copy()
         return fit
     fit.medoids = frame(raw.values[centres], None if labels is None else fit.medoids, raw.columns)
     if n < 100 if keep_diss is None else keep_diss:
-        fit.diss = Dissimilarity(distances.copy(), n, labels, **_BARE, metric=metric)
+        fit.diss = Dissimilarity(distances.copy(), n, labels, **BARE, metric=metric)
     if keep_data:
         fit.data = frame(data.values.copy(order="K"), labels, raw.columns)
         set_scaling(fit.data, named_scaling(x) | {key: series(used[key]) for key in used})
@@ -154,12 +149,15 @@ class SilInfo(Result):
 class Dissimilarity(Dist):
     """The `Dist` that `pam` keeps, which also records its `metric`."""
 
-    r_class: ClassVar = ("dissimilarity", "dist")
+    r_class: ClassVar = ("dissimilarity", "dist")  # type: ignore[assignment]
 
     metric: str = "unspecified"
 
     def r_attributes(self) -> dict[str, Any]:
-        return super().r_attributes() | {"Metric": self.metric}
+        found = super().r_attributes()
+        if self.diag is None:  # R made these distances itself, and sets their labels last.
+            return {"Size": self.size, "Metric": self.metric} | found
+        return found | {"Metric": self.metric}
 
     def _text(self) -> str:
         return f"Dissimilarities :\n{super()._text()}\n\n{self._footer()}"
@@ -188,7 +186,7 @@ class PAM(Result):
     call: str | None
     data: pd.DataFrame | None = component(optional=True, default=None)
 
-    def _text(self) -> str:
+    def _text(self, digits: int | None = None) -> str:
         from rport._format import matrix_text, value_text, vector_text
 
         if isinstance(self.medoids, pd.DataFrame):
@@ -201,15 +199,15 @@ class PAM(Result):
             table = table.astype(int if _are_numbers(self.medoids) else str)
         return "\n".join(
             [
-                *("Medoids:", matrix_text(table, rows, pd.Index(["ID", *names]))),
+                *("Medoids:", matrix_text(table, rows, pd.Index(["ID", *names]), digits)),
                 *("Clustering vector:", value_text(self.clustering)),
-                *("Objective function:", value_text(self.objective)),
-                *self._details(),
+                *("Objective function:", value_text(self.objective, digits)),
+                *self._details(digits),
                 *("\nAvailable components:", vector_text(self.keys())),
             ]
         )
 
-    def _details(self) -> list[str]:
+    def _details(self, digits: int | None) -> list[str]:
         return []
 
     def _summary(self) -> "PAMSummary":
@@ -224,25 +222,25 @@ class PAMSummary(PAM):
 
     r_class: ClassVar[tuple[str, ...]] = ("summary.pam",)
 
-    def _details(self) -> list[str]:
+    def _details(self, digits: int | None) -> list[str]:
         from rport._format import value_text, vector_text
         from rport.base.summary import summary
 
-        lines = ["\nNumerical information per cluster:", value_text(self.clusinfo)]
+        lines = ["\nNumerical information per cluster:", value_text(self.clusinfo, digits)]
         lines.append("\nIsolated clusters:")
         for kind in ("L", "L*"):
             names = np.array(self.isolation.index[self.isolation == kind], dtype=str)
             lines.append(f" {kind}-clusters: {vector_text(names, quote=False)}")
         if self.silinfo is not None:
-            lines += ["\nSilhouette plot information:", value_text(self.silinfo.widths)]
+            lines += ["\nSilhouette plot information:", value_text(self.silinfo.widths, digits)]
             lines.append("Average silhouette width per cluster:")
-            lines.append(value_text(self.silinfo.clus_avg_widths))
+            lines.append(value_text(self.silinfo.clus_avg_widths, digits))
             lines.append("Average silhouette width of total data set:")
-            lines.append(value_text(self.silinfo.avg_width))
+            lines.append(value_text(self.silinfo.avg_width, digits))
         if self.diss is not None:
             lines.append(f"\n{len(self.diss)} dissimilarities, summarized :")
-            digits = max(3, settings.digits - 2)
-            lines += [repr(summary(self.diss.values, digits=digits)), self.diss._footer()]
+            quartiles = summary(self.diss.values, digits=max(3, settings.digits - 2))
+            lines += [quartiles._text(digits), self.diss._footer()]
         return lines
 
 
@@ -293,78 +291,6 @@ def _starts(medoids: Any, nstart: Any, at_random: bool, n: int, k: int) -> tuple
             raise ValueError(f"`medoids` must hold {k} different row numbers from 1 to {n}")
         return numbers.astype(np.int64) - 1, 0
     return None, 1 if nstart is None else max(1, whole(nstart, "nstart", low=0))
-
-
-def _as_distances(x: Any) -> Dist:
-    values = read_matrix(x).values
-    if values.shape[1] == 1:
-        n = (1 + math.isqrt(1 + 8 * len(values))) // 2
-        return Dist(values[:, 0], n, **_BARE)
-    if len(values) != values.shape[1]:
-        raise RefusedError(
-            f"with `diss=True`, `x` must be square, not {len(values)} x {values.shape[1]}"
-        )
-    d = from_square(x, "x")
-    d.call = "as.dist.default(m = x)"
-    return d
-
-
-def _standardized(x: Matrix) -> tuple[Matrix, dict[str, Floats]]:
-    """Centre each column and divide it by its mean absolute deviation."""
-    _require_no_infinity(x)
-    means, deviations = scaling(x, True, False)[0], np.empty(x.values.shape[1])
-    for j, column in enumerate(x.values.T):
-        present = column[~np.isnan(column)]
-        if len(present) and (present == present[0]).all():
-            raise _constant_column(x, j)
-        deviations[j] = long_mean(frozen(np.abs(present - long_mean(frozen(present)))))
-    values = frozen(standardize(x.values, means, deviations))
-    return x._replace(values=values), dict(zip(SCALING, (means, deviations), strict=True))
-
-
-def _constant_column(x: Matrix, j: int) -> RefusedError:
-    return RefusedError(
-        f"{x.column(j)} of `x` is constant, so scaling makes it NaN, and R would silently stretch "
-        "every distance to make up for it: drop the column"
-    )
-
-
-def _require_no_infinity(x: Matrix) -> None:
-    if np.isinf(x.values).any():
-        try:
-            require_finite(x._replace(values=np.where(np.isnan(x.values), 0, x.values)))
-        except ValueError as error:
-            raise RefusedError(f"{error}, from which R would choose medoids blindly") from None
-
-
-def _distances(x: Matrix, metric: str, scaled: dict[str, Floats]) -> Floats:
-    n, p = x.values.shape
-    if np.isfinite(x.values).all():
-        return frozen(read_rows(x.values, metric, 2).distances())
-    _require_no_infinity(x)
-    if (constant := np.equal(scaled.get("scaled:scale", 1), 0)).any():
-        raise _constant_column(x, int(constant.argmax()))
-    rows, out = frozen(np.ascontiguousarray(x.values)), np.empty(n * (n - 1) // 2)
-    for_each(
-        lambda span: distances_with_gaps(rows, metric == "euclidean", *span, out),
-        spans(n, 2**23 // (n * p)),
-        "pam",
-    )
-    return frozen(out)
-
-
-def _largest(distances: Floats, n: int, labels: pd.Index | None) -> float:
-    bounds: list[float] = []
-    for start, stop in spans(len(distances), 2**17):
-        bounds += [distances[start:stop].min(), distances[start:stop].max()]
-    if np.isnan(bounds).any():
-        raise not_finite(np.where(np.isinf(distances), 0, distances), n, labels, "x")
-    if np.isinf(bounds).any():
-        error = not_finite(distances, n, labels, "x")
-        raise RefusedError(f"{error}, from which R would choose medoids blindly")
-    if np.abs(bounds).max() > 1e307 / n:
-        raise RefusedError("the distances in `x` are too large to add up: change their unit")
-    return float(max(bounds))
 
 
 def _best_search(
