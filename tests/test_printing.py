@@ -45,6 +45,7 @@ def test_a_star_import_leaves_the_builtins():
         ([1.5, "a", True], '[1] "1.5"  "a"    "TRUE"'),
         ([np.nan, _format.NAN], "[1]  NA NaN"),
         ([2**62 + 1], "[1] 4611686018427387905"),
+        (pd.Series([2**53 + 1, None], dtype="Int64"), "[1] 9007199254740993               NA"),
         (np.ma.array([1.5, 2], mask=[0, 1]), "[1] 1.5  NA"),
         (pd.Series([1, None], dtype="Int64"), "[1]  1 NA"),
         (pd.Series([1.5, None], dtype="float64[pyarrow]"), "[1] 1.5  NA"),

@@ -28,7 +28,14 @@ def iris():
 
 def test_tables_and_summaries_survive_pickle_and_deepcopy(iris):
     y = iris["Species"]
-    for x in (r.table(y), r.table(y, y), r.summary(y), r.summary(iris), r.summary([1, None])):
+    for x in (
+        r.table(y),
+        r.table(y, y),
+        r.table(y, y, dnn=None),
+        r.summary(y),
+        r.summary(iris),
+        r.summary([1, None]),
+    ):
         for again in (pickle.loads(pickle.dumps(x)), copy.deepcopy(x)):
             assert type(again) is type(x)
             assert repr(again) == repr(x)
@@ -42,6 +49,14 @@ def test_a_table_is_usable_as_pandas(iris):
     assert type(counts / 150) is pd.DataFrame
     assert r.table([3, 3, 7])[3] == 2
     assert r.summary([1, 2, 6])["Mean"] == 3
+
+
+def test_levels_keep_their_own_text():
+    ids = r.table([2**53 + 1, 2**53], useNA="always")
+    assert r.attr(ids, "dimnames") == [["9007199254740992", "9007199254740993", None]]
+    days = r.table(pd.to_datetime(["2020-01-02", "2019-05-01", None]), useNA="ifany")
+    assert r.attr(days, "dimnames") == [["2019-05-01", "2020-01-02", None]]
+    assert r.table([100000, 2], exclude=1e5).to_dict() == {2: 1}
 
 
 def test_headers_are_the_plain_variables_and_keywords(iris):
@@ -81,6 +96,7 @@ def test_the_quick_order_of_ascii_is_unicodes():
         (lambda: r.table([1], dnn=["a", "b"]), ValueError, "`dnn`"),
         (lambda: r.table(pd.Series([[1], [2]])), TypeError, "single values"),
         (lambda: r.table(np.arange(10**6), np.arange(10**6)), r.TooLargeError, "1,000,000 x"),
+        (lambda: r.summary(r.table([1])), NotImplementedError, "no summary"),
         (lambda: r.summary([1], maxsum=2), TypeError, "`maxsum`"),
         (
             lambda: r.summary(pd.DataFrame({"day": pd.date_range("2020", periods=2)})),

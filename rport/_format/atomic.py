@@ -27,7 +27,8 @@ _TYPES = {
 class Atomic(NamedTuple):
     """An array and R's class for it: logical, integer, numeric or character.
 
-    Logicals and integers with an NA among them are floats. Text is objects, with None for NA.
+    Logicals and integers with an NA among them are floats, or objects if floats would round them.
+    Text is objects, with None for NA.
     """
 
     kind: str
@@ -53,7 +54,10 @@ def read_atomic(x: Any) -> Atomic:
             factor = pd.Categorical(x)
             return Atomic("character", np.append(as_text(factor.categories), [None])[factor.codes])  # type: ignore[list-item]
         if not isinstance(x.dtype, np.dtype) and x.dtype.kind in "biuf":
-            return Atomic(_TYPES[x.dtype.kind], x.to_numpy(dtype=np.float64, na_value=np.nan))
+            floats = x.to_numpy(dtype=np.float64, na_value=np.nan)
+            if x.dtype.kind == "f" or not _is_rounded(floats):
+                return Atomic(_TYPES[x.dtype.kind], floats)
+            x = x.astype(object)
         if isinstance(x.dtype, pd.StringDtype):
             return Atomic("character", x.to_numpy(dtype=object, na_value=None))
         x = x.to_numpy()
@@ -121,7 +125,9 @@ def columns(
         write = partial(_strings, mark, na)
         return [Column(_text_width(each, mark, na), write) for each in values.T]
     write = partial(_whole_numbers, kind, na)
-    if len(values) > 3:  # The widest is the least, the greatest or an NA.
+    if (
+        len(values) > 3 and values.dtype != object
+    ):  # The widest is the least, the greatest or an NA.
         values = np.array([np.fmin.reduce(values), np.fmax.reduce(values), values.max(axis=0)])
     return [Column(widest(write(each)) or 1, write) for each in values.T]
 
@@ -139,13 +145,16 @@ def _from_objects(values: NDArray[Any]) -> Atomic:
     if kind == "character":
         found = np.full(len(flat), None, dtype=object)
         found[~missing] = present if inferred == "string" else _written(present)
-    elif kind == "integer" and not missing.any():
-        found = np.array(flat.tolist())
-        found = found.astype(np.float64) if found.dtype == object else found  # Beyond 64 bits.
     else:
         missing[missing] = [not isinstance(each, float) for each in flat[missing]]  # NaN stays.
-        found = np.where(missing, np.nan, flat).astype(np.float64)
+        exact = np.where(missing, np.nan, flat)
+        found = exact.astype(np.float64)
+        found = exact if kind == "integer" and _is_rounded(found) else found
     return Atomic(kind, found.reshape(values.shape))
+
+
+def _is_rounded(integers: NDArray[np.float64]) -> bool:
+    return bool((np.abs(integers) >= 2**53).any())
 
 
 def _written(values: NDArray[Any]) -> Any:

@@ -24,7 +24,10 @@ def signif(x: float, digits: int) -> float:
         return x
     shift = digits - 1 - math.floor(math.log10(abs(x)))
     scale, rest = _scales(abs(shift))
-    return round(x * scale * rest) / scale / rest if shift > 0 else round(x / scale) * scale
+    if shift > 0:
+        return round(x * scale * rest) / scale / rest
+    nearest = round(x / scale) * scale
+    return nearest if math.isfinite(nearest) else math.trunc(x / scale) * scale
 
 
 def zapsmall(values: list[float], digits: int) -> list[float]:

@@ -1,5 +1,6 @@
 """Pandas objects that show themselves as R's text."""
 
+import pickle
 from typing import Any
 
 
@@ -10,7 +11,7 @@ class Shown:
         return self._text()
 
     def __deepcopy__(self, memo: Any = None) -> Any:
-        return type(self)(super().__deepcopy__(memo))  # type: ignore[call-arg, misc]
+        return pickle.loads(pickle.dumps(self))  # pandas' own copy would be plain.
 
     def _text(self, digits: int | None = None) -> str:
         raise NotImplementedError

@@ -226,7 +226,7 @@ def _as_array(x: Any) -> _Array:
         axes = [axis if r_class else names_of(axis) for axis in x.axes]
         names = [None if axis is None else _Names(axis) for axis in axes]
         if hasattr(type(x), "r_titles"):
-            found["dimnames"] = _Pairs(x.r_titles(), names)
+            found["dimnames"] = _Pairs(x.r_titles() or [""] * len(names), names)
         elif any(names):
             found = {"names": names[0]} if x.ndim == 1 else {"dimnames": _Pairs(["", ""], names)}
         found |= named_scaling(x)

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ def is_list(x: Any) -> bool:
 
 def is_opaque(x: Any) -> bool:
     """Whether `x` is no data at all, but a plot or the like, which is shown by its type."""
-    is_data = pd.api.types.is_scalar(x) or pd.api.types.is_list_like(x)
+    is_data = pd.api.types.is_scalar(x) or isinstance(x, Collection)
     return not (is_data or isinstance(x, Result) or hasattr(x, "__array__"))
 
 

@@ -30,7 +30,8 @@ def print(
     A DataFrame is R's matrix if rport made it as one (`scale(x)`, `km.centers`, or a part of
     these) or if it has no column names, and otherwise R's data frame; `matrix` overrules that.
     `quote` and `na_print` are for vectors and matrices, `right` is for matrices, and `row_names`
-    is for data frames. A result of `clusGap` takes `method` and `SE_factor`.
+    is for data frames. A table takes `zero_print`, a summary `zdigits`, and a result of `clusGap`
+    `method` and `SE_factor`.
     """
     style = {"quote": quote, "na_print": na_print, "right": right, "row_names": row_names}
     sys.stdout.write(print_text(x, digits, matrix=matrix, **style, **more) + "\n")

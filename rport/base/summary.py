@@ -37,7 +37,7 @@ def summary(object: Any, **arguments: Any) -> Any:
         return Summary([0, "NULL", "NULL"], ["Length", "Class", "Mode"])
     if "dist" in getattr(object, "r_class", ()):
         object = np.asarray(object)
-    elif hasattr(object, "r_names") or isinstance(object, dict):
+    elif hasattr(type(object), "r_class") or isinstance(object, dict):
         raise NotImplementedError(
             f"a {type(object).__name__} has no summary: `r.str` lists its components"
         )
@@ -57,9 +57,10 @@ class Summary(Shown, pd.Series):
     __module__ = "rport"
     r_class: ClassVar = ("summaryDefault", "table")
 
-    def _text(self, digits: int | None = None) -> str:
+    def _text(self, digits: int | None = None, zdigits: int = 4) -> str:
+        zdigits = whole(zdigits, "zdigits", -22, 22)
         kind = "numbers" if self.dtype.kind == "f" else "text"
-        (cells,) = _cells([_Facts(kind, self.index.tolist(), self.tolist())], digits)
+        (cells,) = _cells([_Facts(kind, self.index.tolist(), self.tolist())], digits, zdigits)
         if _MISSING not in self.index:
             cells = ["" if each.strip() in ("NA", "NaN") else each for each in cells]
         return _format.vector_text([each.rstrip() for each in cells], self.index, quote=False)
@@ -173,11 +174,13 @@ def _of_table(
     return FrameSummary(grid, [""] * height, heads, dtype=object)
 
 
-def _cells(summaries: list[_Facts], digits: int | None) -> list[list[str]]:
+def _cells(summaries: list[_Facts], digits: int | None, zdigits: int = 4) -> list[list[str]]:
     """R's ``format`` of each summary."""
     digits = digits or max(3, _format.default_digits() - 3)
     # In R, the count of NA has a say in which numbers are small enough to drop.
-    rows = [zapsmall(values, digits + 4)[:6] for kind, _, values in summaries if kind == "numbers"]
+    rows = [
+        zapsmall(values, digits + zdigits)[:6] for kind, _, values in summaries if kind == "numbers"
+    ]
     numbers = np.reshape(rows, (-1, 6))
     laid = zip(styles(numbers.T, digits), numbers, strict=True)
     found = []

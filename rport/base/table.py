@@ -23,7 +23,7 @@ def table(
     *vectors: Any,
     exclude: Any = _ONLY_NA,
     useNA: str | None = None,
-    dnn: Any = None,
+    dnn: Any = ...,
     deparse_level: int = 1,
     **named: Any,
 ) -> "Table | CrossTable":
@@ -33,7 +33,8 @@ def table(
 
     Levels are in R's order in an English locale; a categorical keeps its own, unused ones too.
     `useNA` is "no", "ifany" or "always"; it is "no" unless `exclude` lets NA through. The headers
-    are `dnn`, or else the keywords, or else the names of the arguments that are plain variables.
+    are `dnn`, or else the keywords, or else the names of the arguments that are plain variables;
+    `dnn=None` leaves out the header lines.
     """
     written = call_text("table", _PARAMETERS, "")
     titles = _titles(written, len(vectors), whole(deparse_level, "deparse_level", 0, 2))
@@ -46,12 +47,14 @@ def table(
         raise NotImplementedError(
             f"`table` counts one or two vectors, not {len(given)}: use `DataFrame.value_counts`"
         )
-    headers = [title for title, _ in given] if dnn is None else np.atleast_1d(dnn).tolist()
+    headers = (
+        [title for title, _ in given] if dnn is ... or dnn is None else np.atleast_1d(dnn).tolist()
+    )
     if len(headers) > len(given):
         raise ValueError(f"`dnn` has {len(headers)} names for {len(given)} vectors")
     headers += ["<NA>"] * (len(given) - len(headers))
 
-    excluded = [] if exclude is None else _format.as_text(exclude).tolist()
+    excluded = [] if exclude is None else _spellings(exclude)
     use = "ifany" if useNA is None else choice(useNA, "useNA", ("no", "ifany", "always"))
     if None in excluded and useNA is None:
         use = "no"
@@ -63,13 +66,19 @@ def table(
     factors = [_narrowed(each, excluded, use) for each in factors]
     counts = count_cells(factors)
     axes = [each.levels.rename(name or None) for each, name in zip(factors, headers, strict=True)]
-    return Table(counts, *axes) if len(axes) == 1 else CrossTable(counts, *axes)
+    if dnn is None:
+        axes = [each.rename(None) for each in axes]
+    made = Table(counts, *axes) if len(axes) == 1 else CrossTable(counts, *axes)
+    made._has_titles = dnn is not None
+    return made
 
 
 class _Counts(Shown):
     r_class: ClassVar = ("table",)
     axes: Any
     shape: Any
+    _metadata = ["_name", "_has_titles"]  # noqa: RUF012  # What pandas pickles.
+    _has_titles = True
 
     def r_attributes(self) -> dict[str, Any]:
         levels = [_format.as_text(axis).tolist() or None for axis in self.axes]
@@ -77,15 +86,22 @@ class _Counts(Shown):
 
     def r_titles(self) -> list[str]:
         """R's ``names(dimnames(x))``."""
-        return ["" if axis.name is None else str(axis.name) for axis in self.axes]
+        names = [axis.name for axis in self.axes] if self._has_titles else []
+        return ["" if name is None else str(name) for name in names]
 
-    def _text(self, digits: int | None = None) -> str:
+    def _text(self, digits: int | None = None, zero_print: str = "0") -> str:
         if 0 in self.shape:
             return f"< table of extent {' x '.join(map(str, self.shape))} >"
-        titles = self.r_titles()
-        if len(titles) == 1:
-            return f"{titles[0]}\n{_format.vector_text(self, self.axes[0], digits)}"
-        return _format.matrix_text(self, self.axes[0], self.axes[1], digits, titles=titles)
+        if not isinstance(zero_print, str):
+            raise TypeError(f"`zero_print` must be text, not {zero_print!r}")
+        cells, titles = np.asarray(self), self.r_titles()
+        if zero_print != "0":
+            zero = " " * (len(str(cells.max())) - 1) + zero_print
+            cells = np.where(cells == 0, zero, _format.as_text(cells))
+        if len(self.axes) == 1:
+            return "\n".join([*titles, _format.vector_text(cells, self.axes[0], digits, False)])
+        rows, columns = self.axes
+        return _format.matrix_text(cells, rows, columns, digits, False, True, titles=titles)
 
 
 class Table(_Counts, pd.Series):
@@ -172,6 +188,17 @@ def _has_near_ties(rising: Floats) -> bool:
     return bool(np.isclose(rising[1:], rising[:-1], rtol=1e-13, atol=0).any())
 
 
+def _spellings(exclude: Any) -> list[str | None]:
+    """The values as text. A whole number has two forms: 100000 and 1e+05."""
+    kind, values = _format.read_atomic(exclude)
+    texts = _format.as_text(exclude).ravel().tolist()
+    if kind in ("integer", "numeric"):
+        for each in values.ravel().tolist():
+            if abs(each) < 1e15 and each == int(each):
+                texts += [str(int(each)), *_format.as_text(float(each))]
+    return texts
+
+
 def _narrowed(factor: Factor, excluded: list[str | None], use: str) -> Factor:
     """Drop the levels that are excluded, and add one for NA if `use` asks for it."""
     codes, levels, was_factor, merged = factor
@@ -189,7 +216,7 @@ def _narrowed(factor: Factor, excluded: list[str | None], use: str) -> Factor:
     na_code = len(levels) if with_na and counts_na else -1
     recoded = np.append(np.where(kept, kept.cumsum() - 1, -1), na_code)
     if with_na:
-        levels = pd.Index([*levels, np.nan], dtype=object)
+        levels = pd.Index([*levels, np.nan], levels.dtype if levels.dtype.kind in "Mm" else object)
     return Factor(recoded[codes], levels)
 
 
