@@ -93,6 +93,13 @@ def test_bad_functions_are_named(arrests, function, message):
         r.clusGap(arrests, function, 3, B=2, rng=r.RNG(1))
 
 
+def test_sorted_values_are_not_paired_with_unsorted_ones(synthetic):
+    with pytest.raises(r.RefusedError, match="different orders"):
+        r.clusGap(synthetic, lambda x, k: {"cluster": r.hcut(x, k).cluster.sort_values()}, 2, B=1)
+    with pytest.raises(r.RefusedError, match="different orders"):
+        r.maxSE(pd.Series([3, 1, 2]).sort_values(), pd.Series([0.1, 0.2, 0.3]))
+
+
 def test_unknown_arguments_are_not_ignored(arrests):
     with pytest.raises(TypeError, match="n_start"):
         r.clusGap(arrests, r.kmeans, 3, n_start=5)

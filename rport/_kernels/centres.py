@@ -20,7 +20,7 @@ from rport._kernels.simd import LANES, bits, load, peek, prefetch, splat, store
 SLACK = 1 + 2.0**-20
 TINY = 1e-150
 _ROUND_UP = 1 + 2.0**-48
-_MOVES = 100  # Between anchors. More would loosen the bounds of rows looked at in between.
+_MOVES = 100  # Between anchors: enough to cancel out, and few enough to keep bounds tight.
 BLOCK = 512  # Rows whose wakeful ones are listed at once.
 
 CLUSTER = np.dtype(

@@ -31,7 +31,8 @@ from rport._kernels.rows import load_first
 from rport._kernels.simd import LANES, lane, load, peek, poke, splat, sqrt, store, where
 
 HARTIGAN_WONG, LLOYD, MACQUEEN = range(3)
-# A start's stages. Those that end in _DONE come after a whole pass over the rows.
+# A start's stages. Those that end in _DONE follow a pass over the rows; NEAREST_DONE also follows
+# a whole quick-transfer stage, and opens the next iteration.
 BEGIN, NEAREST, NEAREST_DONE, OPTIMAL, OPTIMAL_DONE, QUICK, QUICK_DONE, END, SUMS = range(9)
 # How a start ends, by R's `ifault`.
 CONVERGED, EMPTY, OUT_OF_ITERATIONS, OUT_OF_STEPS = 0, 1, 2, 4
@@ -262,10 +263,8 @@ def _follow(x: Any, run: Any, i: int, source: int, target: int) -> None:
         members = splat(run.clusters[a].members)
         for j in range(0, p, LANES):
             at = a * centres.shape[1] + j
-            gap = load_first(x, i * p + j, p - j) * splat(change) - load(centres, at) * splat(
-                change
-            )
-            store(centres, at, load(centres, at) + gap / members)
+            row, centre = load_first(x, i * p + j, p - j), load(centres, at)
+            store(centres, at, centre + (row - centre if side else centre - row) / members)
         note_drift(centres, run.anchors, a, SLACK, now)
     count_move(centres, run.anchors, now)
 

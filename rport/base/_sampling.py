@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rport._inputs import Floats, Ints, names_of, position, read_vector, require_same_order
+from rport._inputs import Floats, Ints, position, read_vector, require_same_order
 from rport._kernels import sampling, twister
 from rport._memory import require_memory
 from rport._threads import spans
@@ -99,7 +99,8 @@ def _probabilities(prob: Any, n: int, needed: int, x: Any) -> Floats:
     if len(weights) != n:
         raise ValueError(f"`prob` has {len(weights)} weights, but `x` has {n} items")
     if isinstance(x, (pd.Series, pd.DataFrame)):
-        require_same_order(names_of(x.axes[-1]), names, "x", "prob")
+        order = prob.index if isinstance(prob, pd.Series) else names
+        require_same_order(x.axes[-1], order, "x", "prob")
     bad = ~np.isfinite(weights) | (weights < 0)
     if bad.any():
         at = int(bad.argmax())

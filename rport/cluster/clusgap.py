@@ -23,6 +23,7 @@ from rport._inputs import (
     read_vector,
     require_finite,
     require_same_order,
+    row_order,
 )
 from rport._jobs import run_jobs, runs_in_place
 from rport._kernels.twister import fill_uniform
@@ -105,12 +106,12 @@ def maxSE(f: Any, SE_f: Any, method: str = "firstSEmax", SE_factor: float = 1) -
     is the first value within that many of the next one.
     """
     method = choice(method, "method", _RULES)
-    (values, names), (errors, error_names) = read_vector(f, "f"), read_vector(SE_f, "SE_f")
+    values, errors = read_vector(f, "f").values, read_vector(SE_f, "SE_f").values
     if not 1 <= len(values) == len(errors):
         raise ValueError(
             f"`f` and `SE_f` need one length of 1 or more, not {len(values)} and {len(errors)}"
         )
-    require_same_order(names, error_names, "f", "SE_f")
+    require_same_order(row_order(f), row_order(SE_f), "f", "SE_f")
     if not (errors >= 0).all():
         at = int((errors >= 0).argmin())
         raise ValueError(f"`SE_f` must be at least 0, but value {at + 1} is {errors[at]}")

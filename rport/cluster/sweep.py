@@ -16,9 +16,9 @@ from rport._inputs import (
     as_pandas,
     frame,
     frozen,
-    names_of,
     read_matrix,
     require_same_order,
+    row_order,
 )
 from rport._jobs import run_jobs, runs_in_place
 from rport._kernels.pair_sums import sum_to_later_rows
@@ -198,8 +198,8 @@ def _labels_of(fit: Any, x: Matrix) -> Ints:
             f"`FUNcluster` returned labels of shape {labels.shape} for {len(x.values)} rows, "
             "and R would recycle them"
         )
-    if isinstance(labels, pd.Series):
-        require_same_order(x.index, names_of(labels.index), "x", "cluster")
+    rows = pd.RangeIndex(len(labels)) if x.index is None else x.index
+    require_same_order(rows, row_order(labels), "x", "cluster")
     if isinstance(labels.dtype, np.dtype) and labels.dtype.kind in "iu":
         return np.array(labels, dtype=np.int64)
     codes = pd.factorize(labels, sort=True)[0] + 1
