@@ -220,7 +220,7 @@ def _component(value: RValue, annotation: str) -> Any:
 
     is_array = expects("ndarray|NDArray|Ints|Floats")
     if value.kind in ("other", "function") or "ggplot" in value.classes:
-        return Foreign("function" if "function" in (value.kind, *value.data[:1]) else "plot")
+        return Foreign("plot" if expects("ggplot") else "function")
     if value.kind == "logical" and len(value) == 1 and _has_na(value) and expects("None|Optional"):
         return None  # As for a tree that pheatmap did not grow.
     if value.kind not in (*NUMERIC, "character") or set(value.classes) - _TRANSPARENT:
@@ -229,9 +229,7 @@ def _component(value: RValue, annotation: str) -> Any:
         found = _matrix_frame(value) if expects("DataFrame") or not is_array else _array(value)
     elif value.kind == "logical" and len(value) == 1 and expects("bool"):
         return decode(value)
-    elif expects("Index") and not (
-        value.kind in NUMERIC and expects("ndarray|NDArray|Ints|Floats")
-    ):
+    elif expects("Index") and not (value.kind in NUMERIC and is_array):
         return _index(value)
     elif expects("Series") and (value.names or not is_array):
         return _series(value)

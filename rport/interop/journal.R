@@ -37,6 +37,10 @@ write_call <- function(record, value) {
 
 stored_parts <- function(record, arguments, value, returned) {
   spec <- record$spec
+  if (spec$package == "dendextend") { # It takes dendrograms where rport takes trees.
+    is_dendrogram <- vapply(arguments, inherits, NA, "dendrogram")
+    arguments[is_dendrogram] <- lapply(arguments[is_dendrogram], stats::as.hclust)
+  }
   shown <- options()[c("digits", "width", "max.print", "scipen")]
   parts <- list(arguments = vapply(arguments, store, 0L), options = store(unlist(shown)))
   if (spec$draws) parts[c("before", "after")] <- list(store(record$before), store(record$after))
@@ -44,7 +48,7 @@ stored_parts <- function(record, arguments, value, returned) {
   if (spec$prints) {
     arguments[[1L]] <- with_short_call(arguments[[1L]])
     parts$printed <- output_of(get(spec$name, asNamespace(spec$package)), arguments)
-    if (is.null(parts$printed)) stop("rport prints with a decimal point only")
+    if (is.null(parts$printed)) stop("R printed with another decimal mark, or not in UTF-8")
   } else if (length(spec$keeps)) {
     kept <- lapply(spec$keeps, function(name) do.call(`$`, list(value, name)))
     parts$value <- store(structure(kept, names = spec$keeps))
@@ -62,18 +66,21 @@ output_of <- function(fun, arguments) {
   output <- rawConnection(raw(), "w")
   sink(output)
   on.exit({ sink(); close(output) })
-  tryCatch(
-    { do.call(fun, arguments, quote = TRUE); enc2utf8(rawToChar(rawConnectionValue(output))) },
-    error = function(e) NULL
-  )
+  printed <- tryCatch({ do.call(fun, arguments, quote = TRUE); TRUE }, error = function(e) FALSE)
+  text <- in_utf8(rawToChar(rawConnectionValue(output)))
+  escapes <- "<U[+][0-9A-F]+>|<[0-9a-f]{2}>|\\\\[23][0-7]{2}"
+  if (printed && (l10n_info()$`UTF-8` || !grepl(escapes, text, useBytes = TRUE))) text
 }
+
+# In the C locale R takes a script's UTF-8 for bytes, which are best left as they are.
+in_utf8 <- function(text) if (l10n_info()$MBCS || l10n_info()$`Latin-1`) enc2utf8(text) else text
 
 # ---- Code as text ----
 
 short_text <- function(code) {
   lines <- deparse(code, width.cutoff = 200L, nlines = 3L, backtick = TRUE, control = "keepNA")
   text <- if (length(lines) > 1L) paste(trimws(lines), collapse = " ") else lines
-  enc2utf8(if (nchar(text, "bytes") > 200L) paste0(substr(text, 1L, 196L), " ...") else text)
+  in_utf8(if (nchar(text, "bytes") > 200L) paste0(substr(text, 1L, 196L), " ...") else text)
 }
 
 call_text <- function(call, name) {
@@ -136,8 +143,7 @@ plain <- function(x, depth = 0L) {
   if (is.null(x)) return(x)
   if (is.function(x)) return(marked(function_name(x), "function"))
   if (inherits(x, "formula")) return(marked(paste(deparse(x, 500L), collapse = " "), "formula"))
-  if (is.call(x)) return(marked(enc2utf8(deparse(short_call(x))), "call"))
-  if (inherits(x, "dendrogram")) x <- tryCatch(stats::as.hclust(x), error = function(e) x)
+  if (is.call(x)) return(marked(in_utf8(deparse(short_call(x))), "call"))
   simple <- typeof(x) %in% c("logical", "integer", "double", "character", "list")
   if (!simple || isS4(x) || depth > 10L || inherits(x, c("ggplot", "gtable", "dendrogram"))) {
     return(marked(class(x)[[1L]], "other"))
@@ -145,7 +151,7 @@ plain <- function(x, depth = 0L) {
   class <- oldClass(x)
   oldClass(x) <- NULL
   if (is.list(x)) for (i in seq_along(x)) x[i] <- list(plain(x[[i]], depth + 1L))
-  if (is.character(x)) x <- enc2utf8(x)
+  if (is.character(x)) x <- in_utf8(x)
   for (name in names(attributes(x))) {
     held <- attr(x, name, TRUE)
     if (!is.atomic(held) && name != "dimnames") attr(x, name) <- plain(held, depth + 1L)

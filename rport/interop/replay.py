@@ -22,7 +22,7 @@ from rport.interop.decode import UnsupportedError, decode
 from rport.interop.encode import encode
 from rport.interop.functions import FUNCTIONS, Function
 from rport.interop.plot_data import plot_data
-from rport.interop.recording import RecordedCall, Recording
+from rport.interop.recording import Argument, RecordedCall, Recording
 from rport.interop.translate import PythonCall, translate
 from rport.interop.values import NULL, RValue
 from rport.interop.verdicts import SAME, Comparison, Verdict, different
@@ -121,6 +121,9 @@ def judge(
         return found
     if outcome.departures:
         return Comparison(Verdict.REFUSED, found.difference, outcome.departures[0])
+    sorts_text = call.function == "table" and any(map(_holds_text, call.arguments))
+    if sorts_text and about.get("collation") in ("C", "POSIX"):
+        return _not_covered("R ran in the C locale, and rport sorts text as in an English one")
     if python.left_out:
         return _not_covered(f"rport has no counterpart of `{python.left_out[0]}`")
     return found
@@ -232,6 +235,13 @@ def _warnings(call: RecordedCall, outcome: Outcome) -> Comparison:
     if outcome.warnings and not theirs:
         return different(f"R is silent, but rport warns: {outcome.warnings[0]}")
     return SAME
+
+
+def _holds_text(argument: Argument) -> bool:
+    value = argument.value
+    return any(
+        each.kind == "character" for each in (value.data if value.kind == "list" else [value])
+    )
 
 
 def _is_minkowski(python: PythonCall) -> bool:

@@ -23,8 +23,8 @@ from rport.interop.values import RValue
 PASSABLE = ("kmeans", "pam", "hcut")
 _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail")
 _TABLE_OPTIONS = ("exclude", "useNA", "dnn", "deparse.level")
-# Replaying writes no file and shows no picture, whatever the recording says.
-_WITHHELD = ("filename", "file", "silent", "ax", "rng")
+# Replaying writes no file, and shows no picture and no trace, whatever the recording says.
+_WITHHELD = ("filename", "file", "silent", "ax", "rng", "trace_lev")
 
 
 @dataclass

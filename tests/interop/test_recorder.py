@@ -153,6 +153,15 @@ def test_windows_files_and_odd_names(check, script):
     assert (status, seen(report)) == (0, [(4, "dist", 1)])
 
 
+def test_the_c_locale(check, script, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    status, report = check(script('d <- dist(c("é" = 1, b = 2))\ntable(c("a", "B"))\n'))
+    assert (status, [row["verdict"] for row in report["calls"]]) == (
+        3,
+        ["identical", "not covered"],
+    )
+
+
 def test_r_markdown(check, script, tmp_path):
     (tmp_path / "report").mkdir()
     script("a\n1\n5\n9\n", "report/data.csv")
