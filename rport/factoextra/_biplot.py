@@ -10,6 +10,7 @@ import plotnine as p9
 
 from rport._arguments import choice, number
 from rport._inputs import Floats, read_matrix, require_finite, row_order
+from rport.exceptions import ExtraWarning, warn
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._labels import geom_point_labels
 from rport.factoextra._style import gradient_colors, group_scales, share
@@ -147,7 +148,7 @@ def color_scales(
     sides: list[Side], palette: Any, gradient: Any
 ) -> tuple[list[Any], dict[str, str]]:
     """The scales that the sides share, and the titles of their legends."""
-    scales, titles = [], {}
+    scales, titles, used = [], {}, set()
     for aesthetic in ("color", "fill", "shape", "alpha"):
         users = [side for side in sides if aesthetic in side.mapped]
         if not users:
@@ -162,9 +163,17 @@ def color_scales(
         if grouped:
             levels = dict.fromkeys(level for each in grouped for level in each.cat.categories)
             scales += group_scales(pd.Index(levels), palette, [aesthetic])
+            used.add("palette")
         elif gradient is not None and aesthetic != "alpha":
             scale = p9.scale_color_gradientn if aesthetic == "color" else p9.scale_fill_gradientn
             scales.append(scale(colors=gradient_colors(gradient, "gradient_cols")))
+            used.add("gradient_cols")
+    for name, given, needs in (
+        ("palette", palette, "groups"),
+        ("gradient_cols", gradient, "numbers"),
+    ):
+        if given is not None and name not in used:
+            warn(f"`{name}` has no effect, since no colour shows {needs}", ExtraWarning)
     return scales, titles
 
 

@@ -166,7 +166,7 @@ def _text(at: Floats, text: str, size: float, color: Any, **style: Any) -> Text:
 
 
 def _page(ax: Axes) -> Floats:
-    return ax.bbox.size * 72 / ax.figure.dpi
+    return np.asarray(ax.bbox.size) * 72 / ax.figure.dpi
 
 
 def _in_points(ax: Axes, x: Any, y: Any) -> Floats:

@@ -33,7 +33,7 @@ def kept_data(x: Any, stand: bool) -> Any:
 def silhouette_info(sil: Silhouette) -> SilInfo:
     """The component `silinfo`."""
     info = silinfo_of(sil)
-    _note_repeats(info.widths.index)
+    note_repeats(info.widths.index)
     return info
 
 
@@ -41,7 +41,7 @@ def row_names(names: pd.Index | None, n: int) -> pd.Index:
     """The row names of a data frame with a row for each observation: R's "1", "2", ... if none."""
     if names is None:
         return pd.RangeIndex(1, n + 1).astype(str)
-    _note_repeats(names)
+    note_repeats(names)
     return names
 
 
@@ -55,6 +55,6 @@ def show(draw: Callable[[], Any]) -> None:
         draw().show()
 
 
-def _note_repeats(names: pd.Index) -> None:
-    if not names.is_unique:
+def note_repeats(names: pd.Index | None) -> None:
+    if names is not None and not names.is_unique:
         depart("R stops when two observations have the same name")

@@ -120,7 +120,8 @@ def outlines(
     data = pd.concat(pieces, ignore_index=True)
     if kind in ("convex", "confidence"):
         return [p9.geom_polygon(mapping, data, **look)]
-    return [p9.stat_ellipse(mapping, data, geom="polygon", type=kind, level=level, **look)]
+    look |= {"type": kind, "level": level, "segments": 52}  # As many corners as R's.
+    return [p9.stat_ellipse(mapping, data, geom="polygon", **look)]
 
 
 def _hull(xy: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The arguments that all the plots share, which R hands to ``ggpar``: palettes, titles, theme."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ _JOURNALS = {
     "aaas": "3B4992 EE0000 008B45 631879 008280 BB0021 5F559B A20056 808180 1B1919",
     "lancet": "00468B ED0000 42B540 0099B4 925E9F FDAF91 AD002A ADB6B6 1B1919",
 }
-_BREWER = {
+_BREWER: dict[Any, str] = {
     "qual": "Accent Dark2 Paired Pastel1 Pastel2 Set1 Set2 Set3",
     "div": "BrBG PiYG PRGn PuOr RdBu RdGy RdYlBu RdYlGn Spectral",
     "seq": "Blues BuGn BuPu GnBu Greens Greys Oranges OrRd PuBu PuBuGn PuRd Purples RdPu Reds "
@@ -118,12 +119,25 @@ def group_scales(
     key: dict[str, Any] = {"limits": list(levels), "labels": [as_typed(each) for each in levels]}
     if len(levels) > _MOST_KEYS:
         key["guide"] = None
-    made = {
+    made: dict[str, Any] = {
         "color": (p9.scale_color_manual, shades),
         "fill": (p9.scale_fill_manual, shades),
         "shape": (p9.scale_shape_manual, shapes),
     }
-    return [made[each][0](values=made[each][1], **key) for each in aesthetics]
+    scales = []
+    for kind, values in map(made.__getitem__, aesthetics):
+        scales.append(scale := kind(values=values, **key))
+        scale.palette = partial(
+            _all_of, values
+        )  # plotnine's own is a closure, which cannot pickle.
+    return scales
+
+
+def counting_axis(count: int) -> Any:
+    """An x axis for the categories 1 to `count`, with at most 20 of them written."""
+    step = -(-count // 20)
+    breaks: list[Any] = list(range(step, count + 1, step))
+    return p9.scale_x_discrete(breaks=breaks)
 
 
 def read_geoms(value: Any, name: str, choices: Sequence[str]) -> set[str]:
@@ -142,6 +156,10 @@ def share(value: Any, name: str) -> float:
 def rounded(value: float, digits: int) -> str:
     """R's ``paste(round(value, digits))``."""
     return label_text(round(float(value), digits) + 0.0)
+
+
+def _all_of(values: list[str], count: int) -> list[str]:
+    return values
 
 
 def _named(palette: str, n: int) -> list[str] | None:

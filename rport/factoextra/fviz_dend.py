@@ -9,7 +9,7 @@ import plotnine as p9
 from rport._arguments import choice, flag, number, whole
 from rport._format import display_width
 from rport._inputs import Ints
-from rport.exceptions import ExtraWarning, warn
+from rport.exceptions import ExtraWarning, depart, warn
 from rport.factoextra import _tree_layouts as layouts
 from rport.factoextra._labels import geom_leaf_labels, geom_point_labels
 from rport.factoextra._style import finish, palette_colors
@@ -63,7 +63,8 @@ def fviz_dend(
     type = choice(type, "type", ("rectangle", "circular", "phylogenic"))
     rect, horiz, repel = flag(rect, "rect"), flag(horiz, "horiz"), flag(repel, "repel")
     cluster = _cut(x, k, h)
-    shades = _node_colors(tree, cluster, k_colors if palette is None else palette)
+    palette = k_colors if palette is None else palette
+    shades = _node_colors(tree, cluster, palette)
     leaves = pd.DataFrame(
         {
             "label": np.array(label_texts(x.labels, tree.n, "x.labels"), object)[tree.leaves],
@@ -73,6 +74,7 @@ def fviz_dend(
     if label_cols is not None:
         leaves["col"] = np.resize(colors(label_cols, "label_cols"), tree.n)
     for name, idle, needs in (
+        ("k_colors", palette is not None and cluster is None, "`k` or `h`"),
         ("rect", rect and cluster is None, "`k` or `h`"),
         ("rect", rect and type != "rectangle", 'the type "rectangle"'),
         ("horiz", horiz and type != "rectangle", 'the type "rectangle"'),
@@ -101,7 +103,8 @@ def fviz_dend(
     parts.append(p9.geom_segment(size=lwd, lineend="projecting"))
     leaves[_ENDS] = layout.leaves
     if size and type == "phylogenic":
-        parts.append(geom_point_labels(p9.aes(label="label"), leaves, size=size, repel=repel))
+        look = {"size": size, "repel": repel, "first": True}
+        parts.append(geom_point_labels(p9.aes(label="label"), leaves, **look))
     elif size:
         parts.append(geom_leaf_labels(p9.aes(label="label"), leaves, size=size))
     segments = pd.DataFrame(layout.segments, columns=_ENDS).assign(col=shades[layout.nodes])
@@ -113,6 +116,7 @@ def fviz_dend(
 
 def _cut(tree: HClust, k: Any, h: Any) -> Ints | None:
     if k is None and h is not None:
+        depart("R colours one cluster more than lie below `h`")
         return cutree(tree, h=number(h, "h")).to_numpy()
     if k is None and isinstance(tree, HCut):
         k = tree.nbclust

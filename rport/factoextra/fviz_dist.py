@@ -73,7 +73,9 @@ def fviz_dist(
 def _fill_scale(gradient: Any, values: Floats) -> Any:
     if not isinstance(gradient, Mapping) or gradient.keys() | {"mid"} != _GRADIENT.keys():
         raise TypeError(f'`gradient` must be a dict of "low", "mid" and "high", not {gradient!r}')
-    stops = {name: color(each, "gradient") for name, each in gradient.items() if each is not None}
+    stops: dict[str, Any] = {
+        name: color(each, "gradient") for name, each in gradient.items() if each is not None
+    }
     known = values[np.isfinite(values)]
     limits = known.min(initial=0), known.max(initial=0) or 1
     if "mid" not in stops:

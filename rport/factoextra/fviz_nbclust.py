@@ -16,7 +16,7 @@ from rport.cluster.clusgap import ClusGap
 from rport.cluster.silhouette import silhouette
 from rport.cluster.sweep import sweep, within_sum
 from rport.exceptions import ExtraWarning, depart, warn
-from rport.factoextra._style import STEELBLUE, finish
+from rport.factoextra._style import STEELBLUE, counting_axis, finish
 from rport.factoextra.eclust import best_k, gap_statistic
 from rport.factoextra.hcut import hcut
 from rport.graphics.colors import color
@@ -133,12 +133,11 @@ def _marker(k: int, linecolor: str) -> Any:
 def _curve(
     table: pd.DataFrame, y: str, parts: list[Any], linecolor: str, title: str, ylab: str
 ) -> p9.ggplot:
-    step = -(-len(table) // 20)
     parts = [
         p9.geom_line(color=linecolor, na_rm=True),
         p9.geom_point(color=linecolor, na_rm=True),
         *parts,
-        p9.scale_x_discrete(breaks=list(range(step, len(table) + 1, step))),
+        counting_axis(len(table)),
     ]
     plot = p9.ggplot(table, p9.aes("clusters", y, group=1))
     titles = {"title": title, "x": "Number of clusters k", "y": ylab}

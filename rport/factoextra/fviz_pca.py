@@ -12,12 +12,13 @@ from rport._arguments import choice as one_of
 from rport._arguments import flag, number, whole
 from rport._inputs import Floats
 from rport.base.random import RNG, resolve, rnorm, set_seed, using
-from rport.exceptions import RefusedError, warn
+from rport.exceptions import ExtraWarning, RefusedError, warn
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._biplot import biplot_sides, color_scales
 from rport.factoextra._labels import geom_point_labels
 from rport.factoextra._style import (
     STEELBLUE,
+    counting_axis,
     finish,
     read_geoms,
     rounded,
@@ -77,11 +78,11 @@ def fviz_eig(
         parts.append(
             p9.geom_text(
                 p9.aes(label="text"),
-                bars.assign(text=texts),
+                bars.assign(text=texts)[:: -(-len(bars) // 15)],
                 ha=sides[round(2 * min(max(number(hjust, "hjust"), 0), 1))],
                 va="bottom",
                 nudge_y=heights.max() * 0.015,
-                size=min(10, 115 / len(bars)),
+                size=10 if len(bars) <= 10 else 8,
             )
         )
     if flag(parallel, "parallel"):
@@ -91,9 +92,8 @@ def fviz_eig(
             noise = _noise_level(X, variances, parallel_iter, parallel_seed, rng)[: len(bars)]
             lty = line_style(parallel_lty, 1)["linestyle"]
             parts += _joined(bars.assign(eig=noise), color(parallel_color, "parallel_color"), lty)
-    step = -(-len(bars) // 20)
     parts += [
-        p9.scale_x_discrete(breaks=list(range(step, len(bars) + 1, step))),
+        counting_axis(len(bars)),
         p9.scale_y_continuous(expand=(0.04, 0, 0.08, 0)),
     ]
     titles = {
@@ -152,6 +152,8 @@ def fviz_pca_biplot(
         observations.paint("color", col_ind, "col_ind")
     else:
         observations.group_by(habillage)
+        if not isinstance(col_ind, str) or col_ind != "black":
+            warn("`col_ind` has no effect, since `habillage` colours the points", ExtraWarning)
     observations.paint("fill", fill_ind, "fill_ind")
     observations.paint("alpha", alpha_ind, "alpha_ind")
     variables.paint("color", col_var, "col_var")
@@ -162,11 +164,17 @@ def fviz_pca_biplot(
     of_ind = read_geoms(geom if geom_ind is None else geom_ind, "geom_ind", ("point", "text"))
     of_var = read_geoms(geom_var, "geom_var", ("arrow", "point", "text"))
     size = positive(pointsize, "pointsize")
-    lettering = {"size": 2.5 * positive(labelsize, "labelsize"), "repel": flag(repel, "repel")}
+    lettering: dict[str, Any] = {
+        "size": 2.5 * positive(labelsize, "labelsize"),
+        "repel": flag(repel, "repel"),
+    }
     lettering["show_legend"] = False
 
-    dashes = {"linetype": "dashed", "color": "#555555", "size": 0.4}
-    parts = [p9.geom_hline(yintercept=0, **dashes), p9.geom_vline(xintercept=0, **dashes)]
+    dashes: dict[str, Any] = {"linetype": "dashed", "color": "#555555", "size": 0.4}
+    parts: list[Any] = [
+        p9.geom_hline(yintercept=0, **dashes),
+        p9.geom_vline(xintercept=0, **dashes),
+    ]
     labels = []
     if "ind" not in hidden:
         if flag(addEllipses, "addEllipses"):
@@ -180,7 +188,8 @@ def fviz_pca_biplot(
         if "arrow" in of_var:
             ends = {"x": 0, "y": 0, "xend": "x", "yend": "y"}
             head, width = p9.arrow(angle=20, length=0.08), positive(arrowsize, "arrowsize")
-            parts.append(variables.layer(p9.geom_segment, ends, size=width, arrow=head))
+            # Under the points, which thousands of arrows would hide.
+            parts.insert(2, variables.layer(p9.geom_segment, ends, size=width, arrow=head))
         if "point" in of_var:
             parts.append(variables.layer(p9.geom_point, size=size))
         if "text" in of_var and "var" in named:

@@ -13,7 +13,7 @@ from rport._result import component, result
 from rport.cluster.pam import SilInfo
 from rport.cluster.silhouette import silhouette
 from rport.exceptions import ExtraWarning, RefusedError, depart, warn
-from rport.factoextra._results import kept_data, show, silhouette_info
+from rport.factoextra._results import kept_data, note_repeats, show, silhouette_info
 from rport.factoextra.get_dist import get_dist, read_metric
 from rport.stats.cutree import cutree
 from rport.stats.distances import Dist
@@ -74,6 +74,7 @@ class HCut(HClust):
 def _labels_by_k(x: Any, ks: Sequence[int], **arguments: Any) -> list[Ints]:
     """The labels of ``hcut(x, k, **arguments)`` for each k, from one tree."""
     tree = _grow(x, ks, **arguments)[2]
+    note_repeats(tree.labels)
     return list(np.asarray(cutree(tree, ks)).reshape(-1, len(ks)).T)
 
 
