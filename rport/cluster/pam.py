@@ -25,7 +25,7 @@ from rport._memory import require_memory
 from rport._options import settings
 from rport._progress import Progress
 from rport._result import Result, component, result
-from rport.base.random import RNG, sample
+from rport.base.random import RNG, resolve, sample
 from rport.cluster._medoids import VARIANTS, Search, Variant, plain_sum
 from rport.cluster._pam_input import BARE, as_distances, largest, measure, standardized
 from rport.cluster.silhouette import COLUMNS, Silhouette, read_silhouette
@@ -72,7 +72,7 @@ def pam(
     cluster_only, do_swap = flag(cluster_only, "cluster_only"), flag(do_swap, "do_swap")
     keep_data = not diss if keep_data is None else flag(keep_data, "keep_data")
     keep_diss = None if keep_diss is None else flag(keep_diss, "keep_diss")
-    search_variant = _variant(variant, pamonce)
+    search_variant, rng = _variant(variant, pamonce), resolve(rng)
     if whole(trace_lev, "trace_lev", low=0):
         raise ValueError("`trace_lev` must be 0: rport does not print R's trace of the search")
     if diss:

@@ -21,6 +21,8 @@ class ModelFrame(NamedTuple):
 
 def model_frame(formula: str, data: Any, subset: Any, na_action: str | None) -> ModelFrame:
     """R's ``model.frame``. The formula is parsed, never evaluated."""
+    if not isinstance(formula, str):
+        raise TypeError(f"`formula` must be text such as '~ a + b', not a {type(formula).__name__}")
     table = None if data is None else as_pandas(data, "data")
     if not isinstance(table, pd.DataFrame):
         raise TypeError("a formula needs `data`, a data frame with the columns that it names")
@@ -30,6 +32,8 @@ def model_frame(formula: str, data: Any, subset: Any, na_action: str | None) -> 
         ("omit", "exclude", "fail", "pass"),
     )
     used, mentioned = _columns(formula, [str(name) for name in table.columns])
+    if not used:
+        raise ValueError(f"the formula {formula!r} leaves no columns")
     if subset is not None:
         table = table.iloc[_rows(subset, table)]
     for name, kind in table.dtypes.iloc[used].items():
@@ -58,7 +62,7 @@ def formula_text(formula: str) -> str:
 def _terms(formula: str) -> list[tuple[str, str, str]]:
     response, tilde, text = formula.partition("~")
     if not tilde or response.strip():
-        raise ValueError(f"`x` = {formula!r} is not a one-sided formula such as '~ a + b'")
+        raise ValueError(f"{formula!r} is not a one-sided formula such as '~ a + b'")
     if not text.lstrip().startswith(("+", "-")):
         text = "+" + text
     if _TERM.sub("", text):

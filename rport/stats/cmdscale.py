@@ -52,7 +52,10 @@ def cmdscale(
             warn(f"`{name}=True` has no effect with `list=False`")
 
     def solve() -> tuple[float, Floats | None, Floats, Floats]:
-        constant = _additive_constant(square) if add else 0.0
+        unit = max(square.max(), -square.min())
+        if 0 < unit < 1e-150:
+            raise RefusedError("the squares of `d` are too small for a double: change its unit")
+        constant = _additive_constant(square, unit) if add and unit else 0.0
         if add:
             np.fill_diagonal(np.add(square, constant, out=square), 0)
         centred = _double_centre(np.square(square, out=square))
@@ -142,11 +145,9 @@ def _double_centre(square: Floats) -> Floats:
     return square
 
 
-def _additive_constant(square: Floats) -> float:
+def _additive_constant(square: Floats, unit: float) -> float:
     """The largest c at which c^2 I - c linear - quadratic is singular (Cailliez 1983)."""
-    n, unit = len(square), max(square.max(), -square.min())
-    if not unit:
-        return 0.0
+    n = len(square)
     linear, quadratic = _double_centre(square * (2 / unit)), _double_centre((square / unit) ** 2)
 
     def is_euclidean(c: float, slack: float) -> bool:

@@ -124,14 +124,17 @@ class PRComp(Result):
     # That earlier scaling's mark, if the reported steps lead from the raw data to the scores.
     _scaled_mark: dict[Any, Any] | None = field(default=None, kw_only=True)
 
-    def _text(self) -> str:
+    def _text(self, print_x: bool = False) -> str:
         from rport._format import value_text
 
         rows, columns = np.shape(self.rotation)
-        return (
-            f"Standard deviations (1, .., p={np.size(self.sdev)}):\n{value_text(self.sdev)}\n\n"
-            f"Rotation (n x k) = ({rows} x {columns}):\n{value_text(self.rotation)}"
-        )
+        parts = [
+            f"Standard deviations (1, .., p={np.size(self.sdev)}):\n{value_text(self.sdev)}",
+            f"Rotation (n x k) = ({rows} x {columns}):\n{value_text(self.rotation)}",
+        ]
+        if flag(print_x, "print_x") and self.x is not None:
+            parts.append(f"Rotated variables:\n{value_text(self.x)}")
+        return "\n\n".join(parts)
 
     def _summary(self) -> "PRCompSummary":
         sdev = read_vector(self.sdev, "sdev").values
@@ -155,7 +158,7 @@ class PRCompSummary(PRComp):
 
     importance: pd.DataFrame = field(kw_only=True)
 
-    def _text(self, digits: int | None = None) -> str:
+    def _text(self, digits: int | None = None) -> str:  # type: ignore[override]
         from rport._format import default_digits, value_text
 
         digits = max(3, default_digits() - 3) if digits is None else digits
@@ -182,6 +185,8 @@ def _fit(x: Matrix, name: str, retx: Any, center: Any, scale: Any, tol: Any, ran
         )
 
     def keep(values: Floats) -> int:
+        if not np.isfinite(values[0]):
+            raise _svd.NotFiniteError
         if tol is None:
             return most
         sdev = _deviations(values, n)
