@@ -11,6 +11,7 @@ from .base.random import sample as sample
 from .base.random import set_seed as set_seed
 from .base.scale import scale as scale
 from .base.structure import str as str
+from .base.summary import FactorSummary as FactorSummary
 from .base.summary import FrameSummary as FrameSummary
 from .base.summary import Summary as Summary
 from .base.summary import summary as summary

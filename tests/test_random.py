@@ -130,3 +130,17 @@ def test_a_series_keeps_its_names_and_is_not_changed():
 def test_errors_name_the_cause(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+@pytest.mark.filterwarnings("ignore:the 'Rounding' sampler")
+def test_sample_kind_holds_for_one_seed_and_rngversion_for_all():
+    rounding, rejection = [40, 56, 85], [68, 129, 43]
+    r.set_seed(1, sample_kind="Rounding")
+    assert r.sample(150, 3).tolist() == rounding
+    with pytest.warns(r.ExtraWarning, match="R would keep 'Rounding'"):
+        r.set_seed(1)
+    assert r.sample(150, 3).tolist() == rejection
+    r.RNGversion("3.5.0")
+    for _ in range(2):
+        r.set_seed(1)
+        assert r.sample(150, 3).tolist() == rounding

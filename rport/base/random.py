@@ -20,7 +20,7 @@ from rport._kernels import twister
 from rport._memory import require_memory
 from rport._threads import spans
 from rport.base._sampling import PIECE, draw_uniformly, draw_weighted
-from rport.exceptions import DataWarning, warn
+from rport.exceptions import DataWarning, ExtraWarning, warn
 
 _SAMPLERS = {"Rounding": twister.ROUNDING, "Rejection": twister.REJECTION}
 _MOST_ITEMS = 4_500_000_000_000_000
@@ -37,17 +37,24 @@ def set_seed(
 
     R: ``set.seed(1, sample.kind = "Rounding")``. rport: ``r.set_seed(1, sample_kind="Rounding")``.
 
-    `sample_kind` is "Rejection", or "Rounding" for R before 3.6. As in R, leaving it out keeps
-    the current sampler, which starts as "Rejection". A seed of None is an unpredictable one.
+    `sample_kind` is "Rejection", or "Rounding" for R before 3.6. It holds for this seed; the
+    default is "Rejection" unless `RNGversion` changed it. A seed of None is an unpredictable one.
     """
     if kind is not None:
         choice(kind, "kind", ("Mersenne-Twister", "default"))
     if normal_kind is not None:
         choice(normal_kind, "normal_kind", ("Inversion", "default"))
-    with resolve(None).held() as state:
-        if sample_kind is not None:
-            state[0] = _sampler(sample_kind)
-        _seed(state, _checked_seed(seed))
+    rng, checked = resolve(None), _checked_seed(seed)
+    with rng.held() as state:
+        sampler = rng._default if sample_kind is None else _sampler(sample_kind)
+        if sample_kind is None and sampler != state[0]:
+            warn(
+                f"this seed goes back to the default sampler, where R would keep "
+                f"{rng.sample_kind!r}: pass `sample_kind` again, or call `RNGversion`",
+                ExtraWarning,
+            )
+        state[0] = sampler
+        _seed(state, checked)
 
 
 def RNGversion(vstr: str) -> list[str]:
@@ -67,7 +74,7 @@ def RNGversion(vstr: str) -> list[str]:
         before = ["Mersenne-Twister", "Inversion", rng.sample_kind]
         # R seeds the generator anew from one draw, even though its kind stays the same.
         _seed(state, int(runif(1)[0] * (2**32 - 1)))
-        state[0] = sampler
+        state[0] = rng._default = sampler
     return before
 
 
@@ -151,7 +158,7 @@ class RNG:
     def __init__(self, seed: float | None = None, sample_kind: str = "Rejection") -> None:
         self._lock = threading.RLock()
         self._state = np.empty(2 + twister.WORDS, np.uint32)
-        self._state[0] = _sampler(sample_kind)
+        self._state[0] = self._default = _sampler(sample_kind)
         _seed(self._state, _checked_seed(seed))
 
     @property
@@ -179,6 +186,8 @@ class RNG:
         if not words[3:].any():
             raise ValueError("`state` is all zeros, from which the generator never moves")
         with self._lock:
+            if words[0] != self._state[0]:
+                self._default = int(words[0])
             self._state[:] = words.astype(np.uint32)
 
     @contextmanager

@@ -104,6 +104,8 @@ class Dist(NDArrayOperatorsMixin, Result):
             "p": self.p,
             "call": self.call,
         }
+        if str(self.call).startswith("as.dist"):  # R's `str` shows them in the order made.
+            found = dict.fromkeys(["Labels", "Size", "call"]) | found
         return {name: value for name, value in found.items() if value is not None}
 
     def __len__(self) -> int:
