@@ -23,7 +23,7 @@ class Matrix(NamedTuple):
     """An n x p float64 matrix, contiguous in C or Fortran order, with NaN for NA."""
 
     values: Floats
-    index: pd.Index | None
+    index: pd.Index | None  # type: ignore[assignment]
     columns: pd.Index | None
 
     def row(self, i: int) -> str:
@@ -37,7 +37,7 @@ class Matrix(NamedTuple):
 
 class Vector(NamedTuple):
     values: Floats
-    index: pd.Index | None
+    index: pd.Index | None  # type: ignore[assignment]
 
 
 def read_matrix(x: Any, name: str = "x") -> Matrix:
@@ -109,7 +109,7 @@ def as_pandas(x: Any, name: str) -> Any:
     if hasattr(x, "toarray"):
         raise TypeError(f"`{name}` is a sparse matrix: pass `{name}.toarray()`")
     if isinstance(x, np.ma.MaskedArray):
-        return np.where(np.ma.getmaskarray(x), np.nan if x.dtype.kind in "fiub" else None, x.data)
+        return np.asarray(x.astype(np.float64 if x.dtype.kind in "fiub" else object).filled(np.nan))
     try:
         array = np.asarray(x)
     except ValueError:

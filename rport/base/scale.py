@@ -134,7 +134,7 @@ def _second_look(x: Matrix, means: Any, divisors: Any, centred: bool, scaled: bo
     if scaled:
         doubtful |= np.isinf(divisors) | (divisors <= np.maximum(1e-8 * abs(shifts), 1e-150))
     spoilt = []
-    for j in np.flatnonzero(doubtful):
+    for j in np.flatnonzero(doubtful).tolist():
         column = x.values[:, j]
         present = column[~np.isnan(column)]
         if not len(present) or not (centred or np.isfinite(shifts[j])):

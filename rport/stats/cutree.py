@@ -22,6 +22,7 @@ def cutree(tree: HClust, k: Any = None, h: Any = None) -> Any:
     """
     merge, height = read_tree(tree)
     n = len(merge) + 1
+    wanted: np.ndarray
     if k is not None:
         wanted = _values(k, "k")
         if outside := [each for each in wanted.tolist() if not 1 <= each < n + 1]:

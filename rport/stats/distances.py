@@ -143,7 +143,7 @@ class Dist(NDArrayOperatorsMixin, Result):
         first, *others = (each for each in (*inputs, self) if isinstance(each, Dist))
         # As in R, the other operand gives only the attributes that the first lacks.
         lacking = [name for name, each in vars(first).items() if each is None]
-        given = {name: getattr(others[0], name, None) for name in lacking if others}
+        given: dict[str, Any] = {name: getattr(others[0], name, None) for name in lacking if others}
         return replace(first, **given, values=values)
 
     def _text(self) -> str:
