@@ -3,6 +3,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import rport as r
+from rport._lapack import checked
 from rport.stats._eigen import leading_eigenpairs
 
 
@@ -34,6 +35,19 @@ def test_an_eigenvalue_out_of_the_first_rows_reach_is_found(hidden, every_value)
     values, vectors = leading_eigenpairs(matrix.copy(order="F"), 2, every_value)
     np.testing.assert_allclose(values[:2], sorted([100, *hidden])[:-3:-1])
     np.testing.assert_allclose(matrix @ vectors, vectors * values[:2], atol=1e-11)
+
+
+def test_survives_a_failure_of_stemr(monkeypatch):
+    def failing(name, *arguments):
+        if name == "dstemr":
+            raise np.linalg.LinAlgError
+        checked(name, *arguments)
+
+    d = r.dist(synthetic(280, 4), "manhattan")
+    expected = np.abs(r.cmdscale(d, 3))
+    monkeypatch.setattr("rport.stats._eigen.checked", failing)
+    for found in (r.cmdscale(d, 3), r.cmdscale(d, 3, eig=True).points):
+        np.testing.assert_allclose(np.abs(found), expected, atol=1e-11)
 
 
 def test_stopping_early_keeps_the_signs_of_syevr():

@@ -20,7 +20,7 @@ _WHOLE = 256
 
 def leading_eigenpairs(matrix: Floats, k: int, every_value: bool) -> tuple[Floats, Floats]:
     """The k largest eigenvalues, or all, and k vectors. Overwrites `matrix`, in Fortran order."""
-    from scipy.linalg import eigh, eigh_tridiagonal
+    from scipy.linalg import eigh
 
     n = len(matrix)
     if n <= _WHOLE:
@@ -31,10 +31,7 @@ def leading_eigenpairs(matrix: Floats, k: int, every_value: bool) -> tuple[Float
     while done < n:
         done += _reduce_panel(matrix, done, diagonal, beside, tau)
         if hopeful and k < done < min(n - 2 * _PANEL, k + 16 * _PANEL):
-            values, inner = eigh_tridiagonal(
-                diagonal[:done], beside[: done - 1], lapack_driver="stemr"
-            )
-            values, inner = values[::-1], inner[:, ::-1]
+            values, inner = _tridiagonal_eigenpairs(diagonal[:done], beside[:done], done)
             coupling, scale = beside[done - 1] * inner[-1], np.abs(values).max()
             rest = matrix[done:, done:]
             if every_value:
@@ -108,14 +105,19 @@ def _hides_nothing(rest: Floats, values: Floats, coupling: Floats, scale: float,
 
 
 def _tridiagonal_eigenpairs(diagonal: Floats, beside: Floats, k: int) -> tuple[Floats, Floats]:
+    """All eigenvalues in decreasing order, and the first k vectors."""
     n = len(diagonal)
     values, vectors = diagonal.copy(), fortran(n, k)
     checked("dsterf", n, values, beside.copy())
     found, accurate = np.zeros(1, np.intc), np.ones(1, np.intc)
-    checked(
-        "dstemr",
-        *("V", "I", n, diagonal, beside, 0.0, 0.0, n - k + 1, n, found, np.empty(n)),
-        *(vectors, n, k, np.empty(2 * n, np.intc), accurate),
-        *(np.empty(18 * n), 18 * n, np.empty(10 * n, np.intc), 10 * n),
-    )
-    return values[::-1], vectors[:, ::-1]
+    try:
+        checked(
+            "dstemr",
+            *("V", "I", n, diagonal.copy(), beside.copy(), 0.0, 0.0, n - k + 1, n),
+            *(found, np.empty(n), vectors, n, k, np.empty(2 * n, np.intc), accurate),
+            *(np.empty(18 * n), 18 * n, np.empty(10 * n, np.intc), 10 * n),
+        )
+    except np.linalg.LinAlgError:  # It can fail on a tight cluster, and syevr too then falls back.
+        vectors = fortran(n, n)
+        checked("dsteqr", "I", n, diagonal.copy(), beside.copy(), vectors, n, np.empty(2 * n))
+    return values[::-1], vectors[:, : -k - 1 : -1]
