@@ -109,7 +109,8 @@ def _require_two_variables(x: Any, y: Any) -> None:
 
 def _relate(x: Any, y: Any, use: str, method: str, correlate: bool) -> Any:
     use, method = choice(use, "use", USES), choice(method, "method", METHODS)
-    if use == "pairwise.complete.obs" and method != "pearson" and not correlate:
+    ranks_pairs = use == "pairwise.complete.obs" and method != "pearson"
+    if ranks_pairs and not correlate:
         raise ValueError(f"`use` = {use!r} gives no covariances with `method` = {method!r}")
     given = {"x": _read(x, "x")} | ({} if y is None else {"y": _read(y, "y")})
     inputs = {name: read_matrix(each, name) for name, each in given.items()}
@@ -126,10 +127,10 @@ def _relate(x: Any, y: Any, use: str, method: str, correlate: bool) -> Any:
     if correlate and method == "pearson":
         variables = [_rescaled(each)[0] for each in variables]
     out = np.empty(shape)
+    if ranks_pairs and y is None and out.size == 1:
+        depart("R fails to rank a single column pairwise if it is short or constant")
     if variables[0].shape[1] < 2 or out.size == 0:
         out[:] = np.nan
-        if use == "pairwise.complete.obs" and method != "pearson" and y is None and out.size == 1:
-            depart("R fails to rank one column of fewer than two rows")
     elif use == "pairwise.complete.obs":
         if _pairwise(variables, method, correlate, out):
             warn("a standard deviation is zero, so some correlations are NA", DataWarning)
@@ -158,7 +159,8 @@ def _observations_in_use(inputs: dict[str, Matrix], use: str, method: str) -> li
     )
     if variables[0].size == 0 and not may_be_empty:
         raise ValueError(f"`x` is empty, which `use` = {use!r} does not allow")
-    if use == "all.obs":
+    # R ranks a single row without looking at it, and the result is NA whatever it holds.
+    if use == "all.obs" and (method == "pearson" or variables[0].shape[1] > 1):
         for name, each in inputs.items():
             if (missing := np.isnan(each.values)).any():
                 i, j = divmod(int(missing.argmax()), missing.shape[1])
