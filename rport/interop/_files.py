@@ -1,11 +1,22 @@
-"""Writing a file so that it is either whole or not there."""
+"""Writing a file, compressed or not, so that it is either whole or not there."""
 
+import bz2
+import gzip
+import lzma
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
+
+COMPRESSORS: dict[str, Callable[[Any], Any]] = {
+    "gzip": lambda file: gzip.GzipFile("", "wb", 3, file, mtime=0),
+    "bzip2": partial(bz2.open, mode="wb"),
+    "xz": partial(lzma.open, mode="wb"),
+    "none": nullcontext,
+}
 
 
 @contextmanager

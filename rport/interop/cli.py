@@ -55,7 +55,14 @@ def record(
     from rport.interop.record import record
 
     try:
-        failure = record(script, output, arguments, rscript=rscript, echo=sys.stdout, xz=xz)
+        failure = record(
+            script,
+            output,
+            arguments,
+            rscript=rscript,
+            echo=sys.stdout,
+            compression="xz" if xz else "gzip",
+        )
     except _TROUBLE as error:
         raise Failure(str(error)) from None
     if failure:

@@ -53,8 +53,10 @@ stored_parts <- function(record, arguments, value, returned) {
     kept <- lapply(spec$keeps, function(name) do.call(`$`, list(value, name)))
     parts$value <- store(structure(kept, names = spec$keeps))
   } else {
+    before <- journal$bytes
     parts$value <- store(value)
-    if (is.object(value) && utils::object.size(value[names(value) != "clust_plot"]) < MAX_PRINTED) {
+    added <- journal$bytes - before # Nothing, if an earlier call had this very value.
+    if (is.object(value) && added > 0 && added < MAX_PRINTED) {
       parts$printed <- output_of(print, list(with_short_call(value)))
     }
   }

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from rport._arguments import choice, flag
+from rport.interop._files import COMPRESSORS
 from rport.interop.decode import UnsupportedError, decode
 from rport.interop.encode import encode
 from rport.interop.reading import UnreadableError, read_file
-from rport.interop.writing import COMPRESSORS, write_file
+from rport.interop.writing import write_file
 
 
 def readRDS(file: str | os.PathLike[str]) -> Any:

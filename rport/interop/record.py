@@ -1,8 +1,6 @@
 """Running an R script under the recorder, in a child R process."""
 
 import codecs
-import gzip
-import lzma
 import os
 import shutil
 import signal
@@ -14,7 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
-from rport.interop._files import atomic_write
+from rport.interop._files import COMPRESSORS, atomic_write
 from rport.interop.functions import FUNCTIONS
 from rport.interop.limits import MAX_BYTES, MAX_CALLS
 from rport.interop.rmarkdown import extract_code
@@ -33,7 +31,7 @@ def record(
     *,
     rscript: str | None = None,
     echo: TextIO | None = None,
-    xz: bool = False,
+    compression: str = "none",
     host: Sequence[str] = (),
 ) -> str:
     """Run `script` as Rscript would and write its recording. Return why it failed, or "".
@@ -57,10 +55,7 @@ def record(
         packed = subprocess.run(packing, capture_output=True, text=True, errors="replace")
         if packed.returncode:
             raise ValueError(f"R could not write the recording: {packed.stderr.strip()}")
-        with (
-            lzma.open(file, "wb") if xz else gzip.GzipFile("", "wb", 1, file, mtime=0) as packer,
-            (folder / "recording").open("rb") as source,
-        ):
+        with COMPRESSORS[compression](file) as packer, (folder / "recording").open("rb") as source:
             shutil.copyfileobj(source, packer)
         _require_replaceable(output)  # The script itself may have written there.
     return failure

@@ -81,7 +81,9 @@ local(envir = new.env(parent = baseenv()), {
     if (spec$general && !from_user(name, call, number, caller)) return(FALSE)
     if (!is_ours(spec, frame)) return(FALSE)
 
-    record <- list2env(list(spec = spec, call = call, arguments = list(), written = character()))
+    record <- list2env(list(
+      spec = spec, call = call, arguments = list(), written = character(), variables = list()
+    ))
     matched <- if (!spec$eager) match.call(sys.function(number), call, FALSE, caller)
     take_arguments(record, frame, matched, caller)
     record$line <- line_of(call, name, !identical(caller, globalenv()))
@@ -117,6 +119,7 @@ local(envir = new.env(parent = baseenv()), {
       if (spec$eager || !is.language(written) || identical(name, spec$filtered)) {
         record$arguments[at] <- list(frame[[name]])
       } else {
+        if (is.name(matched[[name]])) record$variables[[name]] <- list(at, matched[[name]], caller)
         defer(name, written, observer(record, at, matched[[name]], caller), frame)
       }
     }
@@ -223,7 +226,24 @@ local(envir = new.env(parent = baseenv()), {
     if (record$unseeded && identical(record$after, record$before)) {
       rm(".Random.seed", envir = globalenv())
     }
+    for (each in record$variables) {
+      unused <- identical(record$arguments[[each[[1L]]]], NO_VALUE)
+      if (unused) record$arguments[each[[1L]]] <- list(peek(each[[2L]], each[[3L]]))
+    }
     write_call(record, value)
+  }
+
+  # The value of a variable that the function did not get round to, if reading it runs no code.
+  peek <- function(symbol, env) {
+    name <- as.character(symbol)
+    while (!exists(name, env, inherits = FALSE)) {
+      if (identical(env, emptyenv())) return(NO_VALUE)
+      env <- parent.env(env)
+    }
+    if (bindingIsActive(name, env)) return(NO_VALUE)
+    if (identical(env, topenv(env, NULL)) || !is.null(attr(env, "name"))) return(env[[name]])
+    # In a function's frame, substitute() gives a promise's code and any other variable's value.
+    if (is.language(do.call(substitute, list(symbol, env)))) NO_VALUE else env[[name]]
   }
 
   # ---- Putting the first statement in place ----

@@ -67,6 +67,8 @@ def replay_call(call: RecordedCall, about: dict[str, str]) -> Replayed:
             found = judge(call, python, run(python), about)
     except (UnsupportedError, ImportError) as error:
         found = _not_covered(str(error))
+        if any("will be disregarded" in str(each) for each in call.warnings):
+            found = Comparison(Verdict.REFUSED, detail=f"{error}; R ignores it with only a warning")
     except Exception as error:  # One odd call must not cost the report of the others.
         found = different(f"the comparison broke down with {type(error).__name__}: {error}")
     return Replayed(call, found, python.text if python else "")

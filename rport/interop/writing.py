@@ -1,12 +1,7 @@
 """Writing an `RValue` as R's ``serialize`` would. rdata writes the bytes."""
 
-import bz2
-import gzip
-import lzma
 from collections import Counter
-from collections.abc import Callable, Iterable
-from contextlib import nullcontext
-from functools import partial
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +10,10 @@ from rdata.parser import CharFlags, RData, RExtraInfo, RObject, RVersions
 from rdata.parser import RObjectType as Type
 from rdata.unparser import unparse_fileobj
 
-from rport.interop._files import atomic_write
+from rport.interop._files import COMPRESSORS, atomic_write
 from rport.interop.language import Code, Symbol, parse
 from rport.interop.values import RValue
 
-COMPRESSORS: dict[str, Callable[[Any], Any]] = {
-    "gzip": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),
-    "bzip2": partial(bz2.open, mode="wb"),
-    "xz": partial(lzma.open, mode="wb"),
-    "none": nullcontext,
-}
 _TYPES = {"logical": Type.LGL, "integer": Type.INT, "double": Type.REAL}
 _VERSIONS = RVersions(format=2, serialized=0x40000, minimum=0x20300)
 _END = build_r_object(Type.NILVALUE)

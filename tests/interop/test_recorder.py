@@ -132,6 +132,7 @@ def test_calls_before_a_failure_are_reported(check, script, ending, words):
     [
         ("quit()", 0, None),
         ("cutree(hclust(d), h = Inf)", 1, "Inf"),
+        ("prcomp(cars, scaled = TRUE)", 1, "R ignores it"),
         ("cluster::clusGap(cars, function(x, k) kmeans(x, k), 2, B = 2)", 3, "R function"),
         ('RNGkind("Wichmann-Hill"); runif(1)', 3, "generator"),
         ("kmeans(cars, 2, iter.max = 9 + rpois(1, 3))", 3, "in the middle of the call"),
@@ -141,6 +142,17 @@ def test_statuses(check, script, code, status, words):
     found, report = check(script(f"d <- dist(1:3)\n{code}\n"))
     assert found == status
     assert not words or any(words in (row["detail"] or "") for row in report["calls"])
+
+
+def test_a_call_that_fails_early_keeps_its_other_arguments(check, script):
+    code = """points <- 1:3; try(dist(points, "none"))
+        try((function(own) { own <- 1:4; dist(own, "none") })())
+        try((function(late) dist(late, "none"))(quit(status = 1)))
+    """
+    status, report = check(script(code))
+    assert status == 0
+    shown = ["r.dist(points, method='none')", "r.dist(own, method='none')", "r.dist(method='none')"]
+    assert [row["python"] for row in report["calls"]] == shown
 
 
 def test_nothing_to_check(check, script):
