@@ -109,7 +109,8 @@ def as_pandas(x: Any, name: str) -> Any:
     if hasattr(x, "toarray"):
         raise TypeError(f"`{name}` is a sparse matrix: pass `{name}.toarray()`")
     if isinstance(x, np.ma.MaskedArray):
-        return np.asarray(x.astype(np.float64 if x.dtype.kind in "fiub" else object).filled(np.nan))
+        widened = x.astype(np.float64 if x.dtype.kind in "fiub" else object)
+        return np.asarray(np.ma.filled(widened, np.nan))
     try:
         array = np.asarray(x)
     except ValueError:
