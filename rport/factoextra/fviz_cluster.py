@@ -64,7 +64,7 @@ def fviz_cluster(
     drawn = points.dropna(subset=["x", "y"])
     geoms, pointsize = read_geoms(geom, "geom", ("point", "text")), positive(pointsize, "pointsize")
     symbol = {} if shape is None else scatter.point_shape(shape, "shape")
-    marks = p9.aes(fill="cluster", **({} if symbol else {"shape": "cluster"}))
+    marks = p9.aes(**{each: "cluster" for each in ("fill", "shape") if each not in symbol})
 
     parts: list[Any] = []
     if flag(ellipse, "ellipse"):

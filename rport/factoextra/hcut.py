@@ -1,6 +1,7 @@
 """factoextra's ``hcut``."""
 
 from collections.abc import Sequence
+from inspect import signature
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -73,7 +74,9 @@ class HCut(HClust):
 
 def _labels_by_k(x: Any, ks: Sequence[int], **arguments: Any) -> list[Ints]:
     """The labels of ``hcut(x, k, **arguments)`` for each k, from one tree."""
-    tree = _grow(x, ks, **arguments)[2]
+    call = signature(hcut).bind(x, ks, **arguments)
+    call.apply_defaults()
+    tree = _grow(*call.args, **call.kwargs)[2]
     note_repeats(tree.labels)
     return list(np.asarray(cutree(tree, ks)).reshape(-1, len(ks)).T)
 
@@ -83,13 +86,13 @@ hcut.labels_by_k = _labels_by_k  # type: ignore[attr-defined]
 
 def _grow(
     x: Any,
-    ks: Sequence[int],
-    isdiss: bool | None = None,
-    hc_func: str = "hclust",
-    hc_method: str = "ward.D2",
-    hc_metric: str = "euclidean",
-    stand: bool = False,
-    graph: bool = False,
+    ks: Any,
+    isdiss: Any,
+    hc_func: Any,
+    hc_method: Any,
+    hc_metric: Any,
+    stand: Any,
+    graph: Any,
     **arguments: Any,
 ) -> tuple[Any, Dist, HClust]:
     """Check `hcut`'s arguments. Return the data as it keeps them, their distances and the tree."""

@@ -75,6 +75,15 @@ def test_tiny_and_flat_clusters_still_draw(kind):
     assert len(layer(plot, "geom_point")) == 8
 
 
+@pytest.mark.parametrize(
+    ("pch", "marker", "hollow"), [(1, "o", True), (3, "+", False), (17, "^", False)]
+)
+def test_one_symbol_for_all_clusters(pch, marker, hollow):
+    points = layer(r.fviz_cluster(CUT, shape=pch), "geom_point")
+    assert set(points["shape"]) == {marker}
+    assert (points.fill == "none").all() == hollow
+
+
 def test_silhouette_bars_are_rs():
     plot = r.fviz_silhouette(CUT, print_summary=False)
     bars = layer(plot, "geom_rect")
