@@ -8,7 +8,8 @@ from rport._arguments import choice, flag
 from rport.interop._files import COMPRESSORS
 from rport.interop.decode import UnsupportedError, decode
 from rport.interop.encode import encode
-from rport.interop.reading import UnreadableError, read_file
+from rport.interop.parsing import UnreadableError
+from rport.interop.reading import read_file
 from rport.interop.writing import write_file
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from rport.interop.limits import MAX_CALLS
-from rport.interop.reading import UnreadableError, open_decompressed, read_file
+from rport.interop.parsing import UnreadableError
+from rport.interop.reading import open_decompressed, read_file
 from rport.interop.values import NA_INTEGER, RValue
 
 FORMAT = "rport recording"

@@ -56,6 +56,9 @@ def translate(call: RecordedCall, function: Function) -> PythonCall:
                     f"`{argument.name or argument.written}` is {error}"
                 ) from None
             python.left_out.append(argument.name)
+    by_position = list(_signature(python.function).parameters)[: len(python.args)]
+    if set(by_position) & set(_WITHHELD):
+        raise UnsupportedError("too many arguments are given by position")
     if function.name == "pheatmap":
         python.kwargs["silent"] = True
     if function.name == "sample.int" and python.args and _is_below_one(python.args[0]):
@@ -95,10 +98,13 @@ def _add(python: PythonCall, function: Function, argument: Argument, at: int) ->
     python.shown.append(f"{name}={text}" if is_usable else f"**{{{name!r}: {text}}}")
 
 
+_signature = cache(inspect.signature)
+
+
 @cache
 def _parameters(function: Callable[..., Any]) -> tuple[list[str], bool]:
     """The names that can be given, and whether any other name can too."""
-    listed = inspect.signature(function).parameters.values()
+    listed = _signature(function).parameters.values()
     names = [
         each.name for each in listed if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
     ]
@@ -131,13 +137,12 @@ def _title_margins(python: PythonCall, call: RecordedCall) -> None:
     python.kwargs = {
         k: x for k, x in python.kwargs.items() if k.replace("_", ".") in _TABLE_OPTIONS
     }
-    python.kwargs["dnn"] = [
-        each.name
-        or (each.written if level == 2 or (level == 1 and _is_name(each.written)) else "").strip(
-            "`"
-        )
-        for each in vectors
-    ]
+
+    def title(vector: Argument) -> str:
+        is_shown = level == 2 or (level == 1 and _is_name(vector.written))
+        return vector.name or (vector.written.strip("`") if is_shown else "")
+
+    python.kwargs["dnn"] = list(map(title, vectors))
 
 
 def _is_name(written: str) -> bool:

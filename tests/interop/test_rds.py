@@ -12,7 +12,7 @@ import rport as r
 from rport.interop import limits
 from rport.interop.decode import UnsupportedError
 from rport.interop.language import deparse, parse
-from rport.interop.reading import UnreadableError
+from rport.interop.parsing import UnreadableError
 
 HEADER = b"X\n" + struct.pack(">3i", 2, 0x40000, 0x20300)
 LIST, REAL, TEXT, NULL = 19, 14, 16, 254
@@ -113,6 +113,12 @@ def test_a_frame_that_r_cannot_hold(tmp_path):
 def test_bad_files_are_refused(tmp_path, content, problem):
     (tmp_path / "a.rds").write_bytes(gzip.compress(content))
     with pytest.raises(ValueError, match=rf"a\.rds .*{problem}"):
+        r.readRDS(tmp_path / "a.rds")
+
+
+def test_an_empty_matrix_cannot_claim_any_size(tmp_path):
+    r.saveRDS(np.empty((0, 2**31 - 1)), tmp_path / "a.rds")
+    with pytest.raises(ValueError, match="claims 2,147,483,647"):
         r.readRDS(tmp_path / "a.rds")
 
 

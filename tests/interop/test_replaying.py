@@ -1,6 +1,7 @@
 """`rport check` on recordings, which needs no R."""
 
 import gzip
+import inspect
 import lzma
 import shutil
 from importlib.metadata import version
@@ -111,6 +112,16 @@ def test_only_listed_functions_run(check, edited, tmp_path, name):
 def test_a_replayed_plot_writes_no_file(check, edited, tmp_path):
     edited.set_call(0, "pheatmap", mat=np.eye(3), filename=str(tmp_path / "made.png"))
     assert check(edited.saved())[1]["calls"][0]["python"] == "r.pheatmap(mat)"
+    assert not (tmp_path / "made.png").exists()
+
+
+def test_nor_does_a_file_name_given_by_position(check, edited, tmp_path):
+    names = list(inspect.signature(r.pheatmap).parameters)
+    leading = names[: names.index("filename") + 1]
+    given = dict.fromkeys(leading) | {"mat": np.eye(3), "filename": str(tmp_path / "made.png")}
+    edited.set_call(0, "pheatmap", **given)
+    edited.calls["arguments"].data[0].attributes["names"] = strings([""] * len(given))
+    assert "by position" in check(edited.saved())[1]["calls"][0]["detail"]
     assert not (tmp_path / "made.png").exists()
 
 
