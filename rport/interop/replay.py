@@ -172,7 +172,19 @@ def _answers(
         found &= different("the generator is not where R's is after the call")
     if function.name == "cmdscale" and found.verdict is Verdict.BASIS:
         return found  # Rounding decides whether a null axis is dropped with a warning.
+    if _warns_by_chance(call, python) and not outcome.warnings:
+        return found
     return found & _warnings(call, outcome)
+
+
+def _warns_by_chance(call: RecordedCall, python: PythonCall) -> bool:
+    """For Kendall's tau within one table with NA, R warns of a zero deviation on some runs only."""
+    method = python.kwargs.get("method")
+    if call.function != "cor" or not isinstance(method, str) or not method.startswith("k"):
+        return False
+    is_alone = len(python.args) == 1 and python.kwargs.get("y") is None
+    keeps_na = "everything".startswith(python.kwargs.get("use", ""))
+    return is_alone and keeps_na and bool(np.asarray(pd.isna(python.args[0])).any())
 
 
 def _values(
