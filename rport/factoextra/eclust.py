@@ -170,8 +170,9 @@ def _partition(
         except ValueError as error:
             error.add_note("Only the cluster plot fails: `graph=False` gives the clustering alone.")
             raise
-        if lost := int(data.isna().any(axis=1).sum()):
-            warn(f"the cluster plot leaves out {lost} rows that hold NA", DataWarning)
+        points: pd.DataFrame = fit.clust_plot.data
+        if lost := int(points.isna().any(axis=1).sum()):
+            warn(f"the cluster plot leaves out {lost} rows whose place is NA", DataWarning)
         show(lambda: fit.clust_plot)
     return fit
 
