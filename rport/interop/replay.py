@@ -172,15 +172,15 @@ def _answers(
         found &= different("the generator is not where R's is after the call")
     if function.name == "cmdscale" and found.verdict is Verdict.BASIS:
         return found  # Rounding decides whether a null axis is dropped with a warning.
-    if _warns_by_chance(call, python) and not outcome.warnings:
+    if not outcome.warnings and _warns_by_chance(call, python):
         return found
     return found & _warnings(call, outcome)
 
 
 def _warns_by_chance(call: RecordedCall, python: PythonCall) -> bool:
     """For Kendall's tau within one table with NA, R warns of a zero deviation on some runs only."""
-    method = python.kwargs.get("method")
-    if call.function != "cor" or not isinstance(method, str) or not method.startswith("k"):
+    method = python.kwargs.get("method") or python.kwargs.get("hc_metric")
+    if not call.warnings or not isinstance(method, str) or not "kendall".startswith(method):
         return False
     is_alone = len(python.args) == 1 and python.kwargs.get("y") is None
     keeps_na = "everything".startswith(python.kwargs.get("use", ""))
