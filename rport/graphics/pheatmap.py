@@ -26,7 +26,7 @@ from rport._inputs import (
     require_same_order,
 )
 from rport._memory import require_memory
-from rport._result import Result, result
+from rport._result import Result, component, result
 from rport.base.random import RNG
 from rport.exceptions import ExtraWarning, RefusedError, depart, warn
 from rport.graphics import canvas, colors
@@ -193,8 +193,8 @@ class Pheatmap(Result):
 
     r_class: ClassVar[tuple[str, ...]] = ("pheatmap",)
 
-    tree_row: HClust | None
-    tree_col: HClust | None
+    tree_row: HClust | None = component("tree_row")
+    tree_col: HClust | None = component("tree_col")
     kmeans: KMeans | None = None
     _ax: Any = field(default=None, kw_only=True)
     _heat: Any = field(default=None, kw_only=True)
