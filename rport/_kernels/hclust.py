@@ -26,6 +26,7 @@ PARTNER, EARLIEST, NODE, LIVE = range(4)
 # The board on which threads share a merge. The counters that they race on have a cache line each.
 SHARES, _I, _J, _BEFORE, RUNNING, _OPEN, _DONE, BOARD = 0, 1, 2, 3, 8, 16, 24, 32
 _PATIENCE = 2**20
+_FAR = 640  # Values between a prefetch and its use, along a row.
 _AHEAD = 96  # Rows between a prefetch and its use.
 
 
@@ -38,6 +39,8 @@ def _first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> 
         b = load(values, at + k + LANES) + load(closed, k + LANES)
         c = load(values, at + k + 2 * LANES) + load(closed, k + 2 * LANES)
         d = load(values, at + k + 3 * LANES) + load(closed, k + 3 * LANES)
+        for line in range(4):
+            prefetch(values, at + k + _FAR + line * LANES)
         bound = splat(best)
         if bits((a < bound) | (b < bound) | (c < bound) | (d < bound)):
             least, found = min(min(min(min(bound, a), b), c), d), k
@@ -168,6 +171,8 @@ def _update_later(d: Any, slots: int, method: int, i: int, j: int, size: Any) ->
     h, p, q = peek(d, row_i + j), peek(size, i), peek(size, j)
     k = j + 1
     while k + LANES <= slots:
+        prefetch(d, row_i + k + _FAR)
+        prefetch(d, row_j + k + _FAR)
         a, b, r = load(d, row_i + k), load(d, row_j + k), load(size, k)
         store(d, row_i + k, _combine(method, a, b, splat(h), splat(p), splat(q), r, splat(0.5)))
         k += LANES

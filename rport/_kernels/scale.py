@@ -6,7 +6,7 @@ import numpy as np
 
 from rport._kernels.extended import extend, join, narrow, split
 from rport._kernels.jit import kernel, step
-from rport._kernels.simd import peek
+from rport._kernels.simd import peek, prefetch
 
 GROUP = 4  # Columns summed side by side, to hide the latency of an 80-bit addition.
 
@@ -49,6 +49,7 @@ def column_moment(
             s2, s3 = join(sums[at + 6], sums[at + 7]), join(sums[at + 9], sums[at + 10])
             for i in range(top, min(top + band, n)):
                 row = i * row_step
+                prefetch(x, row + j * column_step + 24)  # The CPU cannot follow a band's many rows.
                 t0, m0 = _term(peek(x, row + j * column_step), c0, squared)
                 t1, m1 = _term(peek(x, row + j1 * column_step), c1, squared)
                 t2, m2 = _term(peek(x, row + j2 * column_step), c2, squared)

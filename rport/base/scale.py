@@ -62,7 +62,7 @@ def standardize(values: Floats, center: Floats | None, scale: Floats | None) -> 
     if center.shape != (p,) or scale.shape != (p,):
         raise ValueError(f"`center` and `scale` must have one value for each of {p} columns")
     require_memory(values.nbytes, f"scaling {n:,} x {p:,} values", "scale fewer columns at a time")
-    by_row = values.flags.c_contiguous
+    by_row = values.flags.c_contiguous and p > 1
     lines, width = (n, p) if by_row else (p, n)
     source, out = flat(values)[0], np.empty(n * p)
     for_each(
@@ -111,7 +111,7 @@ def _moment(values: Floats, center: Floats, squared: bool, band: int = 0) -> tup
         return np.full(p, 0.0 if squared else np.nan), False
     out = np.empty(p)
     source, row_step, column_step = flat(values)
-    band = band or (256 if row_step > 1 else n)
+    band = band or ((64 if p > 100 else 256) if row_step > 1 else n)
     width = p
     if n * p > _PIECE:  # Row-major input is cut least, since each piece reads most of every row.
         width = min(-(-p // thread_count()), 2**27 // n) if row_step > 1 else _PIECE // n

@@ -122,7 +122,7 @@ def _agglomerate(d: Floats, n: int, method: str, floats: Floats, ints: Ints) -> 
             board = np.zeros(kernels.BOARD, dtype=np.int64)  # A late helper finds its own closed.
             state = (d, slots, code, floats, ints, board)
             helpers = threads - 1 if slots > _SHARE_FROM else 0
-            board[kernels.SHARES] = 2 + 2 * helpers
+            board[kernels.SHARES] = 2 + 3 * helpers
             board[kernels.RUNNING] = 1
             try:
                 for _ in range(helpers):
@@ -137,7 +137,7 @@ def _agglomerate(d: Floats, n: int, method: str, floats: Floats, ints: Ints) -> 
                 )
             progress.advance((n - done) ** 2 - (n - stop) ** 2)
             done = stop
-            if slots > _COMPACT_FROM and n - done <= 0.6 * slots:
+            if slots > _COMPACT_FROM and n - done <= 0.55 * slots:
                 _compact(d, slots, n - done, floats, ints)
                 slots = n - done
     if height.max() >= 1e300:

@@ -15,6 +15,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import euclidean_distances, silhouette_samples
 
 import rport as r
+from rport.interop.compare import EXACT, Tolerance
 
 LINKAGES = {
     "single": "single",
@@ -52,6 +53,7 @@ class Case:
     peer: Peer | None = None
     shortcut: Peer | None = None
     r_target: float | None = None
+    tolerance: Tolerance = EXACT
 
 
 def table(kind: str, n: int, p: int, frame: bool) -> Any:
@@ -139,6 +141,7 @@ def nbclust(x: Any, method: str) -> Case:
         f"fviz_nbclust(x, kmeans, '{method}', nstart = 10)$data$y",
         {"x": x},
         r_target=3,
+        tolerance=Tolerance(lapack=method == "wss"),  # As `rport check` judges this plot.
     )
 
 

@@ -10,6 +10,9 @@ from cases import Case, Peer, cases
 from rpy2 import robjects
 
 import rport as r
+from rport.interop.compare import compare
+from rport.interop.encode import encode
+from rport.interop.live import value_of
 
 BUDGET = 0.7  # Seconds after which a call that has had its runs is not repeated.
 
@@ -56,13 +59,11 @@ def _row(case: Case) -> tuple[list[str], bool]:
     for name, given in case.inputs.items():
         robjects.globalenv[name] = r.to_r(given)
     seconds, theirs = robjects.r(_TIME_IN_R)(case.in_r, BUDGET)
-    try:
-        verdict, same = str(r.assert_same(value, theirs).verdict), True
-    except AssertionError as difference:
-        verdict, same = f"DIFFERENT: {difference}", False
+    found = compare(encode(value), value_of(theirs), case.tolerance)
+    verdict = str(found.verdict) if found.agrees else f"DIFFERENT: {found.detail}"
     robjects.r("rm(list = ls()); gc()")
     target = case.r_target or (1 if seconds[0] >= 0.1 else None)
-    return [shown(ours), _ratio(seconds[0] / ours, target), *peers, verdict], same
+    return [shown(ours), _ratio(seconds[0] / ours, target), *peers, verdict], found.agrees
 
 
 def _beside(ours: float, peer: Peer | None) -> str:
