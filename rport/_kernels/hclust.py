@@ -93,22 +93,22 @@ def prepare(
 ) -> bool:
     """Copy rows start..stop-1 of the distances into `d`, and give them their first partners.
 
-    Returns False, leaving that row as it was, at a row that holds NA or an infinity.
+    Returns False, leaving that value as it was, at NA or an infinity.
     """
     for i in range(start, stop):
         at = row_start(n, i)
-        faults = 0
-        for k in range(i + 1, n):
-            faults += not abs(peek(source, at + k)) < np.inf
-        if faults:
-            return False
         k = i + 1
         while k + LANES <= n:
+            prefetch(source, at + k + _FAR)
             values = load(source, at + k)
+            if bits(values - values != splat(0.0)):
+                return False
             store(d, at + k, values * values if squared else values)
             k += LANES
         for last in range(k, n):
             value = peek(source, at + last)
+            if value - value != 0:
+                return False
             poke(d, at + last, value * value if squared else value)
         floats[NEAREST, i], ints[PARTNER, i] = _first_minimum(d, at, floats[CLOSED], i + 1, n)
         ints[EARLIEST, i], ints[NODE, i], ints[LIVE, i] = ints[PARTNER, i], -i - 1, i
@@ -257,6 +257,7 @@ def compact_rows(d: Any, slots: int, count: int, start: int, stop: int, live: An
     for i in range(start, stop):
         source, target = row_start(slots, live[i]), row_start(count, i)
         for j in range(i + 1, count):
+            prefetch(d, source + peek(live, j) + _FAR)
             poke(d, target + j, peek(d, source + peek(live, j)))
 
 
