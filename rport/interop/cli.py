@@ -1,9 +1,11 @@
 """The ``rport`` command."""
 
 import json
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +26,14 @@ _rscript = click.option(
 
 class Failure(click.ClickException):
     exit_code = 2
+
+
+class _NotingDashes(click.Command):
+    """Keeps what stood before ``--``, which click itself forgets."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["before dashes"] = list(takewhile("--".__ne__, args))
+        return super().parse_args(ctx, args)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -70,7 +80,7 @@ def record(
     click.echo(f"Recorded in {output}. `rport check` replays it, with or without R.", err=True)
 
 
-@main.command()
+@main.command(cls=_NotingDashes)
 @click.argument("target", type=click.Path(exists=True, path_type=Path))
 @click.argument("arguments", nargs=-1)
 @click.option("--json", "wants_json", is_flag=True, help="Write the report as JSON.")
@@ -99,7 +109,11 @@ def check(
     """
     from rport.interop import report
 
-    if target.is_file() and target.suffix.lower() in _SCRIPTS:
+    if _is_script(target):
+        # `rport check *.R` must not pass on the strength of the first script alone.
+        for word in set(arguments) & set(click.get_current_context().meta["before dashes"]):
+            if _is_script(Path(word)):
+                raise Failure(f"check one script at a time, or put -- before {word} to pass it on")
         found = _check_script(target, arguments, rscript, echo)
     else:
         found = _check_recordings([target, *map(Path, arguments)])
@@ -112,6 +126,10 @@ def check(
     if wants_json:
         click.echo(json.dumps(report.as_json(reports), indent=2))
     sys.exit(report.overall_status(reports))
+
+
+def _is_script(path: Path) -> bool:
+    return path.suffix.lower() in _SCRIPTS and os.path.isfile(path)
 
 
 def _check_script(

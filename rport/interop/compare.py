@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rport._attributes import SCALING
 from rport._inputs import Floats
 from rport.interop.components import TOLERANCE, match_points, match_prcomp
 from rport.interop.encode import encode
@@ -22,6 +23,7 @@ from rport.interop.values import (
 from rport.interop.verdicts import SAME, Comparison, Verdict, different
 
 _ULPS = 4
+_FOREIGN = ("other", "function")
 _CMDSCALE = ["points", "eig", "x", "ac", "GOF"]
 _THROUGH_LAPACK = {"prcomp", "summary.prcomp", "clusGap"}
 
@@ -51,6 +53,8 @@ class Tolerance:
     """They pass through LAPACK: 1e-10 of the largest in a component."""
     platform: bool = False
     """R ran on a CPU without 80-bit floats: 4 ulp of the largest in a component."""
+    inherited: bool = True
+    """A tree or a summary may carry the rounding, and the signs, of the call before it."""
 
     def allowed(self, values: Floats, among: Floats) -> Floats:
         largest = np.abs(among[np.isfinite(among)]).max(initial=0)
@@ -68,9 +72,14 @@ def compare(
 ) -> Comparison:
     """Compare two values, with their names and attributes. `path` is how details call them."""
     found = SAME
-    if {ours.kind, theirs.kind} <= {"NULL", "other", "function"}:
-        return found  # A result's plot or function cannot be taken from one language to the other.
+    if not ours and not theirs:
+        return found
+    if theirs.kind in _FOREIGN:
+        return different(f"{path or 'value'}: R has a plot or code, which cannot be compared")
     if "data.frame" in ours.classes + theirs.classes:
+        for name in present({name: theirs.attribute(name) for name in SCALING}):
+            place = f'attr({path or "value"}, "{name}")'
+            found &= compare(ours.attribute(name), theirs.attribute(name), tolerance, place)
         ours, theirs = _as_data_frame(ours), _as_data_frame(theirs)
     if "pheatmap" in theirs.classes and "pheatmap" in ours.classes:
         ours, theirs = clusterings_of(ours), clusterings_of(theirs)
@@ -79,10 +88,11 @@ def compare(
     if _family(theirs) == "code":
         return found
     with np.errstate(all="ignore"):
-        if _THROUGH_LAPACK.intersection(theirs.classes) or theirs.names == _CMDSCALE:
+        is_new = tolerance.inherited or not {"hclust", "summary.prcomp"} & set(theirs.classes)
+        if is_new and (_THROUGH_LAPACK & set(theirs.classes) or theirs.names == _CMDSCALE):
             tolerance = replace(tolerance, lapack=True)
             ours, found = _matched(ours, theirs)
-        elif "minkowski" in _metric(theirs):
+        elif is_new and "minkowski" in _metric(theirs):
             tolerance = replace(tolerance, library=True)
         if theirs.kind == "list":
             found &= _lists(ours, theirs, tolerance, path)
@@ -153,6 +163,8 @@ def _lists(ours: RValue, theirs: RValue, tolerance: Tolerance, path: str) -> Com
     found = SAME
     is_pca = not _THROUGH_LAPACK.isdisjoint(theirs.classes)
     for at, (mine, other) in enumerate(zip(ours.data, theirs.data, strict=True)):
+        if theirs.classes and {mine.kind, other.kind} <= {"NULL", *_FOREIGN}:
+            continue  # A result's plot or function cannot be taken from one language to the other.
         name = theirs.names[at] if theirs.names else None
         place = f"{path}${name}".removeprefix("$") if name else f"{path or 'value'}[[{at + 1}]]"
         before_lapack = is_pca and name in ("center", "scale")

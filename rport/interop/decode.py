@@ -219,7 +219,8 @@ def _component(value: RValue, annotation: str) -> Any:
         return re.search(rf"\b({pattern})\b", annotation) is not None
 
     is_array = expects("ndarray|NDArray|Ints|Floats")
-    if value.kind in ("other", "function") or "ggplot" in value.classes:
+    is_plot = "ggplot" in value.classes or (not value and expects("ggplot"))  # Saved here as NULL.
+    if value.kind in ("other", "function") or is_plot:
         return Foreign("plot" if expects("ggplot") else "function")
     if value.kind == "logical" and len(value) == 1 and _has_na(value) and expects("None|Optional"):
         return None  # As for a tree that pheatmap did not grow.

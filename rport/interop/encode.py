@@ -26,7 +26,6 @@ from rport.interop.values import (
 )
 
 _NA_REAL = np.array(0x7FF << 52 | NA_PAYLOAD).view(np.float64)
-_DRAWINGS = ("matplotlib", "plotnine")
 
 
 def encode(x: Any, *, matrix: bool | None = None, depth: int = 0) -> RValue:
@@ -40,10 +39,6 @@ def encode(x: Any, *, matrix: bool | None = None, depth: int = 0) -> RValue:
         return x or NULL
     if isinstance(x, Result):
         return _result(x, depth + 1)
-    if depth and (
-        callable(x) or isinstance(x, Foreign) or type(x).__module__.startswith(_DRAWINGS)
-    ):
-        return RValue("other", ["plot or function"])  # As in the results of eclust and clusGap.
     if "table" in getattr(type(x), "r_class", ()):
         return _table(x)
     if is_list(x):
@@ -72,6 +67,8 @@ def _result(x: Result, depth: int) -> RValue:
             return RValue("call", [each])
         if name == "dimnames":
             return RValue("list", [NULL if names is None else strings(names) for names in each])
+        if callable(each) or isinstance(each, Foreign) or _is_plot(each):
+            return RValue("other", ["plot or function"])  # As in eclust's and clusGap's results.
         return encode(each, matrix=True, depth=depth)
 
     if names := x.keys():
@@ -81,6 +78,10 @@ def _result(x: Result, depth: int) -> RValue:
     own = x.r_attributes() if hasattr(x, "r_attributes") else {}
     _with(value, {name: part(name, each) for name, each in own.items()})
     return _with(value, {"class": strings(x.r_class) if x.r_class else NULL})
+
+
+def _is_plot(x: Any) -> bool:
+    return type(x).__module__.startswith(("matplotlib", "plotnine"))
 
 
 def _table(x: Any) -> RValue:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 _DATA = ("vector", "word", "matrix", "factor", "ordered", "data.frame")
 _TABLES = (*_DATA, "tbl_df", "spec_tbl_df", "data.table")
+_SCALED = ("dist", "table", "xtabs", "ts", "mts", "grouped_df", "other")
 _RESULTS = (
     *("dist", "hclust", "kmeans", "prcomp", "silhouette", "pam", "clusGap"),
     *("summary.prcomp", "summary.silhouette", "summary.pam"),
@@ -40,7 +41,7 @@ class Function:
 
 
 _LISTED = (
-    Function("base", "scale", takes=(*_TABLES, "dist"), general=True),
+    Function("base", "scale", takes=(*_TABLES, *_SCALED), general=True),
     Function("stats", "dist"),
     Function("stats", "as.dist"),
     Function("base", "as.matrix", takes=("dist",), general=True),
@@ -81,7 +82,7 @@ _LISTED = (
     Function("factoextra", "fviz_eig", keeps=("data",), lapack=True),
     Function("factoextra", "fviz_screeplot", python="fviz_eig", keeps=("data",), lapack=True),
     Function("factoextra", "fviz_pca_biplot", keeps=("data",), lapack=True),
-    Function("pheatmap", "pheatmap", keeps=("tree_row", "tree_col"), draws=True),
+    Function("pheatmap", "pheatmap", keeps=("tree_row", "tree_col", "kmeans"), draws=True),
     Function("dendextend", "entanglement", library=True),
     Function("dendextend", "cor_cophenetic"),
 )

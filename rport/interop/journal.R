@@ -9,9 +9,13 @@ MAX_PRINTED <- 2^17 # A larger result's print-out is recorded only if the script
 write_call <- function(record, value) {
   open_journal()
   spec <- record$spec
-  used <- !vapply(record$arguments, identical, NA, NO_VALUE)
-  arguments <- structure(record$arguments[used], names = names(record$written)[used])
   returned <- !identical(value, NO_VALUE)
+  used <- !vapply(record$arguments, identical, NA, NO_VALUE)
+  if (!returned) { # rport may need such an argument before it can come to the same failure.
+    record$arguments[!used] <- list(marked("unevaluated", "other"))
+    used[] <- TRUE
+  }
+  arguments <- structure(record$arguments[used], names = names(record$written)[used])
   # Neither a value nor an error of its own: an argument failed, or the script broke off the call.
   if (!returned && is.null(c(record$error, record$warnings))) return()
   if (returned || (length(record$warnings) && getOption("warn") >= 2L)) record$error <- NULL
@@ -141,7 +145,6 @@ forget <- function() {
 
 # `x` with nothing in it but vectors and lists. Code and other objects become marked text.
 plain <- function(x, depth = 0L) {
-  marked <- function(text, what) structure(text, class = paste0("rport_", what))
   if (is.null(x)) return(x)
   if (is.function(x)) return(marked(function_name(x), "function"))
   if (inherits(x, "formula")) return(marked(paste(deparse(x, 500L), collapse = " "), "formula"))
@@ -161,6 +164,8 @@ plain <- function(x, depth = 0L) {
   oldClass(x) <- class
   x
 }
+
+marked <- function(text, what) structure(text, class = paste0("rport_", what))
 
 function_name <- function(fun) {
   home <- environment(fun)

@@ -17,13 +17,14 @@ from rport.base.random import resolve
 from rport.interop.decode import decode
 from rport.interop.encode import encode
 from rport.interop.functions import FUNCTIONS, Function
+from rport.interop.judging import judge, run
 from rport.interop.reading import read_stream
 from rport.interop.record import record
 from rport.interop.recording import Recording, read_recording
-from rport.interop.replay import OPTIONS, judge, run
+from rport.interop.replay import OPTIONS
 from rport.interop.translate import PASSABLE, PythonCall
 from rport.interop.values import RValue, integers, named_list, strings
-from rport.interop.verdicts import Comparison, Verdict
+from rport.interop.verdicts import Comparison, not_covered
 from rport.interop.writing import write_file, write_stream
 
 HOST = (sys.executable, "-P", str(Path(__file__).with_name("_rpy2_host.py")))
@@ -40,6 +41,8 @@ def verify(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Compar
     """
     listed = _listed(function)
     _require_rpy2()
+    if listed.name in ("hclust", "silhouette") and kwargs.get("data") is not None:
+        return not_covered(f"R's `{listed.name}` has no `data`: verify it on `dist(data)`")
     stream = resolve(kwargs.get("rng"))
     before = stream.state
     python = PythonCall(function, listed.python_name, list(args), kwargs)
@@ -52,9 +55,7 @@ def verify(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Compar
     calls = [call for call in recording.calls if call.function == listed.name]
     if not calls or calls[-1].skipped:
         reason = calls[-1].skipped if calls else recording.failure
-        return Comparison(
-            Verdict.NOT_COVERED, detail=reason or "R's call is not one that is recorded"
-        )
+        return not_covered(reason or "R's call is not one that is recorded")
     return judge(calls[-1], python, outcome, recording.about)
 
 

@@ -4,24 +4,28 @@ from typing import Any
 
 from rport.interop.compare import clusterings_of
 from rport.interop.components import match_signs
+from rport.interop.decode import UnsupportedError
 from rport.interop.encode import encode
 from rport.interop.functions import Function
-from rport.interop.values import NULL, RValue, named_list, strings
-from rport.interop.verdicts import SAME, Comparison
-
-# Plots whose x and y are the scores of principal components.
-_SCORES = ("fviz_cluster", "fviz_pca_biplot")
+from rport.interop.values import RValue, named_list, strings
+from rport.interop.verdicts import Comparison
 
 
 def plot_data(function: Function, plot: Any, theirs: RValue) -> tuple[RValue, RValue, Comparison]:
     """Return our numbers, R's, and any difference of sign that was taken out of ours."""
-    mine = {name: encode(getattr(plot, name), matrix=False) for name in function.keeps}
-    if function.keeps != ("data",):
-        return named_list(mine), clusterings_of(theirs), SAME
-    ours, other = (_columns(each.get("data", NULL)) for each in (mine, theirs.components()))
+    kept = [name for name in function.keeps if name in theirs.components()]
+    if not kept or not any(map(len, theirs.data)):
+        raise UnsupportedError("R's plot holds no numbers to compare")
+    mine = named_list({name: encode(getattr(plot, name), matrix=False) for name in kept})
+    if kept != ["data"]:
+        theirs = clusterings_of(theirs)
+        note = "" if any(theirs.data) else "nothing is clustered, so there is only a picture"
+        return mine, theirs, Comparison(detail=note)
+    ours, other = (_columns(each.components()["data"]) for each in (mine, theirs))
     left = named_list({name: ours[name] for name in other if name in ours})
     right = named_list(other)
-    left, found = match_signs(left, right, ("x", "y") if function.name in _SCORES else ())
+    # Only scores of principal components come with `coord`, and only their signs are arbitrary.
+    left, found = match_signs(left, right, ("x", "y") if "coord" in other else ())
     return left, right, found
 
 

@@ -35,7 +35,7 @@ local(envir = new.env(parent = baseenv()), {
       simple <- is.null(dim(x)) && all(vapply(x, kind_of, "") %in% c("vector", "word", "matrix"))
       return(if (simple) "list" else "other")
     }
-    known <- c("names", "dim", "dimnames", "scaled:center", "scaled:scale")
+    known <- c("names", "dim", "dimnames", "scaled:center", "scaled:scale", "na.action")
     if (!(is.numeric(x) || is.logical(x) || is.character(x))) return("other")
     if (!all(names(attributes(x)) %in% known)) return("other")
     if (is.matrix(x)) return("matrix")
@@ -82,7 +82,7 @@ local(envir = new.env(parent = baseenv()), {
     if (!is_ours(spec, frame)) return(FALSE)
 
     record <- list2env(list(
-      spec = spec, call = call, arguments = list(), written = character(), variables = list()
+      spec = spec, call = call, arguments = list(), written = character(), deferred = list()
     ))
     matched <- if (!spec$eager) match.call(sys.function(number), call, FALSE, caller)
     take_arguments(record, frame, matched, caller)
@@ -119,7 +119,7 @@ local(envir = new.env(parent = baseenv()), {
       if (spec$eager || !is.language(written) || identical(name, spec$filtered)) {
         record$arguments[at] <- list(frame[[name]])
       } else {
-        if (is.name(matched[[name]])) record$variables[[name]] <- list(at, matched[[name]], caller)
+        record$deferred[[name]] <- list(at, matched[[name]], caller)
         defer(name, written, observer(record, at, matched[[name]], caller), frame)
       }
     }
@@ -226,15 +226,31 @@ local(envir = new.env(parent = baseenv()), {
     if (record$unseeded && identical(record$after, record$before)) {
       rm(".Random.seed", envir = globalenv())
     }
-    for (each in record$variables) {
+    for (each in record$deferred) {
       unused <- identical(record$arguments[[each[[1L]]]], NO_VALUE)
-      if (unused) record$arguments[each[[1L]]] <- list(peek(each[[2L]], each[[3L]]))
+      if (unused && (is.name(each[[2L]]) || identical(value, NO_VALUE))) {
+        record$arguments[each[[1L]]] <- list(peek(each[[2L]], each[[3L]]))
+      }
     }
     write_call(record, value)
   }
 
-  # The value of a variable that the function did not get round to, if reading it runs no code.
-  peek <- function(symbol, env) {
+  # The value of an argument that the function did not get round to, if finding it runs none of
+  # the script's code: a variable, or base R's arithmetic on plain variables and constants.
+  peek <- function(code, env) {
+    if (is.name(code)) return(peek_variable(code, env))
+    if (!is.call(code)) return(code)
+    name <- if (is.name(code[[1L]])) as.character(code[[1L]]) else ""
+    harmless <- name %in% c("(", "c", ":", "+", "-", "*", "/", "%/%", "^")
+    if (!harmless || !identical(peek_variable(code[[1L]], env), baseenv()[[name]])) return(NO_VALUE)
+    tryCatch(condition = function(e) NO_VALUE, {
+      operands <- lapply(as.list(code)[-1L], peek, env)
+      stopifnot(vapply(operands, function(x) is.atomic(x) && !is.object(x), NA))
+      do.call(baseenv()[[name]], operands)
+    })
+  }
+
+  peek_variable <- function(symbol, env) {
     name <- as.character(symbol)
     while (!exists(name, env, inherits = FALSE)) {
       if (identical(env, emptyenv())) return(NO_VALUE)

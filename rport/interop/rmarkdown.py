@@ -28,13 +28,19 @@ def extract_code(text: str, name: str) -> str:
                 code[at : end + 1] = _chunk(header, body, f"line {at + 1} of {name}")
             at = end
         else:
-            code[at] = "".join(f"invisible({{{each}}}); " for each in _INLINE.findall(lines[at]))
+            code[at] = "".join(map(_inline, _INLINE.findall(lines[at])))
         at += 1
     start = "options(device = function(...) grDevices::pdf(NULL)); "
     if lines[0].strip() == "---" and any(line.startswith("params:") for line in lines):
         source = f"readLines({json.dumps(name, ensure_ascii=False)}, encoding = 'UTF-8')"
         start += f"params <- lapply(knitr::knit_params({source}), `[[`, 'value'); "
     return start + "\n".join(code) + "\n"
+
+
+def _inline(code: str) -> str:
+    if "#" in code:  # A comment would swallow the rest of the line.
+        code = f"eval(parse(text = {json.dumps(code, ensure_ascii=False)}))"
+    return f"invisible({{{code}}}); "
 
 
 def _chunk(header: str, body: list[str], where: str) -> list[str]:
@@ -47,6 +53,10 @@ def _chunk(header: str, body: list[str], where: str) -> list[str]:
     given = dict(_HEADER_OPTION.findall(_QUOTED_OPTION.sub("", header)))
     given |= {found[1]: found[2] for line in body if (found := _YAML_OPTION.match(line))}
     condition = given.get("eval", "TRUE").strip()
+    if re.fullmatch(r"[-\d\s:,c()L]*\d[-\d\s:,c()L]*", condition):
+        raise ValueError(
+            f"the chunk at {where} picks its statements by number: make `eval` TRUE or FALSE"
+        )
     if _TRUTH.get(condition) is False:
         return [""] * (len(body) + 2)
     before, after = ("", "") if condition in _TRUTH else (f"if ({condition}) {{", "}; ")

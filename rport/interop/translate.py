@@ -35,9 +35,19 @@ class PythonCall:
     kwargs: dict[str, Any] = field(default_factory=dict)
     shown: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
-    """Arguments of a plot that have no counterpart, such as a ggplot2 theme."""
+    """Arguments of a plot that have no counterpart, such as a grid object."""
     passed_on: list[str] = field(default_factory=list)
     """Keywords that the function takes only to hand them to another."""
+    unevaluated: list[str] = field(default_factory=list)
+    """Arguments that R stopped before reading, and whose values are therefore unknown."""
+
+    @property
+    def is_complete(self) -> bool:
+        try:
+            _signature(self.function).bind(*self.args, **self.kwargs)
+        except TypeError:
+            return False
+        return True
 
     @property
     def text(self) -> str:
@@ -48,6 +58,11 @@ def translate(call: RecordedCall, function: Function) -> PythonCall:
     """Raise `UnsupportedError` if rport has no such call."""
     python = PythonCall(getattr(rport, function.python_name), function.python_name)
     for at, argument in enumerate(call.arguments):
+        if argument.value.kind == "other" and argument.value.data == ["unevaluated"]:
+            python.unevaluated.append(name := _keyword(argument))
+            text = _expression(argument.written) or _identifier(name or f"x{at + 1}")
+            python.shown.append(f"{_identifier(name)}={text}" if name and at else text)
+            continue
         try:
             _add(python, function, argument, at)
         except UnsupportedError as error:
@@ -55,7 +70,8 @@ def translate(call: RecordedCall, function: Function) -> PythonCall:
                 raise UnsupportedError(
                     f"`{argument.name or argument.written}` is {error}"
                 ) from None
-            python.left_out.append(argument.name)
+            if argument.name != "ggtheme":  # Which changes none of the plot's numbers.
+                python.left_out.append(argument.name)
     by_position = list(_signature(python.function).parameters)[: len(python.args)]
     if set(by_position) & set(_WITHHELD):
         raise UnsupportedError("too many arguments are given by position")
@@ -70,13 +86,17 @@ def translate(call: RecordedCall, function: Function) -> PythonCall:
     return python
 
 
+def _keyword(argument: Argument) -> str:
+    return argument.name.rstrip(".").replace(".", "_")
+
+
 def _is_below_one(n: Any) -> bool:
     return isinstance(n, (int, float)) and n < 1
 
 
 def _add(python: PythonCall, function: Function, argument: Argument, at: int) -> None:
     parameters, takes_more = _parameters(python.function)
-    name = argument.name.rstrip(".").replace(".", "_")
+    name = _keyword(argument)
     if name in _WITHHELD:
         return
     value = _value(argument)
@@ -157,8 +177,8 @@ def _text(argument: Argument, value: Any) -> str:
     is_literal = value is None or isinstance(value, (bool, int, float, str))
     if is_literal and (not _is_name(argument.written) or argument.written in ("T", "F")):
         return _literal(value)
-    if callable(value):
-        return f"r.{argument.value.data[0]}"
+    if argument.value.kind == "function":
+        return f"r.{argument.value.data[0]}" if callable(value) else repr(value)
     if text := _expression(argument.written):
         return text
     if len(argument.value) <= 8 and not argument.value.attributes and hasattr(value, "tolist"):

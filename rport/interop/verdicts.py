@@ -63,3 +63,7 @@ SAME = Comparison()
 
 def different(detail: str, difference: float = 0.0) -> Comparison:
     return Comparison(Verdict.DIFFERENT, difference, detail)
+
+
+def not_covered(reason: str) -> Comparison:
+    return Comparison(Verdict.NOT_COVERED, detail=reason)

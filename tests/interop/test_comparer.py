@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 
 import rport as r
-from rport.interop.recording import read_recording
+from rport.interop.encode import encode
+from rport.interop.recording import Argument, RecordedCall, read_recording
 from rport.interop.replay import replay_call
-from rport.interop.values import NULL, strings
+from rport.interop.values import NULL, RValue, strings
 from rport.interop.verdicts import Verdict
 
 
@@ -244,3 +245,94 @@ def test_unlike_values(ours, theirs):
     for pair in ((ours, theirs), (theirs, ours)):
         with pytest.raises(AssertionError, match="rport has"):
             r.assert_same(*pair)
+
+
+# ---- Agreement needs something to agree on ----
+
+UNEVALUATED = RValue("other", ["unevaluated"])
+
+
+def given(call, **values):
+    kept = [each for each in call.arguments if each.name not in values]
+    added = [Argument(name, name, encode(each)) for name, each in values.items()]
+    return replace(call, arguments=added + kept if "x" in values else kept + added)
+
+
+def test_two_failures_show_both_messages(calls):
+    found = judged(calls["failed"])
+    assert found.agrees
+    assert f"R: {calls['failed'].error}\nrport: `" in found.detail
+
+
+@pytest.mark.parametrize(
+    ("function", "name"), [("kmeans", "x"), ("kmeans", "centers"), ("cutree", "k")]
+)
+def test_a_failure_for_want_of_an_argument_is_not_rs_failure(calls, function, name):
+    call = replace(given(calls[function], **{name: UNEVALUATED}), value=None, error="other cause")
+    found = judged(call)
+    assert found.verdict is Verdict.NOT_COVERED
+    assert f"`{name}`" in found.detail
+
+
+def test_a_call_left_at_rs_warning(calls):
+    left = replace(calls["warned"], value=None, printed=None)
+    assert "both warn" in judged(left).detail
+    assert judged(given(left, centers=0)).verdict is Verdict.NOT_COVERED
+    silent = replace(calls["kmeans"], value=None, printed=None)
+    assert judged(silent).verdict is Verdict.NOT_COVERED
+
+
+def test_only_a_packages_deprecation_is_passed_over(calls):
+    notice = "`aes_string()` was deprecated in ggplot2 3.0.0."
+    assert judged(replace(calls["kmeans"], warnings=[notice]))
+    assert_different(replace(calls["kmeans"], warnings=["column 'deprecated' is odd"]), "silent")
+
+
+def test_a_departure_from_rs_failure_excuses_no_other_answer():
+    arguments = [Argument("x", "x", encode(np.eye(3))), Argument("k", "1", encode(1))]
+    assert judged(RecordedCall("hcut", arguments, error="k")).verdict is Verdict.REFUSED
+    assert_different(RecordedCall("hcut", arguments, value=encode(0)), "R has 1 of type")
+
+
+def test_rs_own_arguments_leave_no_room_for_earlier_rounding():
+    d = r.dist(r.datasets.load("USArrests"), "minkowski", p=3)
+    call = RecordedCall("hclust", [Argument("d", "d", encode(d))], value=encode(r.hclust(d)))
+    flip_bit(call.value.components()["height"], 1)
+    assert_different(call, "height[2]")
+    fit = with_spectrum([3, 2, 1])
+    flipped = r.summary(replace(fit, x=-fit.x, rotation=-fit.rotation))
+    call = RecordedCall("summary", [Argument("object", "x", encode(fit))], value=encode(flipped))
+    assert_different(call, "rotation[")
+
+
+@pytest.mark.parametrize(("columns", "verdict"), [(2, Verdict.DIFFERENT), (3, Verdict.SIGN)])
+def test_only_components_may_be_mirrored_and_a_theme_hides_nothing(columns, verdict):
+    x = r.datasets.load("USArrests").iloc[:, :columns]
+    fit = r.hcut(x, 2)
+    points = r.fviz_cluster(fit).data
+    arguments = [Argument("object", "fit", encode(fit))]
+    arguments.append(Argument("ggtheme", "theme_bw()", RValue("other", ["theme"])))
+    value = encode({"data": points.assign(x=-points["x"])})
+    assert judged(RecordedCall("fviz_cluster", arguments, value=value)).verdict is verdict
+    empty = RecordedCall("fviz_cluster", arguments, value=encode({"data": None}))
+    assert judged(empty).verdict is Verdict.NOT_COVERED
+
+
+def test_a_data_frame_has_not_the_scaling_of_a_matrix():
+    x = r.scale(r.datasets.load("USArrests"))
+    with pytest.raises(AssertionError, match="scaled:center"):
+        r.assert_same(pd.DataFrame(x.to_numpy(), x.index, x.columns), x)
+
+
+def test_a_plot_or_function_outside_a_result_is_neither_compared_nor_saved(tmp_path):
+    for each in (len, r.fviz_eig(with_spectrum([2, 1]))):
+        with pytest.raises(TypeError, match="no counterpart"):
+            r.assert_same({"a": each}, {"a": None})
+        with pytest.raises(TypeError, match="no counterpart"):
+            r.saveRDS({"a": each}, tmp_path / "lost.rds")
+
+
+def test_a_result_with_a_plot_comes_back_the_same(tmp_path):
+    fit = r.eclust(r.datasets.load("USArrests"), "kmeans", k=2)
+    r.saveRDS(fit, tmp_path / "fit.rds")
+    assert r.assert_same(r.readRDS(tmp_path / "fit.rds"), fit)

@@ -150,8 +150,8 @@ def test_a_call_that_fails_early_keeps_its_other_arguments(check, script):
         try((function(late) dist(late, "none"))(quit(status = 1)))
     """
     status, report = check(script(code))
-    assert status == 0
-    shown = ["r.dist(points, method='none')", "r.dist(own, method='none')", "r.dist(method='none')"]
+    assert (status, [row["agrees"] for row in report["calls"]]) == (3, [True, True, False])
+    shown = [f"r.dist({name}, method='none')" for name in ("points", "own", "late")]
     assert [row["python"] for row in report["calls"]] == shown
 
 
@@ -228,3 +228,41 @@ def test_the_limits_of_a_recording(check, script, monkeypatch):
     assert (status, [count for count, _ in details]) == (3, [1, 3, 1])
     assert "size limit" in details[0][1]
     assert "limit of 5 calls" in details[2][1]
+
+
+def test_attributes_that_r_only_carries_along(check, script):
+    status, report = check(
+        script("""x <- scale(na.omit(as.matrix(airquality)))
+        fit <- cluster::pam(x, 2); rho <- cor(x)
+        counts <- scale(xtabs(~ cyl + gear, mtcars))
+        str(na.omit(airquality))
+    """)
+    )
+    assert [row["verdict"] for row in report["calls"]] == ["identical"] * 4 + ["not covered"]
+    assert (status, "na.action" in report["calls"][-1]["detail"]) == (3, True)
+
+
+def test_arguments_that_a_failed_call_never_read(check, script):
+    _, report = check(
+        script("""k <- 2
+        try(dist(k + 1, "none"))
+        try(dist(as.matrix(cars), "none"))
+        `+` <- function(a, b) quit(status = 1); try(dist(k + 1, "none"))
+        fit <- prcomp(~ ., airquality, na.action = na.omit)
+    """)
+    )
+    assert [(row["python"], row["verdict"]) for row in report["calls"]] == [
+        ("r.dist(3, method='none')", "identical"),
+        ("r.dist(r.as_matrix(cars), method='none')", "not covered"),
+        ("r.dist(x, method='none')", "not covered"),
+        ("r.prcomp('~.', airquality, na_action='na.omit')", "identical"),
+    ]
+
+
+def test_a_comment_in_inline_code(check, script):
+    status, report = check(script("Of `r n <- 3 # rows` rows, `r dist(1:n)[1]`.\n", "a.Rmd"))
+    assert (status, seen(report)) == (0, [(1, "dist", 1)])
+
+
+def test_a_script_is_an_argument_after_two_dashes(check, script):
+    assert check(script("source(commandArgs(TRUE))"), "--", script("dist(1:3)", "b.R"))[0] == 0

@@ -211,3 +211,14 @@ def test_r_markdown_keeps_its_lines():
     assert {at: x for at, x in enumerate(lines, 1) if x and at > 1} == {3: "run()", 19: "quoted()"}
     with pytest.raises(ValueError, match=r"line 2 of a\.Rmd is never closed"):
         extract_code("\n```{r}\nx\n", "a.Rmd")
+
+
+def test_r_markdown_refuses_statements_picked_by_number():
+    with pytest.raises(ValueError, match="by number"):
+        extract_code("```{r, eval=c(1, 3)}\nx\n```\n", "a.Rmd")
+
+
+def test_a_second_script_is_not_silently_an_argument(command, data):
+    result = command("check", data / "recording-v1.R", data / "recording-v1.R")
+    assert result.exit_code == 2
+    assert "one script at a time" in result.stderr

@@ -163,3 +163,9 @@ def test_verify_takes_only_listed_functions(x):
         r.verify(r.saveRDS, x, "a.rds")
     with pytest.raises(TypeError, match="Python function"):
         r.verify(r.clusGap, x, lambda data, k: r.kmeans(data, k), 2, B=2)
+
+
+def test_verify_does_not_take_rs_lack_of_an_argument_for_a_result():
+    x = r.datasets.load("USArrests")
+    for labels in ([1, 2] * 25, [1, 2]):
+        assert r.verify(r.silhouette, labels, data=x).verdict == "not covered"
