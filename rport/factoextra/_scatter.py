@@ -12,7 +12,7 @@ from rport._inputs import Floats, Matrix, as_pandas, position, read_vector
 from rport.factoextra._results import row_names
 from rport.factoextra._style import rounded, share
 from rport.graphics.labels import label_texts
-from rport.graphics.style import _symbol, require_aligned
+from rport.graphics.style import require_aligned, symbol_markers
 from rport.stats.prcomp import PRComp
 
 _OUTLINES = ("convex", "confidence", "t", "norm", "euclid")
@@ -74,7 +74,7 @@ def as_groups(column: pd.Series) -> pd.Categorical:
 
 def point_shape(pch: Any, name: str) -> dict[str, Any]:
     """geom_point's settings for R's symbol number. Only 21 to 25 take the fill colour."""
-    markers, solid, _ = _symbol(pch := whole(pch, name, 0, 25))
+    markers, solid, _ = symbol_markers(pch := whole(pch, name, 0, 25))
     if solid or pch > 20 or markers[0] in "+x":
         return {"shape": markers[0]}
     return {"shape": markers[0], "fill": "none"}

@@ -136,6 +136,14 @@ def padded(low: float, high: float, share: float = 0.04) -> tuple[float, float]:
     return low - margin, high + margin
 
 
+def set_limits(ax: Axes, **limits: tuple[float, float] | None) -> None:
+    """Set `xlim` and `ylim` with R's margin beyond them, so that a point at a limit shows whole."""
+    for name, ends in limits.items():
+        if ends is not None:
+            scale = getattr(ax, f"{name[0]}axis").get_transform()
+            ax.set(**{name: scale.inverted().transform(padded(*scale.transform(ends)))})
+
+
 def round_ticks(low: float, high: float, most: int = 6) -> Floats:
     """Round numbers from `low` to `high`."""
     ticks = np.asarray(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high))

@@ -159,12 +159,12 @@ def _layout(
     across, down = _strip(columns, cells[0]), _strip(rows, cells[1])
     turn = np.radians(heat.angle)
     sine, cosine = abs(np.sin(turn)), abs(np.cos(turn))
-    row_labels = _labels(ax, rows, down.cell, 0.3 * page[0], size)
+    row_labels = _labels(ax, rows, down.cell, 0.3 * zoom * page[0], size)
     if heat.angle == 0:
         widest = measure(ax, columns.labels[:200], size).max(initial=size) + size / 2
         column_labels = _labels(ax, columns, across.cell, page[0], size, widest / size)
     else:
-        column_labels = _labels(ax, columns, across.cell * sine, 0.3 * page[1], size)
+        column_labels = _labels(ax, columns, across.cell * sine, 0.3 * zoom * page[1], size)
     row_names, column_names = (
         measure(ax, [each.name for each in side.tracks if side.track_names], size, "bold")
         for side in (rows, columns)

@@ -89,14 +89,19 @@ def fit_row(
     widths = measure(ax, kept, size)
     if not exact and widths.max(initial=0) > depth:
         size = max(size * depth / widths.max() * 0.95, min(size, _THINNED))
-        widths = measure(ax, kept, size)
     if widths.max(initial=0) > depth:
-        kept = [
-            text if width <= depth else text[: max(int(len(text) * depth / width) - 2, 1)] + "…"
-            for text, width in zip(kept, widths, strict=True)
-        ]
-        widths = measure(ax, kept, size)
+        kept, widths = shortened(ax, kept, size, depth)
     return LabelRow(shown, kept, size, widths)
+
+
+def shortened(ax: Axes, texts: list[str], size: float, most: float) -> tuple[list[str], Floats]:
+    """The texts, each cut to `most` points, and their widths."""
+    widths = measure(ax, texts, size)
+    cut = [
+        text if width <= most else text[: max(int(len(text) * most / width) - 2, 1)] + "…"
+        for text, width in zip(texts, widths, strict=True)
+    ]
+    return cut, widths if cut == texts else measure(ax, cut, size)
 
 
 def spread(points: Floats, sizes: Floats, outward: Floats, page: tuple[float, float]) -> Floats:

@@ -79,13 +79,10 @@ def pairs(
         first_row = j % 2 == 1 if both else drawn[-1]
         first_column = i % 2 == 1 if both else not drawn[-1]
         top = first_row == row1attop
-        _scale(panel.xaxis, limits[j], "top" if top else "bottom", i == (0 if first_row else p - 1))
-        _scale(
-            panel.yaxis,
-            limits[i],
-            "left" if first_column else "right",
-            j == (0 if first_column else p - 1),
-        )
+        wide, high = side / tick_size
+        outer_row, outer_column = (0 if first else p - 1 for first in (first_row, first_column))
+        _scale(panel.xaxis, limits[j], wide, "top" if top else "bottom", i == outer_row)
+        _scale(panel.yaxis, limits[i], high, "left" if first_column else "right", j == outer_column)
         if i == j:
             write(panel, 0.5, 0.5, names[i], transform=panel.transAxes, size=size)
         else:
@@ -111,10 +108,12 @@ def _read_columns(x: Any) -> Matrix:
     return matrix
 
 
-def _scale(axis: Any, limits: tuple[float, float], side: str, shown: bool) -> None:
+def _scale(axis: Any, limits: tuple[float, float], length: float, side: str, shown: bool) -> None:
+    """Ticks on an axis that is `length` font sizes long, with as many numbers as have room."""
     ticks = canvas.round_ticks(*limits, most=6) if shown else np.empty(0)
     texts = [f"{tick:.10g}" for tick in ticks]
-    step = 1 if sum(map(len, texts)) <= 15 else 2
+    pitch = length * np.diff(ticks).min(initial=np.inf) / (limits[1] - limits[0])
+    step = max(int(np.ceil((0.62 * max(map(len, texts), default=0) + 0.3) / pitch)), 1)
     axis.set_ticks_position(side)
     axis.set_ticks(ticks, [text if i % step == 0 else "" for i, text in enumerate(texts)])
     if side in ("left", "right"):

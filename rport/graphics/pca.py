@@ -13,7 +13,7 @@ from rport.exceptions import warn
 from rport.graphics import canvas
 from rport.graphics.colors import colors
 from rport.graphics.labels import label_texts
-from rport.graphics.lettering import font_size, measure, spread, write
+from rport.graphics.lettering import font_size, measure, shortened, spread, write
 from rport.graphics.style import LINE, positive, several
 from rport.graphics.xy import plot_xy
 from rport.stats.prcomp import PRComp
@@ -74,7 +74,8 @@ def biplot(
     everything = np.nan_to_num(np.vstack([*points, [0, 0]]))
     ranges = [everything] * 2 if shared else everything.T
     for name, given, values in zip(("xlim", "ylim"), limits, ranges, strict=True):
-        ax.set(**{name: given or canvas.padded(values.min(), values.max(), 0.1)})
+        ends = canvas.padded(*given) if given else canvas.padded(values.min(), values.max(), 0.1)
+        ax.set(**{name: ends})
     convert = partial(np.multiply, ratio), partial(np.multiply, 1 / ratio)
     for second in (
         ax.secondary_xaxis("top", functions=convert),
@@ -118,16 +119,15 @@ def screeplot(
     limits = canvas.read_limits(ylim, "ylim")
     if choice(type, "type", ("barplot", "lines")) == "lines":
         col, pch = 1 if col is None else col, 1 if pch is None else pch
-        ax = plot_xy(places, variances, "b", xlab="", col=col, pch=pch, ax=ax)
+        ax = plot_xy(places, variances, "b", ylim=ylim, xlab="", col=col, pch=pch, ax=ax)
     elif pch is not None:
         raise ValueError('`pch` needs type="lines"')
     else:
         fills = colors("grey" if col is None else col)
         ax = canvas.new_plot(ax)
         ax.bar(places, variances, 1 / 1.2, color=fills, edgecolor="black", linewidth=LINE)
-    ax.set_xticks(places if len(places) <= 15 else canvas.round_ticks(1, len(places), 10))
-    if limits:
         ax.set_ylim(limits)
+    ax.set_xticks(places if len(places) <= 15 else canvas.round_ticks(1, len(places), 10))
     canvas.keep_spines(ax, "left", "bottom")
     canvas.titles(ax, main, sub, xlab, ylab)
     return ax
@@ -225,8 +225,10 @@ def _label_points(
         order = order[: _MOST_LABELS if len(order) <= _MOST_LABELS else _MOST_LABELS // 4]
         shown = [texts[side][i] for i in order]
         size = sizes[side] or _uncrowded_size(ax, shown, page)
-        labels += [(at[i], texts[side][i], size, inks[side]) for i in order]
-        boxes += [(width + 1, 1.15 * size) for width in measure(ax, shown, size)]
+        shown, widths = shortened(ax, shown, size, 0.6 * page[0])
+        for i, text, width in zip(order, shown, widths, strict=True):
+            labels.append((at[i], text, size, inks[side]))
+            boxes.append((width + 1, 1.15 * size * (1 + text.count("\n"))))
         outward += [np.arctan2(*at[i, ::-1]) if arrows else np.pi / 2 for i in order]
     if not labels:
         return

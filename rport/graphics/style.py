@@ -41,7 +41,7 @@ class Points(NamedTuple):
             own = self.pch == pch
             rgba = self.rgba[own]
             rgba = rgba[:1] if (rgba == rgba[0]).all() else rgba  # One colour draws far faster.
-            markers, filled, size = _symbol(pch)
+            markers, filled, size = symbol_markers(pch)
             for marker in markers:
                 paint = {"facecolors": rgba if filled else "none", "edgecolors": rgba}
                 ax.scatter(
@@ -105,7 +105,7 @@ def several(values: Any, name: str) -> list[Any]:
     return listed
 
 
-def _symbol(pch: int | str) -> tuple[list[Any], bool, float]:
+def symbol_markers(pch: int | str) -> tuple[list[Any], bool, float]:
     """The markers that make up a symbol, whether they are filled, and their size in points."""
     if pch == ".":
         return ["s"], True, 1.0

@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from rport._arguments import choice, flag
 from rport._inputs import Floats, read_matrix, read_vector, require_same_order, row_order
@@ -45,6 +47,9 @@ def plot_xy(
     log = choice(log, "log", ("", "x", "y", "xy", "yx"))
     xs, ys = _drawable(across, "x", "x" in log), _drawable(up, "y", "y" in log)
     limits = canvas.read_limits(xlim, "xlim"), canvas.read_limits(ylim, "ylim")
+    for side, ends in zip("xy", limits, strict=True):
+        if side in log and ends and min(ends) <= 0:
+            raise ValueError(f"`{side}lim` must be above 0 on a log axis, not {min(ends):g}")
     index = row_order(y) if row_order(x) is None else row_order(x)
     points, style = read_points(col, pch, cex, len(xs), index), line_style(lty, lwd)
     frame_plot, asp = flag(frame_plot, "frame_plot"), None if asp is None else positive(asp, "asp")
@@ -63,7 +68,9 @@ def plot_xy(
         ax.plot(xs, ys, linestyle="none")
     if "x" not in log and (xs == np.round(xs)).all():
         ax.locator_params("x", integer=True)
-    ax.set(**{name: ends for name, ends in zip(("xlim", "ylim"), limits, strict=True) if ends})
+    canvas.set_limits(ax, xlim=limits[0], ylim=limits[1])
+    for side in log:
+        _plain_log_ticks(getattr(ax, f"{side}axis"))
     if asp is not None:
         ax.set_aspect(asp, adjustable="box" if any(limits) else "datalim")
     if not frame_plot:
@@ -88,6 +95,17 @@ def _coordinates(x: Any, y: Any) -> tuple[Floats, Floats, list[Any]]:
     if values.shape[1] == 1:
         return np.arange(1.0, len(values) + 1), values[:, 0], ["Index", names[0]]
     return values[:, 0], values[:, 1], names
+
+
+def _plain_log_ticks(axis: Axis) -> None:
+    """R's 20, 50, 100, 200, in place of powers of ten."""
+    decades = np.ptp(np.log10(axis.get_view_interval()))
+    if decades < 1:
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    elif decades <= 3:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_locator(NullLocator())
 
 
 def _name(vector: Any) -> str | None:

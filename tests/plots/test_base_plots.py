@@ -1,7 +1,9 @@
 import copy
+import itertools
 
 import numpy as np
 import pytest
+from matplotlib import pyplot
 from numpy.testing import assert_allclose, assert_array_equal
 
 import rport as r
@@ -9,6 +11,7 @@ from rport.graphics.colors import color, color_ramp, colors, hue_palette
 from tests.plots.looking import (
     ARRESTS,
     R,
+    assert_readable,
     close_figures,  # noqa: F401
     codes,
     each_case,
@@ -158,3 +161,29 @@ def test_colours_are_rs():
     assert color_ramp(["navy", "white", "firebrick3"], 50) == list(expected["ramp"])
     assert hue_palette(7) == list(expected["hues"])
     assert color("#a1f") == "#AA11FF"
+
+
+def test_limits_have_rs_margin():
+    ax = r.plot([0.5, 1], ylim=(0, 1), xlim=(1, 100), log="x")
+    assert_allclose(ax.get_ylim(), (-0.04, 1.04))  # R's par("usr").
+    assert_allclose(np.log10(ax.get_xlim()), (-0.08, 2.08))
+    with pytest.raises(ValueError, match="`ylim` must be above 0"):
+        r.plot([1, 2], ylim=(0, 2), log="y")
+
+
+def test_a_log_axis_has_plain_numbers():
+    ax = r.plot(ARRESTS["Murder"], ARRESTS["Assault"], log="xy")
+    assert {"1", "2", "5", "10"} <= {each.get_text() for each in ax.get_xticklabels()}
+
+
+def test_a_biplot_cuts_a_label_that_is_wider_than_the_plot():
+    ax = r.biplot(r.prcomp(ARRESTS.head(8).rename(index={"Alaska": "x" * 150})))
+    assert any(each.endswith("…") for each in texts(ax))
+    assert_readable(ax)
+
+
+def test_the_numbers_of_small_pairs_keep_apart():
+    ax = r.pairs(r.datasets.load("iris"), ax=pyplot.figure(figsize=(2.5, 4)).gca())
+    for panel in ax.child_axes:
+        boxes = [each.get_window_extent() for each in panel.get_xticklabels() if each.get_text()]
+        assert all(a.x1 < b.x0 for a, b in itertools.pairwise(boxes))
