@@ -184,3 +184,9 @@ def test_warnings_name_their_cause(call, named):
 def test_errors_name_their_cause(call, error, named):
     with pytest.raises(error, match=named):
         call()
+
+
+@pytest.mark.parametrize("method", ["kmeans", "pam", "hclust"])
+def test_str_shows_the_neighbors_as_r_does(method, capsys):
+    r.str(r.eclust(r.datasets.load("USArrests"), method, k=3, graph=False))
+    assert "$ neighbor : num [1:50]" in capsys.readouterr().out

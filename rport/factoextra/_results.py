@@ -33,6 +33,7 @@ def kept_data(x: Any, stand: bool) -> Any:
 def silhouette_info(sil: Silhouette) -> SilInfo:
     """The component `silinfo`."""
     info = silinfo_of(sil)
+    info.widths["neighbor"] = info.widths["neighbor"].astype(float)  # As R's is.
     note_repeats(info.widths.index)
     return info
 

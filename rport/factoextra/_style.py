@@ -127,9 +127,8 @@ def group_scales(
     scales = []
     for kind, values in map(made.__getitem__, aesthetics):
         scales.append(scale := kind(values=values, **key))
-        scale.palette = partial(
-            _all_of, values
-        )  # plotnine's own is a closure, which cannot pickle.
+        # plotnine's own palette is a closure, which cannot pickle.
+        scale.palette = partial(_all_of, values)
     return scales
 
 

@@ -1,11 +1,13 @@
 """factoextra's ``fviz_dist``."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotnine as p9
+from mizani.bounds import rescale_mid
 
 from rport._arguments import flag
 from rport._inputs import Floats
@@ -80,9 +82,10 @@ def _fill_scale(gradient: Any, values: Floats) -> Any:
     limits = known.min(initial=0), known.max(initial=0) or 1
     if "mid" not in stops:
         return p9.scale_fill_gradient(**stops, limits=limits)
-    return p9.scale_fill_gradient2(
-        **stops, limits=limits, midpoint=known.mean() if len(known) else 0
-    )
+    fill = p9.scale_fill_gradient2(**stops, limits=limits)
+    # plotnine's own way to set the midpoint is a closure, which cannot pickle.
+    fill.rescaler = partial(rescale_mid, mid=known.mean() if len(known) else 0)
+    return fill
 
 
 def _pixels(square: Floats) -> pd.DataFrame:

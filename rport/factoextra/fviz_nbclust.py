@@ -15,10 +15,9 @@ from rport.base.random import RNG, resolve, using
 from rport.cluster.clusgap import ClusGap
 from rport.cluster.silhouette import silhouette
 from rport.cluster.sweep import sweep, within_sum
-from rport.exceptions import ExtraWarning, depart, warn
+from rport.exceptions import ExtraWarning, warn
 from rport.factoextra._style import STEELBLUE, counting_axis, finish
 from rport.factoextra.eclust import best_k, gap_statistic
-from rport.factoextra.hcut import hcut
 from rport.graphics.colors import color
 from rport.stats.dist import dist
 from rport.stats.distances import Dist, as_dist, read_dist
@@ -78,8 +77,6 @@ def fviz_nbclust(
     table = read_matrix(x)
     d = _distances(diss, x)
     if method == "wss":
-        if FUNcluster is hcut:
-            depart("R's hcut stops at k = 1")
         cuts = sweep(x, FUNcluster, range(1, k_max + 1), arguments, rng, "fviz_nbclust")
         if d is None and not np.isfinite(table.values).all():
             d = dist(x)

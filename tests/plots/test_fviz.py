@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import pickle
 from copy import deepcopy
 from pathlib import Path
 
@@ -308,3 +309,21 @@ def test_errors_name_their_cause(call, error, named):
 def test_an_argument_without_effect_gives_a_warning(call, named):
     with pytest.warns(r.ExtraWarning, match=named):
         call()
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: r.fviz_dist(r.dist(ODD)),
+        lambda: r.fviz_silhouette(CUT, print_summary=False),
+        lambda: r.fviz_dend(CUT, rect=True),
+        lambda: r.fviz_eig(PCA),
+        lambda: r.fviz_nbclust(STATES, r.hcut, k_max=3),
+        lambda: r.fviz_pca_biplot(PCA, col_ind="cos2", gradient_cols=["red", "blue"]),
+    ],
+)
+def test_a_pickled_plot_draws_the_same(make):
+    plot, pictures = make(), [io.BytesIO(), io.BytesIO()]
+    for each, picture in zip((pickle.loads(pickle.dumps(plot)), plot), pictures, strict=True):
+        each.save(picture, "png", dpi=30, verbose=False)
+    assert pictures[0].getvalue() == pictures[1].getvalue()
