@@ -24,8 +24,9 @@ def plot_data(function: Function, plot: Any, theirs: RValue) -> tuple[RValue, RV
     ours, other = (_columns(each.components()["data"]) for each in (mine, theirs))
     left = named_list({name: ours[name] for name in other if name in ours})
     right = named_list(other)
-    # Only scores of principal components come with `coord`, and only their signs are arbitrary.
-    left, found = match_signs(left, right, ("x", "y") if "coord" in other else ())
+    # Signs are arbitrary only where the plot finds components of its own, which come with `coord`.
+    own_components = function.name == "fviz_cluster" and "coord" in other
+    left, found = match_signs(left, right, ("x", "y") if own_components else ())
     return left, right, found
 
 

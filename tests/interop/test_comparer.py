@@ -336,3 +336,11 @@ def test_a_result_with_a_plot_comes_back_the_same(tmp_path):
     fit = r.eclust(r.datasets.load("USArrests"), "kmeans", k=2)
     r.saveRDS(fit, tmp_path / "fit.rds")
     assert r.assert_same(r.readRDS(tmp_path / "fit.rds"), fit)
+
+
+def test_a_biplot_must_keep_the_signs_that_it_is_given():
+    fit = with_spectrum([3, 2, 1])
+    points = r.fviz_pca_biplot(fit).data
+    value = encode({"data": points.assign(x=-points["x"])})
+    call = RecordedCall("fviz_pca_biplot", [Argument("X", "fit", encode(fit))], value=value)
+    assert_different(call, "x[1]")
