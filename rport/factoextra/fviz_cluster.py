@@ -41,6 +41,7 @@ def fviz_cluster(
     ylab: Any = None,
     *,
     palette: Any = None,
+    star_plot: bool = False,
     **style: Any,
 ) -> p9.ggplot:
     """Plot the clusters on two principal components, or on the data's own two columns.
@@ -49,7 +50,7 @@ def fviz_cluster(
     rport: ``r.fviz_cluster(km, data=x, ellipse_type="norm")``.
 
     `object` is a result of `kmeans` (which needs `data`), `pam`, `hcut` or `eclust`, or a dict
-    with "data" and "cluster".
+    with "data" and "cluster". `star_plot` joins each point to its cluster's centre.
     """
     labels, table = _clustering(object, data)
     if choose_vars is not None:
@@ -69,10 +70,13 @@ def fviz_cluster(
     parts: list[Any] = []
     if flag(ellipse, "ellipse"):
         parts += scatter.outlines(drawn, "cluster", ellipse_type, ellipse_level, ellipse_alpha)
+    means = scatter.centres(drawn, "cluster")
+    if flag(star_plot, "star_plot"):
+        rays = drawn.merge(means, on="cluster", suffixes=("", "end"))
+        parts.append(p9.geom_segment(p9.aes(xend="xend", yend="yend"), rays, show_legend=False))
     if "point" in geoms:
         parts.append(p9.geom_point(marks, size=pointsize, **symbol))
     if flag(show_clust_cent, "show_clust_cent"):
-        means = scatter.centres(drawn, "cluster")
         parts.append(p9.geom_point(marks, means, size=pointsize * 2.6, show_legend=False, **symbol))
     repel = flag(repel, "repel")
     if "text" in geoms and labelsize != 0:

@@ -327,3 +327,9 @@ def test_a_pickled_plot_draws_the_same(make):
     for each, picture in zip((pickle.loads(pickle.dumps(plot)), plot), pictures, strict=True):
         each.save(picture, "png", dpi=30, verbose=False)
     assert pictures[0].getvalue() == pictures[1].getvalue()
+
+
+def test_a_star_plot_joins_each_point_to_its_centre():
+    plot = r.fviz_cluster(CUT, star_plot=True)
+    centres = plot.data.groupby("cluster", observed=True)[["x", "y"]].transform("mean")
+    close(layer(plot, "geom_segment")[ENDS], np.hstack([plot.data[["x", "y"]], centres]))
