@@ -6,18 +6,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rport._arguments import flag
 from rport._inputs import MARK, Floats, names_of, series
 from rport._result import Result
 
 SCALING = ("scaled:center", "scaled:scale")
 
 
-def attr(x: Any, which: str) -> Any:
+def attr(x: Any, which: str, exact: bool = False) -> Any:
     """Return an attribute by R's name, or None if `x` has no such attribute.
 
     R: ``attr(x, "scaled:center")``. rport: ``r.attr(x, "scaled:center")``.
+
+    Unless `exact`, a prefix that fits one attribute alone serves too.
     """
-    return attributes(x).get(which)
+    if not isinstance(which, str):
+        raise TypeError(f"`which` must be the name of an attribute, not {which!r}")
+    found = attributes(x)
+    if flag(exact, "exact") or which in found:
+        return found.get(which)
+    matches = [value for name, value in found.items() if name.startswith(which)]
+    return matches[0] if len(matches) == 1 else None
 
 
 def names(x: Any) -> list[str] | None:

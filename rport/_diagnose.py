@@ -62,7 +62,7 @@ def reject_misread(x: pd.DataFrame, name: str) -> None:
     if x.columns.dtype.kind == "O":
         headers = [each for each in x.columns.tolist() if isinstance(each, str)]
         if len(headers) <= 1:
-            _reject_other_separator([*headers, *x.index.names], name)
+            _reject_other_separator(x, [*headers, *x.index.names], name)
         if "Unnamed: " in (joined := "\n".join(headers)) and (found := _HEADERLESS.search(joined)):
             raise RefusedError(f"column {found[0]!r} of `{name}` {_why_headerless(x, found[0])}")
     if not isinstance(x.index, pd.MultiIndex) and x.index.hasnans and x.shape[1]:
@@ -80,21 +80,33 @@ def reject_total(values: NDArray[np.float64], index: pd.Index | None, name: str)
         return
     if _TOTAL.fullmatch(last.strip()):
         sums, stated = np.nansum(values[:-1], axis=0), values[-1]
-        if (np.isclose(stated, sums, rtol=1e-3) & (sums != 0)).any():
+        agrees = np.isclose(stated, sums, rtol=1e-3)
+        # A total may hold means too. "All" is also a name, so there one column proves nothing.
+        is_name = last.strip().lower() == "all" and (last.isupper() or not agrees.all())
+        if (agrees & (sums != 0)).any() and not is_name:
             raise RefusedError(
                 f"the last row of `{name}`, {last!r}, is the sum of the others, and R would "
                 "silently take it for an observation: drop it with `.iloc[:-1]`"
             )
 
 
-def _reject_other_separator(headers: list[Any], name: str) -> None:
+def _reject_other_separator(x: pd.DataFrame, headers: list[Any], name: str) -> None:
     for header in headers:
         for mark, marks in _SEPARATORS.items():
-            if isinstance(header, str) and re.search(rf"{mark}\S", header):
+            if isinstance(header, str) and re.search(rf"{mark}\S", header) and _holds(x, mark):
                 raise RefusedError(
                     f"the header of `{name}` is {header[:60]!r}, so its file seems to be separated "
                     f'by {marks}: read it with `sep={mark!r}` (and perhaps `decimal=","`)'
                 )
+
+
+def _holds(x: pd.DataFrame, mark: str) -> bool:
+    """Whether the first row has the mark too, as it would if that separated the file's fields."""
+    if len(x) == 0:
+        return True
+    label = x.index[0]
+    cells = [*(label if isinstance(label, tuple) else [label]), *x.iloc[0]]
+    return any(isinstance(each, str) and mark in each for each in cells)
 
 
 def _why_headerless(x: pd.DataFrame, header: str) -> str:

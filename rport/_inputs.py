@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 MARK = "rport"  # The key in `DataFrame.attrs` of a table that is a matrix in R.
+NUMBERED = "rport.numbered"  # The key of a table whose labels `as_matrix` made up.
 
 
 class Matrix(NamedTuple):
@@ -47,6 +48,8 @@ def read_matrix(x: Any, name: str = "x") -> Matrix:
         x = as_pandas(x, name)
         if isinstance(x, pd.DataFrame):
             index, columns = names_of(x.index), names_of(x.columns)
+            if is_numbered(x):  # As numbers, pandas would align them with 0, 1, 2, ....
+                index = x.index.astype(str)
             reject_misread(x, name)
             x = _frame_values(x, name)
             reject_total(x, index, name)
@@ -102,6 +105,8 @@ def as_pandas(x: Any, name: str) -> Any:
         raise TypeError(f"`{name}` must be a table or a vector of values, not a {type(x).__name__}")
     if isinstance(x, dict):
         return pd.DataFrame(x) if any(np.ndim(each) for each in x.values()) else pd.Series(x)
+    if isinstance(x, pd.MultiIndex):
+        x = x.to_flat_index()
     if isinstance(x, (pd.Index, pd.api.extensions.ExtensionArray)):
         return pd.Series(x)
     if type(x).__module__.startswith("polars"):
@@ -176,6 +181,12 @@ def names_of(index: pd.Index) -> pd.Index | None:
     return index
 
 
+def is_numbered(x: Any) -> bool:
+    """Whether a table's row names are only the numbers 1, 2, ... that `as_matrix` gave it."""
+    marked = isinstance(x, pd.DataFrame) and NUMBERED in x.attrs
+    return marked and x.index.equals(pd.RangeIndex(1, len(x) + 1))
+
+
 def position(names: pd.Index | None, i: int) -> str:
     """Item i in a message: its name if it has one, or else its number, counted from 1."""
     return f"{i + 1} (counting from 1)" if names is None else repr(names[i : i + 1].tolist()[0])
@@ -241,4 +252,9 @@ def _from_polars(x: Any, name: str) -> Any:
         raise TypeError(f"`{name}` is a lazy frame: pass `{name}.collect()`")
     if hasattr(x, "get_columns"):
         return pd.DataFrame({each.name: _from_polars(each, name) for each in x.get_columns()})
+    if (kind := type(x.dtype).__name__) in ("Enum", "Categorical"):
+        levels = x.dtype.categories.to_list() if kind == "Enum" else None
+        return pd.Series(pd.Categorical(x.to_numpy(), levels))
+    if x.dtype.is_integer() and x.null_count():
+        return pd.Series(x.to_list(), dtype="Int64" if x.dtype.is_signed_integer() else "UInt64")
     return pd.Series(x.to_numpy())

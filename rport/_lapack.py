@@ -16,7 +16,7 @@ import numpy as np
 
 from rport._inputs import Floats
 from rport._threads import abandoned as outer_job
-from rport._threads import checkpoint, for_each
+from rport._threads import checkpoint, for_each, interruptible
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -40,28 +40,13 @@ def run(job: Callable[[], T], size: int) -> T:
     if size <= _QUICK or outer_job.get() is not None:  # Nobody waits for an abandoned outer job.
         with _serial_blas.held(), np.errstate(all="ignore"):
             return job()
-    from concurrent.futures import Future, wait
 
-    outcome: Future[T] = Future()
-    abandoned = threading.Event()
-
-    def work() -> None:
+    def work(abandoned: threading.Event) -> T:
         _local.abandoned = abandoned
-        try:
-            with _serial_blas.held(), np.errstate(all="ignore"):
-                value = job()
-        except BaseException as failure:
-            outcome.set_exception(failure)
-        else:
-            outcome.set_result(value)
+        with _serial_blas.held(), np.errstate(all="ignore"):
+            return job()
 
-    try:
-        threading.Thread(target=work, daemon=True).start()
-        while wait([outcome], timeout=0.2).not_done:  # Windows interrupts no endless wait.
-            pass
-    finally:
-        abandoned.set()
-    return outcome.result()
+    return interruptible(work)
 
 
 def in_pieces(work: Callable[[T], U], pieces: Sequence[T], title: str) -> list[U]:

@@ -1,5 +1,6 @@
 """What all results share: R's component names, R's text and a stable name in pickles."""
 
+from collections.abc import Iterator
 from dataclasses import Field, dataclass, field, fields
 from typing import Any, ClassVar, TypeVar, dataclass_transform
 
@@ -54,6 +55,10 @@ class Result:
     def __setitem__(self, name: str, value: Any) -> None:
         setattr(self, self._field(name), value)
 
+    def __iter__(self) -> Iterator[Any]:
+        """The components' names, as for a dict."""
+        return iter(self.keys())
+
     def __contains__(self, name: object) -> bool:
         return name in self.keys()
 
@@ -70,4 +75,6 @@ class Result:
         for r_name, each in self.r_names().items():
             if name in (r_name, each.name):
                 return each.name
-        raise KeyError(f"no component {name!r}: there are {', '.join(self.keys())}")
+        raise KeyError(
+            f"no component {name!r}: there are {', '.join(self.keys() or self.r_names())}"
+        )

@@ -75,6 +75,31 @@ def for_each(work: Callable[[T], object], pieces: Sequence[T], title: str) -> No
         raise failures[0]
 
 
+def interruptible(job: Callable[[threading.Event], T]) -> T:
+    """Run a job that cannot be cut into short pieces on a thread of its own, and wait for it.
+
+    Ctrl-C ends the wait at once. The job is given an event that then tells it to stop when it can.
+    """
+    from concurrent.futures import Future, wait
+
+    outcome: Future[T] = Future()
+    unwanted = threading.Event()
+
+    def work() -> None:
+        try:
+            outcome.set_result(job(unwanted))
+        except BaseException as failure:
+            outcome.set_exception(failure)
+
+    try:
+        threading.Thread(target=work, daemon=True).start()
+        while wait([outcome], timeout=0.2).not_done:  # Windows interrupts no endless wait.
+            pass
+    finally:
+        unwanted.set()
+    return outcome.result()
+
+
 def spans(count: int, size: int) -> list[tuple[int, int]]:
     """Cut range(count) into (start, stop) pairs of `size` items, the last one shorter."""
     if 0 < count <= size:

@@ -90,3 +90,23 @@ def test_an_edited_dist_is_an_error(use, part, value, message):
     setattr(d, part, value)
     with pytest.raises(ValueError, match=message):
         use(d)
+
+
+def test_a_dist_is_a_vector_to_python_and_pandas():
+    d = r.dist([1, 2, 4])
+    assert pd.Series(d).tolist() == pd.DataFrame({"d": d})["d"].tolist() == [1, 3, 2]
+    assert 3 in d
+    assert 4 not in d
+
+
+def test_round_is_r_s():
+    rounded = round(r.dist(pd.Series([0, 0.15, 0.4, 2.675], list("abcd"))), 1)
+    assert list(rounded) == [0.1, 0.4, 2.7, 0.2, 2.5, 2.3]
+    assert rounded.labels.tolist() == list("abcd")
+
+
+def test_attr_takes_a_unique_prefix():
+    d = r.dist([1, 2, 4])
+    assert r.attr(d, "Si") == 3
+    assert r.attr(d, "Si", exact=True) is None
+    assert r.attr(d, "c") is None  # Both "call" and "class".

@@ -127,6 +127,7 @@ def test_the_first_missing_value_is_named(use):
         (",a,b\n0,1,2\n1,3,5\n", {}, "index_col=0"),
         ("id,a,b\nx,1,2\n,,\ny,3,5\n", {"index_col": 0}, "row 2 .* empty row"),
         ("id,a,b\nx,1,2\ny,3,5\nTotal,4,7\n", {"index_col": 0}, "'Total', is the sum"),
+        ("id,a,b\nx,1,2\ny,3,5\nAll,4,7\n", {"index_col": 0}, "'All', is the sum"),
         ("a,b\n1,2\na,b\n3,5\n", {}, "repeats the header"),
         ("a,b\n1,2\n3,-\n", {}, "na_values"),
     ],
@@ -148,3 +149,77 @@ def test_a_misread_file_points_at_the_cause(text, options, cause):
 def test_what_is_no_table_is_refused(x, message):
     with pytest.raises((TypeError, ValueError), match=message):
         r.scale(x)
+
+
+@pytest.mark.parametrize(
+    "x",
+    [
+        pd.DataFrame({"CD4;CD8": [1, 2, 3]}),
+        pd.DataFrame({"a": [1, 2, 3]}, pd.Index(list("xyz"), name="state;region")),
+        pd.DataFrame({"a": [1, 2, 3], "b": [5, 5, 5]}, ["Some", "Most", "All"]),
+        pd.DataFrame({"a": [1, 2, 3]}, ["AML", "CML", "ALL"]),
+    ],
+)
+def test_a_sound_table_that_resembles_a_misread_one_is_taken(x):
+    assert list(r.dist(x)) == [1, 2, 1]
+
+
+def test_polars_keeps_its_levels_and_its_integers(capsys):
+    counts = r.table(pl.Series(["a", "b", "a"], dtype=pl.Enum(["b", "a", "c"])))
+    assert list(counts.items()) == [("b", 1), ("a", 2), ("c", 0)]
+    r.str(pl.Series([1, None, 3]))
+    assert capsys.readouterr().out == " int [1:3] 1 NA 3\n"
+
+
+def test_a_multiindex_names_medoids_and_is_counted():
+    index = pd.MultiIndex.from_arrays([list("aabbb"), [1, 1, 2, 2, 2]])
+    assert '"b.2"' in repr(r.pam(r.dist(FRAME.set_axis(index)), 2)).splitlines()[3]
+    assert r.table(index).tolist() == [2, 3]
+
+
+def tree(x):
+    return r.hclust(r.dist(x))
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        lambda x, y: r.cor_cophenetic(tree(x), tree(y)),
+        lambda x, y: r.cor_cophenetic(tree(x), r.dist(y)),
+        lambda x, y: r.cor(r.cophenetic(tree(x)), r.dist(y)),
+        lambda x, y: r.entanglement(tree(x), tree(y)),
+        lambda x, y: r.rnorm(5, x["a"], y["b"]),
+        lambda x, y: r.runif(5, x["b"], y["a"]),
+    ],
+)
+def test_the_default_index_is_not_paired_with_its_shuffle(pair):
+    shuffled = FRAME.iloc[[3, 0, 4, 1, 2]]
+    for x, y in ((FRAME, shuffled), (shuffled, FRAME)):
+        with pytest.raises(r.RefusedError, match="different orders"):
+            pair(x, y)
+
+
+def test_the_numbers_of_as_matrix_never_align_one_row_off():
+    square = r.as_matrix(r.dist(FRAME))
+    assert square.index.tolist() == [1, 2, 3, 4, 5]
+    for made in (r.cutree(r.hclust(r.as_dist(square)), 2), r.cmdscale(square, 1)):
+        assert made.index.tolist() == ["1", "2", "3", "4", "5"]
+    assert r.silhouette(r.cutree(tree(FRAME), 2), square).sil_width.index.equals(FRAME.index)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: r.dist(FRAME, p=3), "`p` has no effect"),
+        (lambda: r.dist(FRAME.assign(c=np.nan)), "column 'c' .* wholly missing"),
+        (lambda: r.silhouette(r.pam(FRAME, 2), r.dist(FRAME)), "only `x` has an effect"),
+        (
+            lambda: r.silhouette([1, 1, 2, 2, 2], r.dist(FRAME), r.as_matrix(r.dist(FRAME))),
+            "`dmatrix` has no effect",
+        ),
+    ],
+)
+def test_what_r_passes_over_gets_a_warning(call, message):
+    with pytest.warns(r.ExtraWarning, match=message) as caught:
+        call()
+    assert caught[0].filename == __file__

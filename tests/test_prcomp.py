@@ -182,3 +182,11 @@ class TestFormula:
     def test_its_arguments_are_not_ignored_without_it(self, arrests):
         with pytest.raises(TypeError, match="only with a formula"):
             r.prcomp(arrests, na_action="omit")
+
+
+def test_a_misspelt_argument_is_an_error():
+    x = r.datasets.load("USArrests")
+    with pytest.raises(TypeError, match="scaled"):
+        r.prcomp(x, scaled=True)
+    with pytest.raises(TypeError, match=r"takes no `digits`: give it to `r\.print`"):
+        r.summary(r.prcomp(x), digits=3)

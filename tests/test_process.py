@@ -117,6 +117,7 @@ LONG_CALLS = {
     ),
     "silhouette": ("x = normal(size=(n, 9))", "r.silhouette(x[:, 0] > 0, data=x)", 900_000),
     "kmeans": ("x = normal(size=(n, 9))", "r.kmeans(x, 50, iter_max=999, nstart=99)", 400_000),
+    "kendall": ("x = normal(size=(n, 8))", "r.cor(x, method='kendall')", 3_000_000),
 }
 
 

@@ -133,3 +133,30 @@ def test_scores_take_any_labels():
     assert r.entropy_score(clusters, classes) == pytest.approx(3 / 8 * bits)
     for labels in (clusters, 1 - np.array(clusters)):
         assert r.entropy_score(labels, classes, textbook=True) == pytest.approx(5 / 8 * bits)
+
+
+def test_the_summary_of_a_list_is_r_s():
+    x = r.scale(r.datasets.load("USArrests"))
+    tree = r.hclust(r.dist(x))
+    assert list(tree) == r.names(tree)
+    assert repr(r.summary(tree)).splitlines() == [
+        "            Length Class  Mode     ",
+        "merge       98     -none- numeric  ",
+        "height      49     -none- numeric  ",
+        "order       50     -none- numeric  ",
+        "labels      50     -none- character",
+        "method       1     -none- character",
+        "call         2     -none- call     ",
+        "dist.method  1     -none- character",
+    ]
+    fit = r.pam(x, 3)
+    parts = {name: fit[name] for name in ("medoids", "isolation", "silinfo", "diss", "call")}
+    assert r.summary(parts | {"frame": r.datasets.load("iris"), "flag": True}).values.tolist() == [
+        ["  12", "-none-", "numeric"],
+        ["   3", "factor", "numeric"],
+        ["   3", "-none-", "list"],
+        ["1225", "dissimilarity", "numeric"],
+        ["   3", "-none-", "call"],
+        ["   5", "data.frame", "list"],
+        ["   1", "-none-", "logical"],
+    ]

@@ -29,7 +29,7 @@ def matrix_text(
     if values.shape == (0, 0):
         return "<0 x 0 matrix>"
     height, breadth = _shown(*values.shape)
-    if titles is not None:  # All of a table's cells share one style.
+    if titles is not None and kind != "character":  # All of a table's numbers share one style.
         laid = atomic.columns(atomic.Atomic(kind, values.ravel("K")), digits, quote) * breadth
     else:  # The rows that are cut still count towards a column's style.
         laid = atomic.columns(atomic.Atomic(kind, values[:, :breadth]), digits, quote, na_print)

@@ -246,6 +246,10 @@ def _components(x: Result) -> _Pairs:
         widths = x["clus.avg.widths"]
         found = {"dimnames": _Pairs([""], [_Names(widths.index)])}
         values[names.index("clus.avg.widths")] = _Array(widths.array, widths.shape, found)
+    if "partition" in x.r_class and isinstance(data := getattr(x, "data", None), pd.DataFrame):
+        array = values[names.index("data")] = _as_array(data)
+        if "dimnames" in array.attributes:  # R's pam sets them after the scaling's.
+            array.attributes["dimnames"] = array.attributes.pop("dimnames")
     return _Pairs(names, values)
 
 

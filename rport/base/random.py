@@ -15,7 +15,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rport._arguments import choice, flag, number, whole
-from rport._inputs import Floats, as_pandas, names_of, read_vector
+from rport._inputs import Floats, as_pandas, names_of, read_vector, require_same_order, row_order
 from rport._kernels import twister
 from rport._memory import require_memory
 from rport._threads import spans
@@ -84,6 +84,7 @@ def runif(n: Any, min: Any = 0, max: Any = 1, *, rng: "RNG | None" = None) -> Fl
     R: ``runif(5, -1, 1)``. rport: ``r.runif(5, -1, 1)``.
     """
     count = _count(n)
+    require_same_order(row_order(min), row_order(max), "min", "max")
     low, high = _recycled(min, "min", count), _recycled(max, "max", count)
     valid = np.isfinite(low) & np.isfinite(high) & (low <= high)
     if count and not valid.all():
@@ -98,6 +99,7 @@ def rnorm(n: Any, mean: Any = 0, sd: Any = 1, *, rng: "RNG | None" = None) -> Fl
     R: ``rnorm(5, mean = 10)``. rport: ``r.rnorm(5, mean=10)``.
     """
     count = _count(n)
+    require_same_order(row_order(mean), row_order(sd), "mean", "sd")
     centre, spread = _recycled(mean, "mean", count), _recycled(sd, "sd", count)
     valid = ~np.isnan(centre) & np.isfinite(spread) & (spread >= 0)
     if count and not valid.all():

@@ -1,5 +1,7 @@
 """Summaries of vectors, tables and results."""
 
+import inspect
+import re
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -12,10 +14,11 @@ from rport._format.numbers import styles
 from rport._format.rounding import signif, zapsmall
 from rport._format.shown import Shown
 from rport._format.strings import align
-from rport._format.values import plain
+from rport._format.values import is_list, is_matrix, is_opaque, plain
 from rport._inputs import Floats, frozen
 from rport._kernels.covariance import divide
 from rport._kernels.extended import long_mean, long_sum
+from rport._result import Result
 from rport.stats.quantile import quantiles
 
 _NUMBERS = ["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."]
@@ -29,15 +32,20 @@ def summary(object: Any, **arguments: Any) -> Any:
     R: ``summary(x, digits = 3)``. rport: ``r.summary(x, digits=3)``.
 
     Numbers take `digits` and `quantile_type`; a categorical takes `maxsum`, the most counts to
-    show; a table takes all three.
+    show; a table takes all three. As in R, the results of `kmeans` and `hclust` only list their
+    components.
     """
     if hasattr(type(object), "_summary"):
+        _require_known(arguments, inspect.signature(object._summary).parameters, object)
         return object._summary(**arguments)
     if object is None:
         return Summary([0, "NULL", "NULL"], ["Length", "Class", "Mode"])
     if "dist" in getattr(object, "r_class", ()):
         object = np.asarray(object)
-    elif hasattr(type(object), "r_class") or isinstance(object, dict):
+    elif isinstance(object, (Result, dict)):
+        _require_known(arguments, (), object)
+        return _of_list(object)
+    elif hasattr(type(object), "r_class"):
         raise NotImplementedError(
             f"a {type(object).__name__} has no summary: `r.str` lists its components"
         )
@@ -106,6 +114,52 @@ def _checked(arguments: dict[str, Any], what: str) -> dict[str, int]:
         for name, value in arguments.items()
         if value is not None
     }
+
+
+def _require_known(arguments: dict[str, Any], known: Any, x: Any) -> None:
+    for name in arguments:
+        if name not in known:
+            hint = ": give it to `r.print`" if name == "digits" else ""
+            raise TypeError(f"the summary of a {type(x).__name__} takes no `{name}`{hint}")
+
+
+def _of_list(x: Result | dict[str, Any]) -> "FrameSummary":
+    """R's summary of a list: the length, class and mode of each component."""
+    rows = [
+        _call(x[name]) if name == "call" and isinstance(x[name], str) else _component(x[name])
+        for name in x
+    ]
+    width = max((len(str(row[0])) for row in rows), default=0)
+    cells = [(str(length).rjust(width), *rest) for length, *rest in rows]
+    return FrameSummary(cells, list(x), ["Length", "Class", "Mode"], dtype=object)
+
+
+def _call(text: str) -> tuple[int, str, str]:
+    """A call's length is one more than the number of its arguments."""
+    arguments = re.sub(r'"(\\.|[^"\\])*"', "", text).partition("(")[2]
+    depth, commas = 0, 0
+    for each in arguments:
+        depth += (each in "([{") - (each in ")]}")
+        commas += each == "," and depth == 0
+    return commas + 2, "-none-", "call"
+
+
+def _component(x: Any) -> tuple[int, str, str]:
+    r_class = (*getattr(type(x), "r_class", ()), "-none-")[0]
+    if x is None:
+        return 0, r_class, "NULL"
+    if isinstance(x, pd.Index):
+        return len(x), r_class, "character"
+    if is_list(x) or (isinstance(x, Result) and x.keys()):
+        return len(list(x)), r_class, "list"
+    if is_opaque(x):
+        return (1, r_class, "function") if callable(x) else (1, type(x).__name__, "object")
+    x = np.asarray(x) if isinstance(x, Result) else plain(x)
+    if isinstance(x, pd.DataFrame) and not is_matrix(x) and r_class == "-none-":
+        return x.shape[1], "data.frame", "list"
+    if isinstance(getattr(x, "dtype", None), pd.CategoricalDtype):
+        return len(x), "factor", "numeric"
+    return x.size, r_class, _format.read_atomic(x).kind.replace("integer", "numeric")
 
 
 def _of_vector(

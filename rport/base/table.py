@@ -96,8 +96,8 @@ class _Counts(Shown):
             raise TypeError(f"`zero_print` must be text, not {zero_print!r}")
         cells, titles = np.asarray(self), self.r_titles()
         if zero_print != "0":
-            zero = " " * (len(str(cells.max())) - 1) + zero_print
-            cells = np.where(cells == 0, zero, _format.as_text(cells))
+            counts = np.strings.rjust(_format.as_text(cells).astype(str), len(str(cells.max())))
+            cells = np.where(cells == 0, zero_print, counts)
         if len(self.axes) == 1:
             return "\n".join([*titles, _format.vector_text(cells, self.axes[0], digits, False)])
         rows, columns = self.axes

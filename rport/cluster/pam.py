@@ -187,7 +187,7 @@ class PAM(Result):
     data: pd.DataFrame | None = component(optional=True, default=None)
 
     def _text(self, digits: int | None = None) -> str:
-        from rport._format import matrix_text, value_text, vector_text
+        from rport._format import as_text, matrix_text, value_text, vector_text
 
         if isinstance(self.medoids, pd.DataFrame):
             rows, columns = (names_of(axis) for axis in self.medoids.axes)
@@ -195,7 +195,8 @@ class PAM(Result):
             table = np.column_stack([self.id_med, self.medoids])
         else:
             rows, names = None, [""]
-            table = np.column_stack([self.id_med, np.asarray(self.medoids, dtype=object)])
+            medoids = self.medoids if _are_numbers(self.medoids) else as_text(self.medoids)
+            table = np.column_stack([self.id_med, np.asarray(medoids, dtype=object)])
             table = table.astype(int if _are_numbers(self.medoids) else str)
         return "\n".join(
             [

@@ -1,6 +1,6 @@
 """The cluster package's ``silhouette`` and ``sortSilhouette``."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,6 +11,7 @@ from rport._inputs import (
     Floats,
     Ints,
     frozen,
+    is_numbered,
     position,
     read_labels,
     read_vector,
@@ -23,7 +24,7 @@ from rport._kernels.dist import PANEL
 from rport._kernels.extended import long_mean
 from rport._result import Result, component, result
 from rport._threads import for_each, spans
-from rport.exceptions import RefusedError
+from rport.exceptions import ExtraWarning, RefusedError, warn
 from rport.stats.dist import read_rows
 from rport.stats.distances import Dist, from_square, not_finite, read_dist
 
@@ -49,7 +50,14 @@ def silhouette(
     distances. With one cluster, or only single observations, the result is NaN, as in R.
     """
     if isinstance(x, Result):
-        return _of_partition(x)
+        sil = _of_partition(x)
+        if p != 2 or any(each is not None for each in (dist, dmatrix, data, metric)):
+            warn(
+                "only `x` has an effect, since a pam result holds its own silhouette: for other "
+                "distances, pass `x.clustering`",
+                ExtraWarning,
+            )
+        return sil
     if data is None and (metric is not None or p != 2):
         raise TypeError("`metric` and `p` go with `data`: `dist` already holds the distances")
     labels, index = _read_clusters(x, "x")
@@ -59,12 +67,15 @@ def silhouette(
     given = dmatrix if dist is None else dist
     if (given is None) == (data is None):
         raise TypeError("give one of `dist`, `dmatrix` or `data` along with the labels")
+    if dist is not None and dmatrix is not None:
+        warn("`dmatrix` has no effect, since `dist` is given", ExtraWarning)
     if data is None:
         name = "dmatrix" if dist is None else "dist"
         names, neighbor, width = _from_distances(given, name, x, codes, sizes)
     else:
         names, neighbor, width = _from_data(data, metric, p, x, codes, sizes)
-    index = names if index is None else index
+    if index is None and not is_numbered(given):
+        index = names
     call = call_text("silhouette", ("x", "dist", "dmatrix"), "x = x, dist = dist")
     return Silhouette(
         series(labels, index),
@@ -123,6 +134,9 @@ class Silhouette(Result):
 
     def __len__(self) -> int:
         return len(self.sil_width)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(np.asarray(self))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.asarray(np.column_stack(read_silhouette(self, "x")), dtype=dtype)

@@ -24,7 +24,7 @@ def cophenetic(x: HClust) -> Dist:
     n = len(merge) + 1
     values = _meeting_heights(*leaves_and_gaps(merge), height)
     labels = read_labels(x.labels, n, "x.labels")
-    return Dist(values, n, labels, call="as.dist.default(m = out + t(out))")
+    return Dist(values, n, labels, call="as.dist.default(m = out + t(out))", _indexed=True)
 
 
 def cor_cophenetic(dend1: HClust, dend2: Any, method_coef: str = "pearson") -> float:
@@ -44,7 +44,9 @@ def cor_cophenetic(dend1: HClust, dend2: Any, method_coef: str = "pearson") -> f
         raise ValueError(f"`dend1` has {len(merge) + 1} observations, but `dend2` has {n}")
     leaves, gaps = leaves_and_gaps(merge)
     ours, theirs = (read_labels(each.labels, n, "labels") for each in (dend1, dend2))
-    if ours is not None and theirs is not None and not ours.equals(theirs):
+    if ours is None or theirs is None:
+        require_same_order(dend1.row_order(), dend2.row_order(), "dend1", "dend2")
+    elif not ours.equals(theirs):
         places = match_labels(ours, theirs)
         if places is None:
             require_same_order(ours, theirs, "dend1", "dend2")

@@ -20,7 +20,7 @@ from rport._inputs import (
 )
 from rport._kernels import covariance as kernels
 from rport._memory import require_memory
-from rport._threads import for_each, spans
+from rport._threads import for_each, interruptible, spans
 from rport.exceptions import DataWarning, depart, warn
 
 USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
@@ -122,6 +122,9 @@ def _relate(x: Any, y: Any, use: str, method: str, correlate: bool) -> Any:
     require_same_order(row_order(x), row_order(y), "x", "y")
     shape = first.values.shape[1], second.values.shape[1]
     require_memory(8 * math.prod(shape), f"A {shape[0]} x {shape[1]} result", "use fewer columns")
+    if method != "pearson":
+        size = sum(each.values.nbytes for each in inputs.values())
+        require_memory(4 * size, f"Ranking {size // 8:,} values", "use fewer rows or columns")
 
     variables = _observations_in_use(inputs, use, method)
     if correlate and method == "pearson":
@@ -305,7 +308,8 @@ def _ranks(variables: Floats) -> tuple[Any, Any]:
         below[slice(*span)].ravel()[order] = np.repeat(starts % part.shape[1], sizes)
         tied[slice(*span)].ravel()[order] = np.repeat(sizes, sizes)
 
-    for_each(rank, spans(len(variables), 2**18 // variables.shape[1]), "ranks")
+    n = variables.shape[1]
+    _in_pieces(rank, spans(len(variables), 2**18 // n), "ranks", 16 * n)
     return below, tied
 
 
@@ -321,5 +325,17 @@ def _by_blocks(
         if not same or columns[0] < rows[1]
     ]
     found = []
-    for_each(lambda block: found.append(kernel(*arguments, same, block, out)), blocks, "cor")
+    _in_pieces(
+        lambda block: found.append(kernel(*arguments, same, block, out)), blocks, "cor", cost
+    )
     return any(found)
+
+
+def _in_pieces(work: Callable[[Any], object], pieces: list[Any], title: str, least: int) -> None:
+    """`for_each`, where no piece can be cut below `least` products: one variable, or one pair."""
+    if least <= _PIECE:
+        for_each(work, pieces, title)
+    else:
+        interruptible(
+            lambda stop: for_each(lambda each: stop.is_set() or work(each), pieces, title)
+        )

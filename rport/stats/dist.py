@@ -13,7 +13,7 @@ from rport._kernels import dist as kernels
 from rport._kernels.dist import PANEL
 from rport._memory import require_memory
 from rport._threads import for_each, spans
-from rport.exceptions import DataWarning, RefusedError, warn
+from rport.exceptions import DataWarning, ExtraWarning, RefusedError, warn
 from rport.stats.distances import Dist
 
 METHODS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
@@ -94,6 +94,10 @@ def read_rows(x: Any, method: Any, p: Any, name: str = "x", method_name: str = "
         method = "euclidean"
     method = choice(method, method_name, METHODS)
     exponent = number(p, "p") if method == "minkowski" else 2.0
+    if method != "minkowski" and p is not None and not np.array_equal(p, 2):
+        warn(
+            f"`p` has no effect, since `{method_name}` is {method!r}, not 'minkowski'", ExtraWarning
+        )
     if not 0 < exponent < math.inf:
         raise ValueError(f"`p` must be a positive, finite number, not {p}")
     matrix = read_matrix(x, name)
@@ -127,6 +131,12 @@ def _check_gaps(x: Any, matrix: Matrix, method: str, name: str) -> None:
                 "NaN, and R would silently stretch every distance to make up for it: drop the "
                 "column before scaling"
             )
+    if method not in ("maximum", "binary") and present.max() > 1 and not present.all():
+        warn(
+            f"{matrix.column(int(present.argmin()))} of `{name}` is wholly missing (NA), so every "
+            "distance is stretched to make up for it: drop the column if that is not meant",
+            ExtraWarning,
+        )
     if (
         method == "binary"
         and (infinite := np.isinf(matrix.values).any(axis=0) & (present > 1)).any()

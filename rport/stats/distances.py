@@ -1,6 +1,7 @@
 """R's class ``dist``, and its conversions to and from a square matrix."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -11,6 +12,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from rport._arguments import flag, whole
 from rport._call import call_text
 from rport._inputs import (
+    NUMBERED,
     Floats,
     flat,
     frame,
@@ -62,8 +64,11 @@ def as_matrix(x: Any) -> pd.DataFrame:
         lambda span: unfold(values, *span, square), spans(n, max(64, 2**20 // (n + 1))), "dist"
     )
     labels = read_labels(x.labels, n, "x.labels")
-    labels = pd.RangeIndex(1, n + 1) if labels is None else labels
-    return frame(square, labels, labels)
+    if labels is not None:
+        return frame(square, labels, labels)
+    made = frame(square, pd.RangeIndex(1, n + 1), pd.RangeIndex(1, n + 1))
+    made.attrs[NUMBERED] = True
+    return made
 
 
 @result
@@ -111,6 +116,19 @@ class Dist(NDArrayOperatorsMixin, Result):
     def __len__(self) -> int:
         return len(self.values)
 
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.values)
+
+    def __contains__(self, value: object) -> bool:
+        return value in self.values
+
+    def __round__(self, digits: int | None = None) -> "Dist":
+        from rport._format.rounding import round_to
+
+        values, decimals = read_dist(self, "x"), whole(digits or 0, "digits", 0)
+        rounded = (round_to(each, decimals) for each in map(float, values))
+        return replace(self, values=np.fromiter(rounded, np.float64, len(values)))
+
     def __getitem__(self, at: Any) -> Any:
         return super().__getitem__(at) if isinstance(at, str) else self.values[at]
 
@@ -131,7 +149,7 @@ class Dist(NDArrayOperatorsMixin, Result):
                         f"distances between {self.size} objects cannot be combined with distances "
                         f"between {other.size}"
                     )
-                require_same_order(self.row_order(), other.row_order(), "one Dist", "the other")
+                require_same_order(self.row_order(), other.row_order(), "d1", "d2")
         targets = kwargs.get("out", ())
         if targets:
             kwargs["out"] = tuple(map(_plain, targets))

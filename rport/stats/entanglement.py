@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rport._arguments import choice, number
-from rport._inputs import Ints, frozen, read_labels
+from rport._inputs import Ints, frozen, read_labels, require_same_order
 from rport._kernels.extended import long_sum
 from rport.exceptions import RefusedError, depart
 from rport.stats.cophenetic import leaves_and_gaps, match_labels
@@ -46,6 +46,8 @@ def entanglement(
 
 def _match(dend2: HClust, dend1: HClust, n: int) -> Ints:
     """For each observation of the second tree, the one of the first that has its label."""
+    if dend1.labels is None or dend2.labels is None:
+        require_same_order(dend1.row_order(), dend2.row_order(), "dend1", "dend2")
     given = (read_labels(tree.labels, n, "labels") for tree in (dend2, dend1))
     theirs, ours = (pd.RangeIndex(1, n + 1) if each is None else each for each in given)
     places = match_labels(theirs, ours)

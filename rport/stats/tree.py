@@ -40,8 +40,13 @@ class HClust(Result):
     @property
     def ordered_labels(self) -> pd.Index:
         """R's ``hc$labels[hc$order]``; without labels, the default index's 0, 1, 2, ...."""
-        labels = read_labels(self.labels, len(self.merge) + 1, "labels")
-        return pd.Index(self.leaves) if labels is None else labels[self.leaves]
+        return pd.Index(self.leaves) if self.labels is None else self.row_order()[self.leaves]
+
+    def row_order(self) -> pd.Index:
+        """The observations' index, which `cutree` gives its result."""
+        n = len(self.merge) + 1
+        labels = read_labels(self.labels, n, "labels")
+        return pd.RangeIndex(n) if labels is None else labels
 
     def to_linkage(self) -> Floats:
         """The tree as SciPy's linkage matrix, whose dendrogram has R's leaf order."""
