@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rport._diagnose import is_number, not_numeric, reject_misread, reject_total
+from rport._memory import require_copies
 from rport.exceptions import RefusedError
 
 Floats = NDArray[np.float64]
@@ -63,6 +64,7 @@ def read_matrix(x: Any, name: str = "x") -> Matrix:
     if x.dtype.kind not in "fiub":
         x = _frame_values(pd.DataFrame(x), name)
     if x.dtype != np.float64 or not (x.flags.forc and x.flags.aligned):
+        require_copies(x.size, name)
         x = np.array(x, dtype=np.float64, order="K")
     return Matrix(frozen(x), index, columns)
 
@@ -225,8 +227,10 @@ def _own(index: Any) -> Any:
 
 
 def _frame_values(x: pd.DataFrame, name: str) -> NDArray[Any]:
-    kinds = {getattr(kind, "char", None) and kind.kind for kind in x.dtypes.values}
-    if kinds <= {"f", "i", "u", "b"}:
+    kinds = set(x.dtypes.values)
+    if kinds != {np.dtype(np.float64)}:  # Doubles are as a rule read in place.
+        require_copies(x.shape[0] * x.shape[1], name)
+    if all(isinstance(kind, np.dtype) and kind.kind in "fiub" for kind in kinds):
         return x.to_numpy(dtype=np.float64)
     values = np.empty(x.shape, order="F")
     columns = names_of(x.columns)

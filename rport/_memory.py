@@ -18,6 +18,13 @@ def require_memory(size: float, job: str, way_round: str) -> None:
         )
 
 
+def require_copies(count: int, name: str, copies: float = 1) -> None:
+    """Raise unless there is room for so many working copies, as doubles, of `count` values."""
+    if (size := 8 * count * copies) > _ALWAYS_FITS:
+        job = f"working on the {count:,} values of `{name}`"
+        require_memory(size, job, "use fewer rows or columns")
+
+
 def available_memory() -> int:
     """Bytes left under the tightest of the machine's, the container's and the process's limits."""
     import psutil

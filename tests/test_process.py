@@ -154,6 +154,10 @@ except KeyboardInterrupt:
         ("r.hclust(data=np.zeros((40_000, 2)))", "needs 6.4 GB"),
         ("r.hclust(r.Dist(np.zeros(14_000 * 13_999 // 2), 14_000))", "`hclust(data=x)`"),
         ("r.as_matrix(r.Dist(np.zeros(12_000 * 11_999 // 2), 12_000))", "needs 1.2 GB"),
+        ("r.scale(np.broadcast_to(np.int8(1), (10**8, 4)))", "needs 3.2 GB"),
+        ("r.table(np.broadcast_to(np.int8(1), 10**8))", "needs 2.4 GB"),
+        ("r.summary(np.broadcast_to(1.0, 10**8))", "needs 1.6 GB"),
+        ("r.cor(np.zeros((25_000_000, 2)), method='kendall')", "needs 1.6 GB"),
     ],
 )
 def test_a_job_past_a_memory_cap_is_refused(call, message):

@@ -18,6 +18,7 @@ from rport._format.values import is_list, is_matrix, is_opaque, plain
 from rport._inputs import Floats, frozen
 from rport._kernels.covariance import divide
 from rport._kernels.extended import long_mean, long_sum
+from rport._memory import require_copies
 from rport._result import Result
 from rport.stats.quantile import quantiles
 
@@ -50,8 +51,9 @@ def summary(object: Any, **arguments: Any) -> Any:
             f"a {type(object).__name__} has no summary: `r.str` lists its components"
         )
     x = plain(object)
+    require_copies(len(x), "object", 2)  # A table is read one column at a time.
     if x.ndim == 2:
-        return _of_table(pd.DataFrame(x), **_checked(arguments, "a table"))
+        return _of_table(pd.DataFrame(x, copy=False), **_checked(arguments, "a table"))
     kind = "factor" if isinstance(x.dtype, pd.CategoricalDtype) else "vector"
     kind, names, values = _of_vector(x, "`object`", **_checked(arguments, f"a {kind}"))
     if kind == "counts":

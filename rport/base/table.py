@@ -11,7 +11,7 @@ from rport._arguments import choice, whole
 from rport._call import call_text
 from rport._format.shown import Shown
 from rport._inputs import Floats, Ints, as_pandas, require_same_order, row_order
-from rport._memory import require_memory
+from rport._memory import require_copies, require_memory
 from rport.base._collation import english_order
 from rport.exceptions import depart, warn
 
@@ -159,6 +159,7 @@ def _read(x: Any, name: str) -> Any:
 def _factor(x: Any, name: str) -> Factor:
     if isinstance(x, pd.DataFrame) and not _format.is_matrix(x) and x.shape[1] != 1:
         raise TypeError(f"`{name}` is a data frame: give one of its columns")
+    require_copies(x.size, name, 3)
     if not isinstance(x, pd.Series):
         x = np.asarray(x).ravel(order="F")
     if isinstance(x.dtype, pd.CategoricalDtype):

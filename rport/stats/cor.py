@@ -19,7 +19,7 @@ from rport._inputs import (
     row_order,
 )
 from rport._kernels import covariance as kernels
-from rport._memory import require_memory
+from rport._memory import require_copies, require_memory
 from rport._threads import for_each, interruptible, spans
 from rport.exceptions import DataWarning, depart, warn
 
@@ -90,7 +90,9 @@ def all_values(x: Any, function: str) -> Floats:
             f"`x` is a data frame: use `x.apply(r.{function})` for each column, or "
             f"`r.{function}(x.to_numpy())` for all its values together"
         )
-    return read_matrix(x).values.ravel(order="F")
+    values = read_matrix(x).values
+    require_copies(values.size, "x")
+    return values.ravel(order="F")
 
 
 def _read(x: Any, name: str) -> Any:
@@ -122,9 +124,9 @@ def _relate(x: Any, y: Any, use: str, method: str, correlate: bool) -> Any:
     require_same_order(row_order(x), row_order(y), "x", "y")
     shape = first.values.shape[1], second.values.shape[1]
     require_memory(8 * math.prod(shape), f"A {shape[0]} x {shape[1]} result", "use fewer columns")
-    if method != "pearson":
-        size = sum(each.values.nbytes for each in inputs.values())
-        require_memory(4 * size, f"Ranking {size // 8:,} values", "use fewer rows or columns")
+    if method != "pearson" or use != "everything" or not first.values.flags.f_contiguous:
+        count = sum(each.values.size for each in inputs.values())
+        require_copies(count, "` and `".join(inputs), 1 if method == "pearson" else 4)
 
     variables = _observations_in_use(inputs, use, method)
     if correlate and method == "pearson":

@@ -22,7 +22,7 @@ from rport._inputs import (
     read_matrix,
     require_same_order,
 )
-from rport._memory import require_memory
+from rport._memory import require_copies, require_memory
 from rport._result import Result, result
 from rport._threads import for_each, spans
 from rport.exceptions import DataWarning, RefusedError, depart, warn
@@ -54,6 +54,7 @@ def as_matrix(x: Any) -> pd.DataFrame:
     """
     if not isinstance(x, Dist):
         values, index, columns = read_matrix(x)
+        require_copies(values.size, "x")
         return frame(values.copy(order="K"), index, columns)
     from rport._kernels.square import unfold
 
