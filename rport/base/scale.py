@@ -78,8 +78,10 @@ def _scaling(x: Matrix, center: Any, scale: Any) -> tuple[Floats | None, Floats 
     center, scale = _argument(center, "center", x), _argument(scale, "scale", x)
     zeros = np.zeros(x.values.shape[1])
     means, doubtful = _moment(x.values, zeros, False) if center is True else (center, False)
-    if doubtful:  # A sum may have left a double's range between bands.
-        means, _ = _moment(x.values, zeros, False, band=len(x.values))
+    if doubtful:  # A sum may have left a double's range, though not that of R's long double.
+        again = ~np.isfinite(means)
+        shrunk = x.values[:, again] * 2.0**-64
+        means[again] = _moment(shrunk, zeros, False)[0] * 2.0**64
     divisors = scale
     if scale is True:
         divisors, doubtful = _moment(x.values, zeros if means is None else means, True)
@@ -105,13 +107,13 @@ def _argument(value: Any, name: str, x: Matrix) -> Any:
     return values.copy()
 
 
-def _moment(values: Floats, center: Floats, squared: bool, band: int = 0) -> tuple[Floats, bool]:
+def _moment(values: Floats, center: Floats, squared: bool) -> tuple[Floats, bool]:
     n, p = values.shape
     if n == 0:
         return np.full(p, 0.0 if squared else np.nan), False
     out = np.empty(p)
     source, row_step, column_step = flat(values)
-    band = band or ((64 if p > 100 else 256) if row_step > 1 else n)
+    band = (64 if p > 100 else 256) if row_step > 1 else n
     width = p
     if n * p > _PIECE:  # Row-major input is cut least, since each piece reads most of every row.
         width = min(-(-p // thread_count()), 2**27 // n) if row_step > 1 else _PIECE // n
