@@ -67,9 +67,10 @@ def test_arithmetic_never_pairs_different_objects():
         r.dist(x) + r.dist(x[:2])
 
 
-def test_a_dist_is_not_taken_for_observations():
+@pytest.mark.parametrize("use", [r.dist, r.scale, r.prcomp, lambda d: r.kmeans(d, 2)])
+def test_a_dist_is_not_taken_for_observations(use):
     with pytest.raises(r.RefusedError, match="holds distances"):
-        r.dist(r.dist([1, 2, 4]))
+        use(r.dist([1, 2, 4]))
 
 
 @pytest.mark.parametrize(
