@@ -56,7 +56,11 @@ def warn(message: str, category: type[RWarning] = RWarning) -> None:
 
 
 def depart(reason: str) -> None:
-    """Note that this call gives the right answer where R fails or answers wrongly."""
+    """Note that this call gives the right answer where R fails or answers wrongly.
+
+    A reason that begins "R fails", "R stops" or "R cannot" excuses only an error of R's in
+    `rport check`, never another answer.
+    """
     reasons = _departures.get()
     if reasons is not None:
         reasons.append(reason)

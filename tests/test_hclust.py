@@ -63,7 +63,8 @@ def test_ordered_labels():
 
 def test_the_call_is_shown_as_r_shows_it():
     x = [1, 2, 4]
-    assert r.hclust(r.dist(x) ** 2, "cen").call == 'hclust(d = dist(x)^2, method = "cen")'
+    tree = r.hclust(r.dist(x) ** 2, "cen")
+    assert tree.call == 'hclust(d = dist(x)^2, method = "cen")'
     assert next(map(r.hclust, [r.dist(x)])).call == "hclust(d = d)"
 
 

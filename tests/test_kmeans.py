@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import rport as r
-from rport.stats._kmeans_search import first_rows
+from rport.stats.kmeans_search import first_rows
 
 ALGORITHMS = ["Hartigan-Wong", "Lloyd", "MacQueen"]
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import rport as r
-from rport.base import _sampling
+from rport.base import sampling
 from rport.base.random import resolve, using
 
 
@@ -102,7 +102,7 @@ def test_threads_get_whole_runs_of_one_stream():
 def test_pausing_for_ctrl_c_changes_no_draw(arguments, monkeypatch):
     whole, pieces = r.RNG(2), r.RNG(2)
     expected = r.sample(*arguments, rng=whole)
-    monkeypatch.setattr(_sampling, "PIECE", 64)
+    monkeypatch.setattr(sampling, "PIECE", 64)
     assert np.array_equal(r.sample(*arguments, rng=pieces), expected)
     assert np.array_equal(pieces.state, whole.state)
 

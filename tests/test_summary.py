@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import rport as r
-from rport.base._collation import english_order
+from rport.base.collation import english_order
 
 NUMPY_METHODS = [
     "inverted_cdf",

@@ -19,7 +19,7 @@ from rport._inputs import Floats, as_pandas, names_of, read_vector, require_same
 from rport._kernels import twister
 from rport._memory import require_memory
 from rport._threads import spans
-from rport.base._sampling import PIECE, draw_uniformly, draw_weighted
+from rport.base.sampling import PIECE, draw_uniformly, draw_weighted
 from rport.exceptions import DataWarning, ExtraWarning, warn
 
 _SAMPLERS = {"Rounding": twister.ROUNDING, "Rejection": twister.REJECTION}

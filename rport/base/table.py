@@ -12,7 +12,7 @@ from rport._call import call_text
 from rport._format.shown import Shown
 from rport._inputs import Floats, Ints, as_pandas, require_same_order, row_order
 from rport._memory import require_copies, require_memory
-from rport.base._collation import english_order
+from rport.base.collation import english_order
 from rport.exceptions import depart, warn
 
 _ONLY_NA = (np.nan,)

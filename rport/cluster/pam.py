@@ -352,7 +352,7 @@ def _silinfo(search: Search, cluster: Ints, labels: pd.Index | None) -> SilInfo:
     sizes = np.bincount(cluster)
     neighbor, width = search.silhouette(cluster, sizes)
     order, index = _sorted_rows(cluster, width, labels)
-    sums = np.bincount(cluster[order], width[order])
+    sums = np.bincount(cluster[order], width[order]).astype(np.float64)
     table = np.column_stack([cluster + 1, neighbor + 1, width])[order]
     return SilInfo(frame(table, index, COLUMNS), sums / sizes, plain_sum(sums) / search.n)
 

@@ -26,8 +26,8 @@ from rport._progress import Progress
 from rport._threads import checkpoint, for_each, spans
 from rport.base.random import RNG, resolve, using
 from rport.exceptions import RefusedError
-from rport.stats._kmeans_search import Search, guess_seconds
 from rport.stats.kmeans import kmeans
+from rport.stats.kmeans_search import Search, guess_seconds
 
 
 def sweep(

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rport._inputs import Floats, Ints, Matrix, as_pandas, read_vector
-from rport.base._collation import english_order
+from rport.base.collation import english_order
 from rport.exceptions import RefusedError, depart
 from rport.graphics.colors import color, color_ramp, colors, hcl
 from rport.graphics.labels import label_text

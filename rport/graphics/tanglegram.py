@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from rport._arguments import flag, whole
 from rport._inputs import Ints, read_labels, read_vector
-from rport.base._collation import english_order
+from rport.base.collation import english_order
 from rport.exceptions import DataWarning, RefusedError, warn
 from rport.graphics import canvas
 from rport.graphics.colors import color, colors, hcl

@@ -197,7 +197,7 @@ def _rescaled(variables: Floats) -> tuple[Floats, Floats]:
 
 def _complete(variables: list[Floats], method: str, out: Floats) -> list[Floats]:
     """Fill `out` with covariances, and return the standard deviations of each input."""
-    missing = [np.isnan(each).any(axis=1) for each in variables]
+    missing: list[Any] = [np.isnan(each).any(axis=1) for each in variables]
     if any(each.any() for each in missing):  # x87 arithmetic is a hundred times slower on NaN.
         variables = [
             frozen(np.where(gone[:, None], 0.0, each))
@@ -278,7 +278,7 @@ def _warn_of_constants(
     if all(each.all() for each in spreads):
         return
     # R is silent where missing values would have made the same correlations NA.
-    whole = [~np.isnan(each).any(axis=1) for each in variables]
+    whole: list[Any] = [~np.isnan(each).any(axis=1) for each in variables]
     if not (whole[0][1:].any() if len(whole) == 1 else whole[0].any() and whole[1].any()):
         return
     for (name, each), spread in zip(inputs.items(), spreads, strict=True):

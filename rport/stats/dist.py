@@ -94,7 +94,7 @@ def read_rows(x: Any, method: Any, p: Any, name: str = "x", method_name: str = "
         method = "euclidean"
     method = choice(method, method_name, METHODS)
     exponent = number(p, "p") if method == "minkowski" else 2.0
-    if method != "minkowski" and p is not None and not np.array_equal(p, 2):
+    if method != "minkowski" and p is not None and not (np.isscalar(p) and p == 2):
         warn(
             f"`p` has no effect, since `{method_name}` is {method!r}, not 'minkowski'", ExtraWarning
         )

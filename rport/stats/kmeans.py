@@ -23,7 +23,7 @@ from rport._result import Result, result
 from rport._threads import spans
 from rport.base.random import RNG, resolve
 from rport.exceptions import ExtraWarning, warn
-from rport.stats._kmeans_search import Search, first_rows
+from rport.stats.kmeans_search import Search, first_rows
 
 
 def kmeans(

@@ -81,7 +81,7 @@ def dist(x: Any, method: str = "euclidean", target: float = 4) -> Case:
     peer = Peer("pdist", lambda: pdist(x, METRICS[method], **power), target)
     product = Peer("by product", lambda: euclidean_distances(x)) if method == "euclidean" else None
     in_r = f"dist(x, '{method}', p = 3)"
-    return Case(lambda: r.dist(x, method, p=3), in_r, {"x": x}, peer, product)
+    return Case(lambda: r.dist(x, method, **power), in_r, {"x": x}, peer, product)
 
 
 def hclust(x: Any, method: str = "complete", target: float = 2) -> Case:

@@ -15,8 +15,8 @@ from rport._kernels.simd import LANES
 from rport._memory import require_memory
 from rport._progress import Progress
 from rport._threads import abandoned, checkpoint, spans
-from rport.base._sampling import draw_uniformly
 from rport.base.random import RNG
+from rport.base.sampling import draw_uniformly
 from rport.exceptions import ConvergenceWarning, ExtraWarning, RefusedError, warn
 
 ALGORITHMS = {
