@@ -48,6 +48,10 @@ def read_atomic(x: Any) -> Atomic:
         return x
     if isinstance(x, pd.DataFrame):
         kinds = {each.kind if isinstance(each, np.dtype) else "O" for each in x.dtypes}
+        if "O" in kinds and len(own := {each.kind for each in x.dtypes}) == 1:
+            (kind,) = own
+            if kind in "biuf" and x.isna().all(axis=None):  # Only the dtypes tell the type.
+                return Atomic(_TYPES[kind], np.full(x.shape, np.nan))
         x = x.to_numpy() if kinds <= set("iuf") or kinds == {"b"} else x.to_numpy(dtype=object)
     elif isinstance(x, (pd.Series, pd.Index, pd.api.extensions.ExtensionArray)):
         if isinstance(x.dtype, pd.CategoricalDtype):

@@ -60,6 +60,8 @@ def decode(value: RValue) -> Any:
         raise UnsupportedError(f"an R object of class {classes[0]!r}")
     if "dim" in value.attributes and len(value.shape) > 1:
         has_more = any(name in value.attributes for name in ("dimnames", *SCALING))
+        # An array of None alone would not tell its type.
+        has_more |= len(value.shape) == 2 and _is_all_na(value)
         return _matrix_frame(value) if has_more else _array(value)
     if _vector_names(value) is None and len(value) == 1 and not _has_na(value):
         return _array(value).tolist()[0]
@@ -89,6 +91,11 @@ def _has_na(value: RValue) -> bool:
     if value.kind == "character":
         return None in value.data
     return value.kind != "double" and bool((value.data == NA_INTEGER).any())
+
+
+def _is_all_na(value: RValue) -> bool:
+    is_whole = value.kind in ("logical", "integer")
+    return is_whole and len(value) > 0 and bool((value.data == NA_INTEGER).all())
 
 
 def _flat(value: RValue) -> np.ndarray:
