@@ -3,7 +3,8 @@
     python scripts/benchmark [speed] [startup] [size] [--only TEXT]
 
 It prints the Markdown tables of docs/performance.md. `speed` needs R, rpy2 and the `benchmark`
-extra. It exits with 1 if an answer differs; a missed target is only reported.
+extra, and `size` needs Linux and 18 GB.
+It exits with 1 if an answer differs; a missed target is only reported.
 """
 
 import platform

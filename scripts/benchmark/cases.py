@@ -145,8 +145,8 @@ def nbclust(x: Any, method: str) -> Case:
     )
 
 
-def cmdscale(x: Any) -> Case:
-    d = r.dist(x)
+def cmdscale(x: Any, method: str = "euclidean") -> Case:
+    d = r.dist(x, method)
     return Case(lambda: r.cmdscale(d, eig=True), "cmdscale(d, eig = TRUE)", {"d": d}, r_target=3)
 
 
@@ -197,6 +197,7 @@ def cases() -> Iterator[tuple[str, Callable[[], Case]]]:
     yield case("fviz_nbclust wss", nbclust, "clustered", 3000, 10, method="wss")
     yield case("fviz_nbclust silhouette", nbclust, "shapeless", 3000, 10, method="silhouette")
     yield case("cmdscale", cmdscale, "clustered", 2000, 10)
+    yield case("cmdscale manhattan", cmdscale, "shapeless", 2000, 10, method="manhattan")
     yield case("cophenetic", cophenetic, "shapeless", 4000, 4)
     for frame in (False, True):
         for make in (scale, dist, hclust, cutree, prcomp, silhouette):

@@ -55,7 +55,7 @@ SIZES = [
     ("r.fviz_nbclust(x, r.kmeans, nstart=10)", (9487, 10), ""),
 ]
 MEASURE = """
-import resource, time, warnings, numpy as np, rport as r
+import time, warnings, numpy as np, rport as r
 warnings.simplefilter("ignore")
 
 def chain(n):
@@ -71,7 +71,9 @@ for n in (500, {shape[0]}):  # The first round loads the kernels.
     r.set_seed(1)
     start = time.perf_counter()
     {call}
-print(time.perf_counter() - start, x.nbytes, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+took = time.perf_counter() - start
+# Linux's own count, since getrusage's would include the parent's peak.
+print(took, x.nbytes, open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
 
@@ -96,7 +98,7 @@ def report_size(only: str) -> None:
         if re.search(only, call):
             printed = _python(MEASURE.format(call=call, shape=shape, before=before))
             seconds, size, peak = map(float, printed.split())
-            peak *= 1 if sys.platform == "darwin" else 1024
+            peak *= 1024
             print(
                 f"| `{call[2:]}` | {shape[0]:,} x {shape[1]} | {seconds:.3g} s "
                 f"| {size / 1e6:,.0f} MB | {peak / 1e6:,.0f} MB |",
