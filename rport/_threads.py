@@ -4,6 +4,8 @@ Kernels release the GIL, and each piece is short, so Ctrl-C is seen between piec
 for one call: nothing is left behind to break after a fork.
 """
 
+import atexit
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -92,12 +94,25 @@ def interruptible(job: Callable[[threading.Event], T]) -> T:
             outcome.set_exception(failure)
 
     try:
-        threading.Thread(target=work, daemon=True).start()
+        threading.Thread(target=work, name=__name__, daemon=True).start()
         while wait([outcome], timeout=0.2).not_done:  # Windows interrupts no endless wait.
             pass
     finally:
         unwanted.set()
     return outcome.result()
+
+
+@atexit.register
+def _let_routines_end() -> None:
+    """OpenBLAS frees its buffers at exit, which would crash a thread left by `interruptible`.
+
+    A script that dies of Ctrl-C ends by the signal, which frees nothing, so it need not wait.
+    """
+    if isinstance(getattr(sys, "last_value", None), KeyboardInterrupt) and not hasattr(sys, "ps1"):
+        return
+    for thread in threading.enumerate():
+        if thread.name == __name__:
+            thread.join()
 
 
 def spans(count: int, size: int) -> list[tuple[int, int]]:

@@ -187,3 +187,26 @@ def test_progress_shows_on_a_terminal_only():
     assert b"dist:" in os.read(screen, 4096)
     os.close(screen)
     os.close(terminal)
+
+
+@pytest.mark.parametrize(("handler", "status"), [("pass", 0), ("raise", -signal.SIGINT)])
+def test_a_process_ends_cleanly_while_an_interrupted_routine_runs(handler, status):
+    """OpenBLAS frees its buffers at exit, under any thread that still uses them."""
+    code = f"""
+import os, signal, threading, numpy as np, scipy.linalg
+from rport import _lapack
+signal.signal(signal.SIGINT, signal.default_int_handler)
+n = 3500
+a, out = np.ones((2, n, n))
+
+def job():
+    _lapack.call("dgemm", "N", "N", 1, 1, 1, 1.0, a, n, a, n, 0.0, out, n)
+    threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+    _lapack.call("dgemm", "N", "N", n, n, n, 1.0, a, n, a, n, 0.0, out, n)
+
+try:
+    _lapack.run(job, a.size)
+except KeyboardInterrupt:
+    {handler}
+"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == status
