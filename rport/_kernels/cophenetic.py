@@ -14,30 +14,6 @@ from rport._kernels.simd import peek, poke
 
 
 @kernel
-def line_up(merge: Any, leaves: Any, gaps: Any) -> None:
-    """The observations from left to right, and the merge row of the gap after each."""
-    n = len(leaves)
-    size = np.empty(n, np.int64)  # Of the cluster that each row makes.
-    first = np.empty(n, np.int64)  # The place of its first leaf.
-    for row in range(n - 1):
-        left, right = merge[row, 0], merge[row, 1]
-        size[row] = (1 if left < 0 else size[left - 1]) + (1 if right < 0 else size[right - 1])
-    first[n - 2] = 0
-    for row in range(n - 2, -1, -1):
-        place = first[row]
-        for side in range(2):
-            node = merge[row, side]
-            if side:
-                gaps[place - 1] = row
-            if node < 0:
-                leaves[place] = -node - 1
-                place += 1
-            else:
-                first[node - 1] = place
-                place += size[node - 1]
-
-
-@kernel
 def fill(leaves: Any, gaps: Any, height: Any, start: int, stop: int, out: Any) -> None:
     """Fill the rows of R's vector of distances that belong to the leaves at start..stop-1."""
     n = len(leaves)

@@ -9,9 +9,9 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from rport._kernels.jit import kernel, step
+from rport._kernels.rows import lowest_bit
 from rport._kernels.simd import (
     LANES,
     bits,
@@ -77,7 +77,7 @@ def _power(base: Any, exponent: float) -> Any:
     settled = bits(clear & (result > splat(1e-60)) & (result < splat(1e60)) | (base == zero))
     waiting = ~settled & (1 << LANES) - 1
     while waiting:
-        each = trailing_zeros(waiting)
+        each = lowest_bit(waiting)
         result = with_lane(result, lane(base, each) ** exponent, each)
         waiting &= waiting - 1
     return result

@@ -259,19 +259,3 @@ def compact_rows(d: Any, slots: int, count: int, start: int, stop: int, live: An
         for j in range(i + 1, count):
             prefetch(d, source + peek(live, j) + _FAR)
             poke(d, target + j, peek(d, source + peek(live, j)))
-
-
-@kernel
-def leaf_order(merge: Any, order: Any) -> None:
-    """List the observations depth first from the last merge, the first column first."""
-    n = len(order)
-    top, found = n - 1, 0  # The stack grows down from the end of `order`, and never meets the list.
-    order[top] = n - 1
-    while top < n:
-        node = order[top]
-        if node < 0:
-            order[found] = -node
-            found, top = found + 1, top + 1
-        else:
-            order[top], order[top - 1] = merge[node - 1, 1], merge[node - 1, 0]
-            top -= 1

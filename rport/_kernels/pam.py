@@ -11,7 +11,7 @@ import numpy as np
 
 from rport._kernels.dist import row_start
 from rport._kernels.jit import kernel, step
-from rport._kernels.simd import LANES, bits, load, prefetch, splat, store, where
+from rport._kernels.simd import LANES, bits, load, prefetch, splat, store, where, with_lane
 
 # How the change in the total distance is added up.
 BUILD = 0  # Only the gain from a new medoid, in the last row.
@@ -56,16 +56,13 @@ def add_changes(
     """Add each observation's term to `sums`, which has a column per candidate from `start` on."""
     n, k, width = len(nearest), len(sums) - 1, sums.shape[1]
     zero = splat(0.0)
-    offsets = np.empty(LANES)
-    for each in range(LANES):
-        offsets[each] = each
     for j in range(n):
         first, second, own = splat(nearest[j]), splat(runner_up[j]), owner[j]
         for h in range(0, width, LANES):
             prefetch(square, (j + _AHEAD) * n + start + h)
             d = load(square, j * n + start + h)
             if skip_self and 0 <= j - start - h < LANES:
-                d = where(load(offsets, 0) == splat(j - start - h), splat(np.inf), d)
+                d = with_lane(d, np.inf, j - start - h)
             gain = min(d, first) - first
             if form == BUILD:
                 _add(sums, k * width + h, gain)

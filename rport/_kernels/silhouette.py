@@ -12,7 +12,7 @@ import numpy as np
 
 from rport._kernels.dist import PANEL, TILE, row_start, tile_step
 from rport._kernels.jit import kernel
-from rport._kernels.simd import LANES, load, peek, poke, splat, store, where
+from rport._kernels.simd import LANES, load, peek, poke, store, with_lane
 
 
 @kernel
@@ -60,17 +60,15 @@ def summing_kernel(metric: int, gaps: bool) -> Any:
         packed: Any, p: int, exponent: float, codes: Any, start: int, stop: int, sums: Any
     ) -> None:
         n, width = len(codes), sums.shape[1]
-        offsets = np.empty(PANEL)
-        for each in range(PANEL):
-            offsets[each] = each
         for top in range(0, n, TILE):
             for i in range(start, stop, PANEL):
                 j = top
                 for low, high in tile(packed, n, p, exponent, top, i):
                     if j < n:
-                        if i <= j < i + PANEL:  # A row of NA is no distance from itself either.
-                            low = where(load(offsets, 0) == splat(j - i), splat(0.0), low)
-                            high = where(load(offsets, LANES) == splat(j - i), splat(0.0), high)
+                        if i <= j < i + LANES:  # A row of NA is no distance from itself either.
+                            low = with_lane(low, 0.0, j - i)
+                        elif i <= j < i + PANEL:
+                            high = with_lane(high, 0.0, j - i - LANES)
                         at = peek(codes, j) * width + i - start
                         store(sums, at, load(sums, at) + low)
                         store(sums, at + LANES, load(sums, at + LANES) + high)

@@ -18,7 +18,7 @@ from rport.factoextra._results import kept_data, note_repeats, show, silhouette_
 from rport.factoextra.get_dist import get_dist, read_metric
 from rport.stats.cutree import cutree
 from rport.stats.distances import Dist
-from rport.stats.hclust import METHODS, hclust
+from rport.stats.hclust import hclust, read_linkage
 from rport.stats.tree import HClust
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ def _grow(
 ) -> tuple[Any, Dist, HClust]:
     """Check `hcut`'s arguments. Return the data as it keeps them, their distances and the tree."""
     require_ported(choice(hc_func, "hc_func", ("hclust", "agnes", "diana")), "hc_func")
-    hc_method = choice("ward.D" if hc_method == "ward" else hc_method, "hc_method", METHODS)
+    hc_method = read_linkage(hc_method, "hc_method")
     hc_metric, stand = read_metric(hc_metric, "hc_metric"), flag(stand, "stand")
     flag(graph, "graph")
     given_distances = isinstance(x, Dist)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 
 from rport._inputs import Floats, Ints
-from rport.stats.tree import read_tree
+from rport.stats.tree import children_of, read_tree
 
 T = TypeVar("T")
 
@@ -88,7 +88,7 @@ def tree_geometry(tree: Any, name: str = "tree") -> TreeGeometry:
     merge, height = read_tree(tree, name)
     n = len(height) + 1
     leaves = tree.leaves
-    children = np.where(merge < 0, -merge - 1, merge + n - 1).astype(np.int64)
+    children = children_of(merge)
     parent = np.empty(2 * n - 2, dtype=np.int64)
     parent[children] = np.arange(n, 2 * n - 1)[:, None]
     x = upward(children, (np.argsort(leaves) + 1.0).tolist(), lambda a, b: (a + b) / 2)

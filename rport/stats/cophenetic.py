@@ -7,12 +7,12 @@ import pandas as pd
 
 from rport._arguments import choice
 from rport._inputs import Floats, Ints, frozen, read_labels, require_same_order
-from rport._kernels.cophenetic import fill, line_up
+from rport._kernels.cophenetic import fill
 from rport._memory import require_memory
 from rport._threads import for_each, spans
 from rport.exceptions import depart
 from rport.stats.distances import Dist, read_dist
-from rport.stats.tree import HClust, read_tree
+from rport.stats.tree import HClust, leaves_and_gaps, read_tree
 
 
 def cophenetic(x: HClust) -> Dist:
@@ -56,13 +56,6 @@ def cor_cophenetic(dend1: HClust, dend2: Any, method_coef: str = "pearson") -> f
     if second is None:
         second = cophenetic(dend2).values
     return float(cor(_meeting_heights(leaves, gaps, height), second, method=method))
-
-
-def leaves_and_gaps(merge: Ints) -> tuple[Ints, Ints]:
-    """A checked tree's leaves from left to right, and the merge that joins each to the next."""
-    leaves, gaps = np.empty(len(merge) + 1, np.int64), np.empty(len(merge), np.int64)
-    line_up(merge, leaves, gaps)
-    return leaves, gaps
 
 
 def match_labels(ours: pd.Index, theirs: pd.Index) -> Ints | None:

@@ -9,8 +9,8 @@ from rport._arguments import choice, number
 from rport._inputs import Ints, frozen, read_labels, require_same_order
 from rport._kernels.extended import long_sum
 from rport.exceptions import RefusedError, depart
-from rport.stats.cophenetic import leaves_and_gaps, match_labels
-from rport.stats.tree import HClust, read_tree
+from rport.stats.cophenetic import match_labels
+from rport.stats.tree import HClust, leaves_and_gaps, read_tree
 
 
 def entanglement(

@@ -23,7 +23,7 @@ from rport._threads import checkpoint, for_each, spans, thread_count
 from rport.exceptions import RefusedError, depart
 from rport.stats.dist import read_rows
 from rport.stats.distances import Dist, not_finite, read_dist
-from rport.stats.tree import HClust
+from rport.stats.tree import HClust, leaves_and_gaps
 
 METHODS = ("ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2")
 _PIECE = 2**22  # Distances that one kernel call visits.
@@ -48,8 +48,7 @@ def hclust(
     "centroid". `members` gives each object's starting size. ``hclust(data=x, metric=..., p=...)``
     is ``hclust(dist(x, metric, p=p))`` in half the memory.
     """
-    method = "ward.D" if isinstance(method, str) and method == "ward" else method
-    method = choice(method, "method", METHODS)
+    method = read_linkage(method, "method")
     if (d is None) == (data is None):
         raise TypeError("give either `d`, a Dist, or `data`, a table of observations")
     if d is None:
@@ -85,12 +84,18 @@ def hclust(
     if not all(finite):
         raise not_finite(source, n, labels, name)
     merge, height = _agglomerate(work, n, method, floats, ints)
-    order = np.empty(n, dtype=np.int64)
-    kernels.leaf_order(merge, order)
+    order = leaves_and_gaps(frozen(merge))[0] + 1
     fallback = f'd = {name}, method = "{method}"' if method != "complete" else f"d = {name}"
     call = call_text("hclust", ("d", "method", "members"), fallback)
     return HClust(
         merge, np.sqrt(height) if squared else height, order, labels, method, call, metric
+    )
+
+
+def read_linkage(method: Any, name: str) -> str:
+    """The full name of a linkage. As in R, "ward" means "ward.D"."""
+    return (
+        "ward.D" if isinstance(method, str) and method == "ward" else choice(method, name, METHODS)
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rport._inputs import Floats, Ints, frozen, read_labels, read_matrix, read_vector
-from rport._kernels.tree import first_fault
+from rport._kernels.tree import first_fault, line_up
 from rport._result import Result, result
 
 
@@ -52,7 +52,7 @@ class HClust(Result):
         """The tree as SciPy's linkage matrix, whose dendrogram has R's leaf order."""
         merge, height = read_tree(self)
         n = len(merge) + 1
-        nodes = np.where(merge < 0, -merge - 1, merge + n - 1)
+        nodes = children_of(merge)
         sizes = [1] * n
         for left, right in nodes.tolist():
             sizes.append(sizes[left] + sizes[right])
@@ -92,3 +92,15 @@ def read_tree(tree: Any, name: str = "tree") -> tuple[Ints, Floats]:
         raise ValueError(f"`{name}.height` must hold finite numbers")
     read_labels(tree.labels, len(merge) + 1, f"{name}.labels")
     return merge, height
+
+
+def leaves_and_gaps(merge: Ints) -> tuple[Ints, Ints]:
+    """A checked tree's leaves from left to right, and the merge that joins each to the next."""
+    leaves, gaps = np.empty(len(merge) + 1, np.int64), np.empty(len(merge), np.int64)
+    line_up(merge, leaves, gaps)
+    return leaves, gaps
+
+
+def children_of(merge: Ints) -> Ints:
+    """A checked `merge` in SciPy's numbering: i < n is observation i, and n + s is row s."""
+    return np.where(merge < 0, -merge - 1, merge + len(merge))
