@@ -12,7 +12,7 @@ python3 - dist/*.whl <<'PY'
 import sys, zipfile
 
 names = set(zipfile.ZipFile(sys.argv[1]).namelist())
-needed = ["py.typed", "__init__.pyi", "interop/recorder.R", "datasets/iris.csv"]
+needed = ["py.typed", "__init__.pyi", "check/r/recorder.R", "datasets/iris.csv"]
 assert not (missing := [name for name in needed if f"rport/{name}" not in names]), missing
 assert not (foreign := [name for name in names if "NCI60" in name or ".rds" in name]), foreign
 PY

@@ -12,8 +12,8 @@ from typing import Any
 import pandas as pd
 
 import rport as r
-from rport.interop.decode import decode
-from rport.interop.recording import read_recording
+from rport.check.recording import read_recording
+from rport.io.decode import decode
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

@@ -19,11 +19,11 @@ from pathlib import Path
 
 import click
 
-from rport.interop.record import record
-from rport.interop.recording import read_recording
-from rport.interop.replay import replay
-from rport.interop.report import summary
-from rport.interop.verdicts import Verdict
+from rport.check.recording import read_recording
+from rport.check.replay import replay
+from rport.check.report import summary
+from rport.check.run_r import record
+from rport.check.verdicts import Verdict
 
 ROOT = Path(__file__).resolve().parents[1]
 SCRIPTS = {path.stem: path for path in sorted(ROOT.glob("scripts/fuzz/*.R"))}

@@ -1,8 +1,13 @@
+import json
 import os
 import shutil
 from importlib.util import find_spec
 
 import pytest
+from click.testing import CliRunner
+
+from rport.cli import main
+from tests.paths import DATA
 
 os.environ.setdefault("MPLBACKEND", "agg")
 
@@ -39,3 +44,27 @@ def pytest_terminal_summary(terminalreporter, config):
             "docs/checking.md says how to run them.",
             yellow=True,
         )
+
+
+@pytest.fixture(scope="session")
+def data():
+    return DATA
+
+
+@pytest.fixture
+def command():
+    """Run `rport ARGUMENTS`."""
+    return lambda *given: CliRunner().invoke(main, list(map(str, given)), catch_exceptions=False)
+
+
+@pytest.fixture
+def check(command):
+    """Run `rport check --json`, and return its status and the first recording's report."""
+
+    def run(*given):
+        result = command("check", "--json", *given)
+        report = json.loads(result.stdout)
+        assert report["status"] == result.exit_code
+        return result.exit_code, report["recordings"][0]
+
+    return run

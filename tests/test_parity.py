@@ -5,15 +5,14 @@ Where rport leaves R on purpose, the call's line in its script ends in `# depart
 """
 
 import re
-from pathlib import Path
 
 import pytest
 
-from rport.interop.recording import is_recording, read_recording
-from rport.interop.replay import replay
-from rport.interop.verdicts import Verdict
+from rport.check.recording import is_recording, read_recording
+from rport.check.replay import replay
+from rport.check.verdicts import Verdict
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 SCRIPTS = sorted(ROOT.glob("scripts/fixtures/*.R"))
 
 

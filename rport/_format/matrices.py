@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from rport._core.inputs import names_of
+from rport._core.options import settings
+from rport._core.types import Floats
 from rport._format import atomic
 from rport._format.numbers import styles
 from rport._format.strings import display_width, pad, widest
 from rport._format.vectors import omitted, vector_text
-from rport._inputs import Floats, names_of
-from rport._options import settings
 
 
 def matrix_text(

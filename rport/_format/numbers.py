@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rport._inputs import Floats, Ints
-from rport._options import settings
+from rport._core.options import settings
+from rport._core.types import Floats, Ints
 
 # Python has one NaN for R's two. `np.nan` marks missing data and is written NA. The NaN that
 # arithmetic makes on x86-64 (0/0) has the sign bit set, and is written NaN.

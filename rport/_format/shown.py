@@ -3,8 +3,10 @@
 import pickle
 from typing import Any
 
+from rport._core.pickling import PublicClass
 
-class Shown:
+
+class Shown(metaclass=PublicClass):
     """Put first among the bases of a Series or DataFrame. What is computed from one is plain."""
 
     def __repr__(self) -> str:

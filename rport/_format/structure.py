@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._arguments import flag, whole
-from rport._attributes import attributes, named_scaling
+from rport._core.arguments import as_bool, as_int
+from rport._core.attributes import attributes, named_scaling
+from rport._core.inputs import names_of
+from rport._core.options import settings
+from rport._core.result import Result
 from rport._format.atomic import Atomic, as_text, columns, first_values
 from rport._format.matrices import column_names
 from rport._format.rounding import signif
 from rport._format.strings import align, display_width, escape
 from rport._format.values import is_list, is_matrix, is_opaque, plain
-from rport._inputs import names_of
-from rport._options import settings
-from rport._result import Result
 
 _ABBREVIATIONS = {"logical": "logi", "integer": "int", "numeric": "num", "character": "chr"}
 _LONGEST = 128
@@ -32,11 +32,11 @@ def str_text(
 ) -> str:
     """The text that `str` writes, without the last newline."""
     writer = _Writer(
-        None if max_level is None else whole(max_level, "max_level", 0),
-        4 if vec_len is None else whole(vec_len, "vec_len"),
-        whole(digits_d, "digits_d", 1, 22),
-        flag(give_attr, "give_attr"),
-        whole(list_len, "list_len"),
+        None if max_level is None else as_int(max_level, "max_level", 0),
+        4 if vec_len is None else as_int(vec_len, "vec_len"),
+        as_int(digits_d, "digits_d", 1, 22),
+        as_bool(give_attr, "give_attr"),
+        as_int(list_len, "list_len"),
         fills_line=vec_len is None,
     )
     return "\n".join(writer.lines(object))

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._attributes import named_scaling
+from rport._core.attributes import named_scaling
+from rport._core.inputs import MARK, as_pandas, names_of
+from rport._core.result import Result
 from rport._format.matrices import data_frame_text, matrix_text
 from rport._format.numbers import using_digits
 from rport._format.strings import escape
 from rport._format.vectors import entries_shown, factor_text, omitted, vector_text
-from rport._inputs import MARK, as_pandas, names_of
-from rport._result import Result
 
 _RESERVED = re.compile(
     r"if|else|repeat|while|function|for|next|break|in|TRUE|FALSE|NULL|Inf|NaN"
@@ -100,6 +100,8 @@ def symbol(name: str) -> str:
 def _text(x: Any, digits: int | None, prefix: str, **more: Any) -> str:
     if x is None:
         return "NULL"
+    if isinstance(x, Result):
+        x = x.as_in_r()
     if isinstance(x, Result) and type(x)._text is Result._text:
         return list_text({name: x[name] for name in x.keys()}, digits, prefix)  # noqa: SIM118
     if own := getattr(type(x), "_text", None):

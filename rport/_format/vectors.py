@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rport._core.options import settings
 from rport._format.atomic import Atomic, columns, first_values, labels
 from rport._format.strings import display_width, pad, widest
-from rport._options import settings
 
 
 def vector_text(

@@ -7,11 +7,37 @@ from typing import Any
 import pandas as pd
 
 from rport import _format
-from rport._arguments import flag, whole
+from rport._core.arguments import as_bool, as_int
+from rport._core.inputs import names_of
+from rport._core.registry import r_function
 from rport._format.values import frame_as_matrix, is_list, is_numeric, is_opaque, plain
-from rport._inputs import names_of
 
 
+@r_function(
+    "base",
+    takes=(
+        "vector",
+        "matrix",
+        "factor",
+        "ordered",
+        "data.frame",
+        "list",
+        "table",
+        "summaryDefault",
+        "dist",
+        "hclust",
+        "kmeans",
+        "prcomp",
+        "silhouette",
+        "pam",
+        "clusGap",
+        "summary.prcomp",
+        "summary.silhouette",
+        "summary.pam",
+    ),
+    general=True,
+    prints=True,
+)
 def print(
     x: Any,
     digits: int | None = None,
@@ -39,7 +65,7 @@ def print(
 
 def print_text(x: Any, digits: int | None = None, matrix: bool | None = None, **style: Any) -> str:
     """The text that `print` writes, without the last newline."""
-    digits = None if digits is None else whole(digits, "digits", 1, 22)
+    digits = None if digits is None else as_int(digits, "digits", 1, 22)
     style = {name: _checked(value, name) for name, value in style.items() if value is not None}
     if hasattr(type(x), "_text") and matrix is None:
         _require(style, f"a {type(x).__name__}", *inspect.signature(x._text).parameters)
@@ -60,7 +86,7 @@ def print_text(x: Any, digits: int | None = None, matrix: bool | None = None, **
 
 def _two_ways(x: Any, digits: int | None, matrix: bool | None, style: dict[str, Any]) -> str:
     if isinstance(x, pd.DataFrame):
-        if not (_format.is_matrix(x) if matrix is None else flag(matrix, "matrix")):
+        if not (_format.is_matrix(x) if matrix is None else as_bool(matrix, "matrix")):
             _require(style, "a data frame", "row_names")
             return _format.data_frame_text(x, digits, **style)
         if not is_numeric(x) and any(kind.kind in "biuf" for kind in x.dtypes):
@@ -73,7 +99,7 @@ def _two_ways(x: Any, digits: int | None, matrix: bool | None, style: dict[str, 
 
 def _checked(value: Any, name: str) -> Any:
     if name in ("quote", "right", "row_names"):
-        return flag(value, name)
+        return as_bool(value, name)
     if name == "na_print" and not isinstance(value, str):
         raise TypeError(f"`na_print` must be text, not {value!r}")
     return value

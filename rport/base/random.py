@@ -14,13 +14,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rport._arguments import choice, flag, number, whole
-from rport._inputs import Floats, as_pandas, names_of, read_vector, require_same_order, row_order
+from rport._core.arguments import as_bool, as_float, as_int, choice
+from rport._core.errors import DataWarning, ExtraWarning, warn
+from rport._core.inputs import as_pandas, names_of, read_vector, require_same_order, row_order
+from rport._core.memory import require_memory
+from rport._core.pickling import PublicClass
+from rport._core.registry import PLAIN_DATA, r_function
+from rport._core.types import Floats
 from rport._kernels import twister
-from rport._memory import require_memory
-from rport._threads import spans
+from rport._runtime.threads import spans
 from rport.base.sampling import PIECE, draw_uniformly, draw_weighted
-from rport.exceptions import DataWarning, ExtraWarning, warn
 
 _SAMPLERS = {"Rounding": twister.ROUNDING, "Rejection": twister.REJECTION}
 _MOST_ITEMS = 4_500_000_000_000_000
@@ -78,6 +81,7 @@ def RNGversion(vstr: str) -> list[str]:
     return before
 
 
+@r_function("stats", general=True, draws=True)
 def runif(n: Any, min: Any = 0, max: Any = 1, *, rng: "RNG | None" = None) -> Floats:
     """Draw `n` uniform numbers. `min` and `max` are recycled.
 
@@ -93,6 +97,7 @@ def runif(n: Any, min: Any = 0, max: Any = 1, *, rng: "RNG | None" = None) -> Fl
         return _variates(twister.fill_uniform, count, low, high - low, valid, valid, rng)
 
 
+@r_function("stats", general=True, draws=True, library=True)
 def rnorm(n: Any, mean: Any = 0, sd: Any = 1, *, rng: "RNG | None" = None) -> Floats:
     """Draw `n` normal numbers. `mean` and `sd` are recycled.
 
@@ -109,6 +114,8 @@ def rnorm(n: Any, mean: Any = 0, sd: Any = 1, *, rng: "RNG | None" = None) -> Fl
         return _variates(twister.fill_normal, count, centre, spread, valid, drawn, rng)
 
 
+@r_function("base", takes=(*PLAIN_DATA, "list"), general=True, draws=True)
+@r_function("base", "sample.int", general=True, draws=True)
 def sample(
     x: Any,
     size: float | None = None,
@@ -127,8 +134,8 @@ def sample(
     items = _population(x)
     bound = items if isinstance(items, float) else items.shape[-1]
     n = int(bound)
-    count = n if size is None else whole(size, "size", 0, _MOST_ITEMS)
-    replace = flag(replace, "replace")
+    count = n if size is None else as_int(size, "size", 0, _MOST_ITEMS)
+    replace = as_bool(replace, "replace")
     if count > n and not (replace and n):
         hint = " without `replace=True`" if n else ""
         raise ValueError(f"`size` is {count}, but `x` has only {n} items to draw{hint}")
@@ -148,14 +155,12 @@ def sample(
     return taken.reset_index(drop=True) if names_of(items.index) is None else taken
 
 
-class RNG:
+class RNG(metaclass=PublicClass):
     """A stream of its own, for the `rng` argument of any function that draws.
 
     ``r.kmeans(x, 3, rng=r.RNG(1))`` equals R's ``set.seed(1); kmeans(x, 3)``, and leaves the
     shared stream alone. Threads may share a stream: each call's draws are consecutive.
     """
-
-    __module__ = "rport"
 
     def __init__(self, seed: float | None = None, sample_kind: str = "Rejection") -> None:
         self._lock = threading.RLock()
@@ -236,7 +241,7 @@ def _sampler(sample_kind: str) -> int:
 
 
 def _checked_seed(seed: float | None) -> int:
-    return secrets.randbits(32) if seed is None else whole(seed, "seed", 1 - 2**31)
+    return secrets.randbits(32) if seed is None else as_int(seed, "seed", 1 - 2**31)
 
 
 def _seed(state: NDArray[np.uint32], seed: int) -> None:
@@ -251,10 +256,10 @@ def _count(n: Any) -> int:
     """As in R, a vector asks for as many numbers as it is long."""
     if np.ndim(n) and np.size(n) != 1:
         return int(np.size(n))
-    given = number(np.asarray(n) if np.ndim(n) else n, "n")
+    given = as_float(np.asarray(n) if np.ndim(n) else n, "n")
     if given < 0:
         raise ValueError(f"`n` must be at least 0, not {n}")
-    count = whole(given, "n", 0, _MOST_ITEMS)
+    count = as_int(given, "n", 0, _MOST_ITEMS)
     require_memory(8 * count, f"Drawing {count:,} numbers", "draw them in parts")
     return count
 
@@ -304,7 +309,7 @@ def _population(x: Any) -> Any:
     if len(items) == 1 and not isinstance(items.dtype, pd.CategoricalDtype):
         (only,) = items.tolist()
         if isinstance(only, Real) and not isinstance(only, bool) and 1 <= float(only) < np.inf:
-            whole(only, "x", 1, _MOST_ITEMS)
+            as_int(only, "x", 1, _MOST_ITEMS)
             return float(only)
     return items
 

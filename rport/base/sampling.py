@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rport._inputs import Floats, Ints, position, read_vector, require_same_order
+from rport._core.errors import RefusedError
+from rport._core.inputs import position, read_vector, require_same_order
+from rport._core.memory import require_memory
+from rport._core.types import Floats, Ints
 from rport._kernels import sampling, twister
-from rport._memory import require_memory
-from rport._threads import spans
-from rport.exceptions import RefusedError
+from rport._runtime.threads import spans
 
 State = NDArray[np.uint32]
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._attributes import SCALING, named_scaling, set_scaling
-from rport._inputs import (
-    Floats,
+from rport._core.attributes import SCALING, named_scaling, set_scaling
+from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, RefusedError, depart, warn
+from rport._core.inputs import (
     Matrix,
     as_pandas,
     flat,
@@ -17,14 +17,20 @@ from rport._inputs import (
     require_same_order,
     series,
 )
+from rport._core.memory import require_memory
+from rport._core.registry import TABLES, r_function
+from rport._core.types import Floats
 from rport._kernels.scale import GROUP, column_moment, shift_and_divide
-from rport._memory import require_memory
-from rport._threads import for_each, spans, thread_count
-from rport.exceptions import ExtraWarning, RefusedError, depart, warn
+from rport._runtime.threads import for_each, spans, thread_count
 
 _PIECE = 2**19  # Values that are worth a thread's start.
 
 
+@r_function(
+    "base",
+    takes=(*TABLES, "dist", "table", "xtabs", "ts", "mts", "grouped_df", "other"),
+    general=True,
+)
 def scale(x: Any, center: Any = True, scale: Any = True) -> pd.DataFrame:
     """Centre each column and divide it by its standard deviation (with n - 1).
 
@@ -145,7 +151,11 @@ def _second_look(x: Matrix, means: Any, divisors: Any, centred: bool, scaled: bo
             spoilt.append(f"{x.column(j)}, which holds an infinite value")
         elif (present == (present[0] if centred else shifts[j])).all():
             if divisors[j] != 0:
-                depart("rounding in a long column's mean hides from R that it is constant")
+                depart(
+                    "rounding in a long column's mean hides from R that it is constant",
+                    WHOLE_RESULT,
+                    R_FAILS,
+                )
                 means[j], divisors[j] = present[0], 0.0
             spoilt.append(f"{x.column(j)}, which is constant")
         elif scaled and divisors[j] in (0, np.inf):

@@ -3,11 +3,31 @@
 import sys
 from typing import Any
 
+from rport._core.registry import PLAIN_DATA, r_function
 from rport._format.structure import str_text
 
 __all__ = ["str", "str_text"]
 
 
+@r_function(
+    "utils",
+    takes=(
+        *PLAIN_DATA,
+        "list",
+        "dist",
+        "hclust",
+        "kmeans",
+        "prcomp",
+        "silhouette",
+        "pam",
+        "clusGap",
+        "summary.prcomp",
+        "summary.silhouette",
+        "summary.pam",
+    ),
+    general=True,
+    prints=True,
+)
 def str(
     object: Any,
     max_level: int | None = None,

@@ -8,18 +8,21 @@ import numpy as np
 import pandas as pd
 
 from rport import _format
-from rport._arguments import whole
+from rport._core.arguments import as_int
+from rport._core.dispatch import generic
+from rport._core.inputs import frozen
+from rport._core.memory import require_copies
+from rport._core.registry import TABLES, r_function
+from rport._core.result import Result
+from rport._core.types import Floats
 from rport._format.matrices import column_names
 from rport._format.numbers import styles
 from rport._format.rounding import signif, zapsmall
 from rport._format.shown import Shown
 from rport._format.strings import align
 from rport._format.values import is_list, is_matrix, is_opaque, plain
-from rport._inputs import Floats, frozen
 from rport._kernels.covariance import divide
 from rport._kernels.extended import long_mean, long_sum
-from rport._memory import require_copies
-from rport._result import Result
 from rport.stats.quantile import quantiles
 
 _NUMBERS = ["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."]
@@ -27,6 +30,8 @@ _QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
 _MISSING = "NA's"
 
 
+@r_function("base", takes=(*TABLES, "prcomp", "silhouette", "pam"), general=True)
+@generic
 def summary(object: Any, **arguments: Any) -> Any:
     """Summarise a vector, each column of a table, or a result such as that of `prcomp`.
 
@@ -64,11 +69,10 @@ def summary(object: Any, **arguments: Any) -> Any:
 class Summary(Shown, pd.Series):
     """The summary of numbers, logicals or text: a Series that prints as R's."""
 
-    __module__ = "rport"
     r_class: ClassVar = ("summaryDefault", "table")
 
     def _text(self, digits: int | None = None, zdigits: int = 4) -> str:
-        zdigits = whole(zdigits, "zdigits", -22, 22)
+        zdigits = as_int(zdigits, "zdigits", -22, 22)
         kind = "numbers" if self.dtype.kind == "f" else "text"
         (cells,) = _cells([_Facts(kind, self.index.tolist(), self.tolist())], digits, zdigits)
         if _MISSING not in self.index:
@@ -79,8 +83,6 @@ class Summary(Shown, pd.Series):
 class FactorSummary(Shown, pd.Series):
     """The counts of a categorical: a Series that prints as R's named vector."""
 
-    __module__ = "rport"
-
     def _text(self, digits: int | None = None) -> str:
         return _format.vector_text(self, self.index, digits)
 
@@ -88,7 +90,6 @@ class FactorSummary(Shown, pd.Series):
 class FrameSummary(Shown, pd.DataFrame):
     """The summaries of a table's columns. As in R, the cells are text."""
 
-    __module__ = "rport"
     r_class: ClassVar = ("table",)
 
     def _text(self, digits: int | None = None) -> str:
@@ -112,7 +113,7 @@ def _checked(arguments: dict[str, Any], what: str) -> dict[str, int]:
             takes = " and ".join(f"`{each}`" for each in limits)
             raise TypeError(f"the summary of {what} takes {takes}, not `{name}`")
     return {
-        name: whole(value, name, *limits[name])
+        name: as_int(value, name, *limits[name])
         for name, value in arguments.items()
         if value is not None
     }

@@ -7,18 +7,21 @@ import numpy as np
 import pandas as pd
 
 from rport import _format
-from rport._arguments import choice, whole
-from rport._call import call_text
+from rport._core.arguments import as_int, choice
+from rport._core.call import call_text
+from rport._core.errors import R_FAILS, WHOLE_RESULT, depart, warn
+from rport._core.inputs import as_pandas, require_same_order, row_order
+from rport._core.memory import require_copies, require_memory
+from rport._core.registry import TABLES, r_function
+from rport._core.types import Floats, Ints
 from rport._format.shown import Shown
-from rport._inputs import Floats, Ints, as_pandas, require_same_order, row_order
-from rport._memory import require_copies, require_memory
 from rport.base.collation import english_order
-from rport.exceptions import depart, warn
 
 _ONLY_NA = (np.nan,)
 _PARAMETERS = ("..1", "..2", "exclude", "useNA", "dnn", "deparse.level")
 
 
+@r_function("base", takes=TABLES, general=True)
 def table(
     *vectors: Any,
     exclude: Any = _ONLY_NA,
@@ -37,7 +40,7 @@ def table(
     `dnn=None` leaves out the header lines.
     """
     written = call_text("table", _PARAMETERS, "")
-    titles = _titles(written, len(vectors), whole(deparse_level, "deparse_level", 0, 2))
+    titles = _titles(written, len(vectors), as_int(deparse_level, "deparse_level", 0, 2))
     given = [*zip(titles, vectors, strict=True), *named.items()]
     if len(given) == 1 and isinstance(only := _read(given[0][1], "x"), pd.DataFrame):
         given = given if _format.is_matrix(only) else list(only.items())
@@ -107,13 +110,9 @@ class _Counts(Shown):
 class Table(_Counts, pd.Series):
     """The counts of one vector: a Series that prints as R's table."""
 
-    __module__ = "rport"
-
 
 class CrossTable(_Counts, pd.DataFrame):
     """The counts of two vectors: a DataFrame that prints as R's table."""
-
-    __module__ = "rport"
 
 
 class Factor(NamedTuple):
@@ -212,7 +211,9 @@ def _narrowed(factor: Factor, excluded: list[str | None], use: str) -> Factor:
         return factor
     kept = np.array([each not in excluded for each in _format.as_text(levels)], dtype=bool)
     if merged and counts_na and not kept.all():
-        depart("R counts as NA a number that is written like one in `exclude`")
+        depart(
+            "R counts as NA a number that is written like one in `exclude`", WHOLE_RESULT, R_FAILS
+        )
     levels = levels[kept]
     na_code = len(levels) if with_na and counts_na else -1
     recoded = np.append(np.where(kept, kept.cumsum() - 1, -1), na_code)

@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rport._inputs import Floats, Ints, frozen
+from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
+from rport._core.inputs import frozen
+from rport._core.types import Floats, Ints
 from rport._kernels import pam as kernels
 from rport._kernels.dist import PANEL
 from rport._kernels.pam import AFTER_REMOVAL, BUILD, DIRECT, SHARED
 from rport._kernels.silhouette import sum_stored
 from rport._kernels.simd import LANES
 from rport._kernels.square import unfold
-from rport._progress import Progress
-from rport._threads import for_each, spans
-from rport.exceptions import depart
+from rport._runtime.progress import Progress
+from rport._runtime.threads import for_each, spans
 
 _NOISE = 16 * np.finfo(float).eps  # A swap must lower the total by more than this share.
 
@@ -186,7 +187,7 @@ class Search:
     def _is_circling(self) -> bool:
         """Near a total of 0, rounding can make a swap and its reverse both look like gains."""
         if self.medoids.tobytes() in self._visited:
-            depart("R swaps the same medoids back and forth for ever")
+            depart("R swaps the same medoids back and forth for ever", WHOLE_RESULT, R_FAILS)
             return True
         self._visited.add(self.medoids.tobytes())
         return False

@@ -6,19 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._attributes import SCALING
-from rport._inputs import (
-    Floats,
-    Matrix,
-    frozen,
-    read_matrix,
-    require_finite,
-)
+from rport._core.attributes import SCALING
+from rport._core.errors import RefusedError
+from rport._core.inputs import Matrix, frozen, read_matrix, require_finite
+from rport._core.types import Floats
 from rport._kernels.extended import long_mean
 from rport._kernels.pam import distances_with_gaps
-from rport._threads import for_each, spans
+from rport._runtime.threads import for_each, spans
 from rport.base.scale import scaling, standardize
-from rport.exceptions import RefusedError
 from rport.stats.dist import read_rows
 from rport.stats.distances import Dist, from_square, not_finite
 

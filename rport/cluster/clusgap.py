@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rport._arguments import choice, number, whole
-from rport._call import call_text
-from rport._inputs import (
-    Floats,
+from rport._core.arguments import as_float, as_int, choice
+from rport._core.call import call_text
+from rport._core.errors import RefusedError
+from rport._core.inputs import (
     Matrix,
     as_pandas,
     frame,
@@ -25,21 +25,23 @@ from rport._inputs import (
     require_same_order,
     row_order,
 )
-from rport._jobs import run_jobs, runs_in_place
+from rport._core.memory import require_memory
+from rport._core.registry import r_function
+from rport._core.result import Result, result
+from rport._core.types import Floats
 from rport._kernels.twister import fill_uniform
-from rport._memory import require_memory
-from rport._progress import Progress
-from rport._result import Result, result
+from rport._runtime.jobs import run_jobs, runs_in_place
+from rport._runtime.progress import Progress
 from rport.base.random import RNG, resolve
 from rport.base.scale import scaling
 from rport.cluster.sweep import Clusterer, clusterer, within_sum
-from rport.exceptions import RefusedError
 
 _PARAMETERS = ("x", "FUNcluster", "K.max", "B", "d.power", "spaceH0", "verbose")
 _RULES = ("firstSEmax", "Tibs2001SEmax", "globalSEmax", "firstmax", "globalmax")
 _WORTH_A_JOB = 0.002  # Seconds in kernels. Smaller references would only contend for the GIL.
 
 
+@r_function("cluster", draws=True, lapack=True)
 def clusGap(
     x: Any,
     FUNcluster: Callable[..., Any],
@@ -70,14 +72,14 @@ def clusGap(
     if n < 1 or p < 1:
         raise ValueError(f"`x` must have rows and columns, but it is {n} x {p}")
     method = clusterer(FUNcluster, arguments, isinstance(given, pd.DataFrame))
-    ks = range(2, whole(K_max, "K_max", 2) + 1)
-    if (count := whole(B, "B")) != number(B, "B"):
+    ks = range(2, as_int(K_max, "K_max", 2) + 1)
+    if (count := as_int(B, "B")) != as_float(B, "B"):
         raise ValueError(f"`B` must be a whole number, not {B}")
     space = choice(spaceH0, "spaceH0", ("scaledPCA", "original"))
-    dots = _Dots(count, verbose is not None and number(verbose, "verbose") != 0)
+    dots = _Dots(count, verbose is not None and as_float(verbose, "verbose") != 0)
     _require_finite(table)
     require_memory(8 * n * (4 * p + len(ks)) + 4000 * count, "clusGap", "lower `K_max` or `B`")
-    study = _Study(method, ks, number(d_power, "d_power"), n, table.columns)
+    study = _Study(method, ks, as_float(d_power, "d_power"), n, table.columns)
 
     with stream.held() if method.predictable else nullcontext():
         dots.say(f"Clustering k = 1,2,..., K.max (= {ks[-1]}): .. ")
@@ -95,6 +97,7 @@ def clusGap(
     return ClusGap(Tab=tab, call=call, spaceH0=space, n=n, B=count, FUNcluster=FUNcluster)
 
 
+@r_function("cluster")
 def maxSE(f: Any, SE_f: Any, method: str = "firstSEmax", SE_factor: float = 1) -> int:
     """Return the place, from 1, of a maximum of `f`, allowing for its standard errors.
 
@@ -115,7 +118,7 @@ def maxSE(f: Any, SE_f: Any, method: str = "firstSEmax", SE_factor: float = 1) -
     if not (errors >= 0).all():
         at = int((errors >= 0).argmin())
         raise ValueError(f"`SE_f` must be at least 0, but value {at + 1} is {errors[at]}")
-    if (factor := number(SE_factor, "SE_factor")) < 0:
+    if (factor := as_float(SE_factor, "SE_factor")) < 0:
         raise ValueError(f"`SE_factor` must be at least 0, not {SE_factor}")
     with np.errstate(all="ignore"):
         lower = values - factor * errors

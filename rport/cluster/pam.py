@@ -6,12 +6,11 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rport._arguments import choice, flag, whole
-from rport._attributes import named_scaling, scaling_of, set_scaling
-from rport._call import call_text
-from rport._inputs import (
-    Floats,
-    Ints,
+from rport._core.arguments import as_bool, as_int, choice
+from rport._core.attributes import named_scaling, scaling_of, set_scaling
+from rport._core.call import call_text
+from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, depart, warn
+from rport._core.inputs import (
     frame,
     frozen,
     names_of,
@@ -20,16 +19,18 @@ from rport._inputs import (
     read_vector,
     series,
 )
+from rport._core.memory import require_memory
+from rport._core.options import settings
+from rport._core.registry import r_function
+from rport._core.result import Result, component, result
+from rport._core.types import Floats, Ints
 from rport._kernels.extended import long_mean
-from rport._memory import require_memory
-from rport._options import settings
-from rport._progress import Progress
-from rport._result import Result, component, result
+from rport._runtime.progress import Progress
 from rport.base.random import RNG, resolve, sample
 from rport.cluster._medoids import VARIANTS, Search, Variant, plain_sum
 from rport.cluster._pam_input import BARE, as_distances, largest, measure, standardized
 from rport.cluster.silhouette import COLUMNS, Silhouette, read_silhouette
-from rport.exceptions import ExtraWarning, depart, warn
+from rport.generics import Partition, as_partition
 from rport.stats.distances import Dist, read_dist
 
 _PARAMETERS = (
@@ -41,6 +42,7 @@ _CLUSINFO = pd.Index(["size", "max_diss", "av_diss", "diameter", "separation"])
 _ISOLATION = pd.CategoricalDtype(["no", "L", "L*"])
 
 
+@r_function("cluster", draws=True)
 def pam(
     x: Any,
     k: int,
@@ -67,13 +69,13 @@ def pam(
     the row numbers in `medoids` (counted from 1), or from `nstart` random sets. The result is a
     `PAM`, or with `cluster_only` the Series of cluster numbers.
     """
-    diss = isinstance(x, Dist) if diss is None else flag(diss, "diss")
-    metric, stand = choice(metric, "metric", ("euclidean", "manhattan")), flag(stand, "stand")
-    cluster_only, do_swap = flag(cluster_only, "cluster_only"), flag(do_swap, "do_swap")
-    keep_data = not diss if keep_data is None else flag(keep_data, "keep_data")
-    keep_diss = None if keep_diss is None else flag(keep_diss, "keep_diss")
+    diss = isinstance(x, Dist) if diss is None else as_bool(diss, "diss")
+    metric, stand = choice(metric, "metric", ("euclidean", "manhattan")), as_bool(stand, "stand")
+    cluster_only, do_swap = as_bool(cluster_only, "cluster_only"), as_bool(do_swap, "do_swap")
+    keep_data = not diss if keep_data is None else as_bool(keep_data, "keep_data")
+    keep_diss = None if keep_diss is None else as_bool(keep_diss, "keep_diss")
     search_variant, rng = _variant(variant, pamonce), resolve(rng)
-    if whole(trace_lev, "trace_lev", low=0):
+    if as_int(trace_lev, "trace_lev", low=0):
         raise ValueError("`trace_lev` must be 0: rport does not print R's trace of the search")
     if diss:
         if keep_data:
@@ -86,7 +88,7 @@ def pam(
     else:
         raw = read_matrix(x)
         n, labels = len(raw.values), raw.index
-    k = whole(k, "k")
+    k = as_int(k, "k")
     if k >= n:
         raise ValueError(f"`k` must be less than the number of observations, {n}, not {k}")
     start, count = _starts(
@@ -245,6 +247,11 @@ class PAMSummary(PAM):
         return lines
 
 
+@as_partition.register(PAM)
+def _as_partition(x: PAM, name: str = "object") -> Partition:
+    return Partition(x.clustering, x.data, x.silinfo)
+
+
 def silinfo_of(sil: Silhouette) -> SilInfo:
     """factoextra's `silinfo`: `widths` is a data frame, and the averages are R's ``mean``."""
     cluster, neighbor, width = read_silhouette(sil, "sil")
@@ -264,7 +271,7 @@ def _are_numbers(medoids: Any) -> bool:
 
 def _variant(variant: Any, pamonce: Any) -> Variant:
     if variant is None:
-        return list(VARIANTS.values())[0 if pamonce is None else whole(pamonce, "pamonce", 0, 6)]
+        return list(VARIANTS.values())[0 if pamonce is None else as_int(pamonce, "pamonce", 0, 6)]
     if pamonce is not None:
         raise ValueError("give `variant` or `pamonce`, not both")
     return VARIANTS[choice(variant, "variant", list(VARIANTS))]
@@ -278,7 +285,7 @@ def _starts(medoids: Any, nstart: Any, at_random: bool, n: int, k: int) -> tuple
         if medoids != "random":
             raise ValueError(f'`medoids` must be row numbers or "random", not {medoids!r}')
         if nstart is None and not at_random:
-            depart('R fails on medoids = "random" without nstart')
+            depart('R fails on medoids = "random" without nstart', R_FAILS)
     elif medoids is not ... or (nstart is None and not at_random):
         if nstart is not None:
             warn("`nstart` has no effect, since `medoids` is given", ExtraWarning)
@@ -291,7 +298,7 @@ def _starts(medoids: Any, nstart: Any, at_random: bool, n: int, k: int) -> tuple
         ):
             raise ValueError(f"`medoids` must hold {k} different row numbers from 1 to {n}")
         return numbers.astype(np.int64) - 1, 0
-    return None, 1 if nstart is None else max(1, whole(nstart, "nstart", low=0))
+    return None, 1 if nstart is None else max(1, as_int(nstart, "nstart", low=0))
 
 
 def _best_search(
@@ -325,7 +332,11 @@ def _mend_lone_medoid(search: Search) -> float:
     if search.ceiling < 1.001:
         totals = search.square.sum(axis=1)
         if totals.min() < search.total() - 1e-9 * abs(search.total()):
-            depart("R loses tiny distances in rounding, and so misses the single best medoid")
+            depart(
+                "R loses tiny distances in rounding, and so misses the single best medoid",
+                WHOLE_RESULT,
+                R_FAILS,
+            )
             search.choose(totals.argmin(keepdims=True))
     return search.total()
 

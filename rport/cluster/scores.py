@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._arguments import flag
+from rport._core.arguments import as_bool
 from rport.base.table import Factor, count_cells, read_factors
 
 
@@ -30,7 +30,7 @@ def entropy_score(cluster: Any, truth: Any, *, textbook: bool = False) -> float:
     clusters, classes = _read({"cluster": cluster, "truth": truth})
     counts = count_cells([clusters, classes])
     weights = counts.sum(axis=1) / counts.sum()
-    if not flag(textbook, "textbook"):
+    if not as_bool(textbook, "textbook"):
         counts = counts.T
         by_number = pd.Series(weights, _numbers(clusters.levels))
         weights = by_number.reindex(_numbers(classes.levels), fill_value=0).to_numpy()

@@ -6,10 +6,9 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rport._call import call_text
-from rport._inputs import (
-    Floats,
-    Ints,
+from rport._core.call import call_text
+from rport._core.errors import ExtraWarning, RefusedError, warn
+from rport._core.inputs import (
     frozen,
     is_numbered,
     position,
@@ -19,12 +18,13 @@ from rport._inputs import (
     row_order,
     series,
 )
+from rport._core.registry import r_function
+from rport._core.result import Result, component, result
+from rport._core.types import Floats, Ints
 from rport._kernels import silhouette as kernels
 from rport._kernels.dist import PANEL
 from rport._kernels.extended import long_mean
-from rport._result import Result, component, result
-from rport._threads import for_each, spans
-from rport.exceptions import ExtraWarning, RefusedError, warn
+from rport._runtime.threads import for_each, spans
 from rport.stats.dist import read_rows
 from rport.stats.distances import Dist, from_square, not_finite, read_dist
 
@@ -32,6 +32,7 @@ COLUMNS = ("cluster", "neighbor", "sil_width")
 _BLOCK = 1024  # Observations whose sums stay in the cache together.
 
 
+@r_function("cluster")
 def silhouette(
     x: Any,
     dist: Any = None,
@@ -86,6 +87,7 @@ def silhouette(
     )
 
 
+@r_function("cluster")
 def sortSilhouette(object: "Silhouette") -> "Silhouette":
     """Order a silhouette by cluster, then by decreasing width. Its Series keep their index.
 

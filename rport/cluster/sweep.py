@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._arguments import whole
-from rport._inputs import (
-    Floats,
-    Ints,
+from rport._core.arguments import as_int
+from rport._core.errors import RefusedError
+from rport._core.inputs import (
     Matrix,
     as_pandas,
     frame,
@@ -20,12 +19,12 @@ from rport._inputs import (
     require_same_order,
     row_order,
 )
-from rport._jobs import run_jobs, runs_in_place
+from rport._core.types import Floats, Ints
 from rport._kernels.pair_sums import sum_to_later_rows
-from rport._progress import Progress
-from rport._threads import checkpoint, for_each, spans
+from rport._runtime.jobs import run_jobs, runs_in_place
+from rport._runtime.progress import Progress
+from rport._runtime.threads import checkpoint, for_each, spans
 from rport.base.random import RNG, resolve, using
-from rport.exceptions import RefusedError
 from rport.stats.kmeans import kmeans
 from rport.stats.kmeans_search import Search, guess_seconds
 
@@ -128,7 +127,7 @@ class _KMeans(Clusterer):
         return streams
 
     def seconds(self, shape: tuple[int, ...], ks: Sequence[int]) -> float:
-        count = whole(self.arguments.get("nstart", 1), "nstart")
+        count = as_int(self.arguments.get("nstart", 1), "nstart")
         return sum(guess_seconds(shape, k) for k in ks) * count
 
     def _fitter(self, x: Matrix, rng: RNG) -> Callable[[int], Ints]:

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from rport._arguments import choice, number
-from rport._inputs import Floats, read_matrix, require_finite, row_order
-from rport.exceptions import ExtraWarning, warn
+from rport._core.arguments import as_float, choice
+from rport._core.errors import ExtraWarning, warn
+from rport._core.inputs import read_matrix, require_finite, row_order
+from rport._core.types import Floats
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._labels import geom_point_labels
 from rport.factoextra._style import gradient_colors, group_scales, share
@@ -88,7 +89,7 @@ class Side:
         for measure in ("cos2", "contrib"):
             if rule.get(measure) is None:
                 continue
-            limit = number(rule[measure], f'{name}["{measure}"]')
+            limit = as_float(rule[measure], f'{name}["{measure}"]')
             if measure == "cos2" and limit <= 1:
                 table = table[table[measure] >= limit]
             elif limit >= 1:

@@ -15,7 +15,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 from plotnine.geoms.geom import geom
 
-from rport._inputs import Floats
+from rport._core.types import Floats
 from rport.graphics.lettering import AS_TYPED, fit_row, measure, spread
 
 _MOST_TRIED = 400  # More labels than this cannot be read on one page.

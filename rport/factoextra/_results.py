@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._inputs import as_pandas, frame, read_matrix
+from rport._core.errors import R_FAILS, ExtraWarning, depart, warn
+from rport._core.inputs import as_pandas, frame, read_matrix
 from rport.base.scale import scale
 from rport.cluster.pam import SilInfo, silinfo_of
 from rport.cluster.silhouette import Silhouette
-from rport.exceptions import ExtraWarning, depart, warn
 from rport.stats.distances import Dist, as_dist
 
 
@@ -58,4 +58,4 @@ def show(draw: Callable[[], Any]) -> None:
 
 def note_repeats(names: pd.Index | None) -> None:
     if names is not None and not names.is_unique:
-        depart("R stops when two observations have the same name")
+        depart("R stops when two observations have the same name", R_FAILS)

@@ -7,8 +7,9 @@ import pandas as pd
 import plotnine as p9
 from scipy.spatial import ConvexHull, QhullError
 
-from rport._arguments import choice, whole
-from rport._inputs import Floats, Matrix, as_pandas, position, read_vector
+from rport._core.arguments import as_int, choice
+from rport._core.inputs import Matrix, as_pandas, position, read_vector
+from rport._core.types import Floats
 from rport.factoextra._results import row_names
 from rport.factoextra._style import rounded, share
 from rport.graphics.labels import label_texts
@@ -37,7 +38,7 @@ def read_axes(axes: Any, count: int) -> list[int]:
     given = read_vector(axes, "axes").values
     if len(given) != 2:
         raise ValueError(f"`axes` must name two components, not {len(given)}")
-    return [whole(each, "axes", 1, count) - 1 for each in given.tolist()]
+    return [as_int(each, "axes", 1, count) - 1 for each in given.tolist()]
 
 
 def axis_titles(variances: Floats, axes: list[int]) -> dict[str, Any]:
@@ -74,7 +75,7 @@ def as_groups(column: pd.Series) -> pd.Categorical:
 
 def point_shape(pch: Any, name: str) -> dict[str, Any]:
     """geom_point's settings for R's symbol number. Only 21 to 25 take the fill colour."""
-    markers, solid, _ = symbol_markers(pch := whole(pch, name, 0, 25))
+    markers, solid, _ = symbol_markers(pch := as_int(pch, name, 0, 25))
     if solid or pch > 20 or markers[0] in "+x":
         return {"shape": markers[0]}
     return {"shape": markers[0], "fill": "none"}

@@ -9,7 +9,7 @@ import pandas as pd
 import plotnine as p9
 from mizani.palettes import brewer_pal
 
-from rport._arguments import choice, number
+from rport._core.arguments import as_float, choice
 from rport.graphics.canvas import read_limits
 from rport.graphics.colors import color_ramp, colors, hue_palette
 from rport.graphics.labels import label_text, literal
@@ -147,7 +147,7 @@ def read_geoms(value: Any, name: str, choices: Sequence[str]) -> set[str]:
 
 def share(value: Any, name: str) -> float:
     """A number from 0 to 1."""
-    if not 0 <= (given := number(value, name)) <= 1:
+    if not 0 <= (given := as_float(value, name)) <= 1:
         raise ValueError(f"`{name}` must lie between 0 and 1, not {value}")
     return given
 

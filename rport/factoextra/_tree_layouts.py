@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotnine as p9
 
-from rport._inputs import Floats, Ints
+from rport._core.types import Floats, Ints
 from rport.graphics.canvas import inches_for, round_ticks
 from rport.graphics.geometry import TreeGeometry
 

@@ -9,15 +9,17 @@ import numpy as np
 import pandas as pd
 
 import rport
-from rport._arguments import choice, flag, whole
-from rport._inputs import read_matrix
-from rport._result import component, result
+from rport._core.arguments import as_bool, as_int, choice
+from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, ExtraWarning, depart, warn
+from rport._core.inputs import read_matrix
+from rport._core.registry import r_function
+from rport._core.result import component, result
 from rport.base.random import RNG, resolve, set_seed, using
 from rport.cluster.pam import PAM, SilInfo, pam
 from rport.cluster.silhouette import silhouette
-from rport.exceptions import DataWarning, ExtraWarning, depart, warn
 from rport.factoextra._results import kept_data, show, silhouette_info
 from rport.factoextra.hcut import HCut, hcut, require_ported
+from rport.generics import Partition, as_partition
 from rport.stats.distances import Dist
 from rport.stats.kmeans import KMeans, kmeans
 
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 _FUNCTIONS = ("kmeans", "pam", "clara", "fanny", "hclust", "agnes", "diana")
 
 
+@r_function("factoextra", draws=True)
 def eclust(
     x: Any,
     FUNcluster: str = "kmeans",
@@ -57,14 +60,16 @@ def eclust(
     """
     name = choice(FUNcluster, "FUNcluster", _FUNCTIONS)
     require_ported(name, "FUNcluster")
-    graph = flag(graph, "graph")
+    graph = as_bool(graph, "graph")
     if isinstance(x, Dist):
         if name == "kmeans" or k is None:
             read_matrix(x)  # Refuses a Dist.
-        depart("R takes the rows of the square distance matrix for observations")
+        depart(
+            "R takes the rows of the square distance matrix for observations", WHOLE_RESULT, R_FAILS
+        )
     if name != "hclust" and (hc_metric, hc_method) != ("euclidean", "ward.D2"):
         warn(f"`hc_metric` and `hc_method` have no effect on {name}", ExtraWarning)
-    data, gap = kept_data(x, flag(stand, "stand")), None
+    data, gap = kept_data(x, as_bool(stand, "stand")), None
     with using(copy(resolve(rng))):
         set_seed(seed)
         if k is None:
@@ -110,12 +115,17 @@ class EClustPAM(PAM):
     gap_stat: "ClusGap | None" = component("gap_stat", optional=True, default=None)
 
 
+@as_partition.register(EClustKMeans)
+def _as_partition(x: EClustKMeans, name: str = "object") -> Partition:
+    return Partition(x.cluster, x.data, x.silinfo)
+
+
 def gap_statistic(
     x: Any, function: Any, k_max: Any, nboot: Any, verbose: Any, arguments: dict[str, Any]
 ) -> "ClusGap":
     """`clusGap`, under factoextra's names for its arguments."""
     # One reference set would give no standard errors to choose by.
-    k_max, nboot = whole(k_max, "k_max", 2), whole(nboot, "nboot", 2)
+    k_max, nboot = as_int(k_max, "k_max", 2), as_int(nboot, "nboot", 2)
     return rport.clusGap(x, function, k_max, nboot, verbose=verbose, **arguments)
 
 

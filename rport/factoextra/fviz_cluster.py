@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from rport._arguments import flag, whole
-from rport._inputs import as_pandas, read_matrix, require_finite, row_order
-from rport._result import Result
+from rport._core.arguments import as_bool, as_int
+from rport._core.errors import R_FAILS, ExtraWarning, RefusedError, depart, warn
+from rport._core.inputs import as_pandas, read_matrix, require_finite, row_order
+from rport._core.registry import r_function
+from rport._core.result import Result
 from rport.base.scale import scale
-from rport.exceptions import ExtraWarning, RefusedError, depart, warn
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._labels import geom_point_labels
 from rport.factoextra._style import finish, group_scales, read_geoms
@@ -20,6 +21,7 @@ from rport.stats.distances import Dist
 from rport.stats.prcomp import prcomp
 
 
+@r_function("factoextra", keeps=("data",), lapack=True)
 def fviz_cluster(
     object: Any,
     data: Any = None,
@@ -55,7 +57,7 @@ def fviz_cluster(
     labels, table = _clustering(object, data)
     if choose_vars is not None:
         table = _chosen(table, choose_vars)
-    points, titles = _coordinates(table, flag(stand, "stand"), axes)
+    points, titles = _coordinates(table, as_bool(stand, "stand"), axes)
     index = row_order(table)
     if 0 < np.size(labels) < len(points) and len(points) % np.size(labels) == 0:
         raise RefusedError(f"R would recycle {np.size(labels)} labels over {len(points)} rows")
@@ -68,17 +70,17 @@ def fviz_cluster(
     marks = p9.aes(**{each: "cluster" for each in ("fill", "shape") if each not in symbol})
 
     parts: list[Any] = []
-    if flag(ellipse, "ellipse"):
+    if as_bool(ellipse, "ellipse"):
         parts += scatter.outlines(drawn, "cluster", ellipse_type, ellipse_level, ellipse_alpha)
     means = scatter.centres(drawn, "cluster")
-    if flag(star_plot, "star_plot"):
+    if as_bool(star_plot, "star_plot"):
         rays = drawn.merge(means, on="cluster", suffixes=("", "end"))
         parts.append(p9.geom_segment(p9.aes(xend="xend", yend="yend"), rays, show_legend=False))
     if "point" in geoms:
         parts.append(p9.geom_point(marks, size=pointsize, **symbol))
-    if flag(show_clust_cent, "show_clust_cent"):
+    if as_bool(show_clust_cent, "show_clust_cent"):
         parts.append(p9.geom_point(marks, means, size=pointsize * 2.6, show_legend=False, **symbol))
-    repel = flag(repel, "repel")
+    repel = as_bool(repel, "repel")
     if "text" in geoms and labelsize != 0:
         parts.append(
             geom_point_labels(
@@ -126,7 +128,7 @@ def _chosen(table: Any, names: Any) -> pd.DataFrame:
     """Columns by name, or by number from 1."""
     table, names = pd.DataFrame(table), several(names, "choose_vars")
     if not any(isinstance(each, str) for each in names):
-        return table.iloc[:, [whole(each, "choose_vars", 1, table.shape[1]) - 1 for each in names]]
+        return table.iloc[:, [as_int(each, "choose_vars", 1, table.shape[1]) - 1 for each in names]]
     if missing := [each for each in names if each not in table.columns]:
         raise ValueError(f"`choose_vars` has {missing[0]!r}, which is not a column of the data")
     return table[names]
@@ -150,6 +152,6 @@ def _coordinates(table: Any, stand: bool, axes: Any) -> tuple[pd.DataFrame, dict
         warn("`axes` has no effect on two columns: order them with `choose_vars`", ExtraWarning)
     points = scatter.placed(read_matrix(scale(table)) if stand else matrix, [0, 1])
     if matrix.columns is None:
-        depart("R cannot plot two columns that have no names")
+        depart("R cannot plot two columns that have no names", R_FAILS)
         return points, {"x": "V1", "y": "V2"}
     return points, dict(zip("xy", matrix.columns, strict=True))

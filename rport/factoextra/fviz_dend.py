@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from rport._arguments import choice, flag, number, whole
+from rport._core.arguments import as_bool, as_float, as_int, choice
+from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, depart, warn
+from rport._core.types import Ints
 from rport._format import display_width
-from rport._inputs import Ints
-from rport.exceptions import ExtraWarning, depart, warn
 from rport.factoextra import _tree_layouts as layouts
 from rport.factoextra._labels import geom_leaf_labels, geom_point_labels
 from rport.factoextra._style import finish, palette_colors
@@ -61,14 +61,16 @@ def fviz_dend(
     """
     tree = tree_geometry(x, "x")
     type = choice(type, "type", ("rectangle", "circular", "phylogenic"))
-    rect, horiz, repel = flag(rect, "rect"), flag(horiz, "horiz"), flag(repel, "repel")
+    rect, horiz, repel = as_bool(rect, "rect"), as_bool(horiz, "horiz"), as_bool(repel, "repel")
     cluster = _cut(x, k, h)
     palette = k_colors if palette is None else palette
     shades = _node_colors(tree, cluster, palette)
     leaves = pd.DataFrame(
         {
             "label": np.array(label_texts(x.labels, tree.n, "x.labels"), object)[tree.leaves],
-            "col": shades[tree.leaves] if flag(color_labels_by_k, "color_labels_by_k") else _BLACK,
+            "col": shades[tree.leaves]
+            if as_bool(color_labels_by_k, "color_labels_by_k")
+            else _BLACK,
         }
     )
     if label_cols is not None:
@@ -82,7 +84,7 @@ def fviz_dend(
     ):
         if idle:
             warn(f"`{name}` has no effect without {needs}", ExtraWarning)
-    size = 12 * positive(cex, "cex") * flag(show_labels, "show_labels")
+    size = 12 * positive(cex, "cex") * as_bool(show_labels, "show_labels")
     letters = max(map(display_width, leaves["label"]))
 
     titles = {"title": main or False, "x": False, "y": False}
@@ -98,7 +100,7 @@ def fviz_dend(
     lwd = positive(lwd, "lwd") * min(1, max(max(layout.page) * 24 / tree.n, 0.4))
     parts = [*layout.scales, p9.scale_color_identity()]
     if rect and cluster is not None and type == "rectangle":
-        bottom = layout.floor if lower_rect is None else number(lower_rect, "lower_rect")
+        bottom = layout.floor if lower_rect is None else as_float(lower_rect, "lower_rect")
         parts.append(_boxes(tree, cluster, bottom, rect_border, rect_lty, rect_fill, lwd))
     parts.append(p9.geom_segment(size=lwd, lineend="projecting"))
     leaves[_ENDS] = layout.leaves
@@ -116,11 +118,11 @@ def fviz_dend(
 
 def _cut(tree: HClust, k: Any, h: Any) -> Ints | None:
     if k is None and h is not None:
-        depart("R colours one cluster more than lie below `h`")
-        return cutree(tree, h=number(h, "h")).to_numpy()
+        depart("R colours one cluster more than lie below `h`", WHOLE_RESULT, R_FAILS)
+        return cutree(tree, h=as_float(h, "h")).to_numpy()
     if k is None and isinstance(tree, HCut):
         k = tree.nbclust
-    return None if k is None else cutree(tree, whole(k, "k")).to_numpy()
+    return None if k is None else cutree(tree, as_int(k, "k")).to_numpy()
 
 
 def _node_colors(tree: TreeGeometry, cluster: Ints | None, palette: Any) -> Any:
@@ -150,7 +152,7 @@ def _boxes(
         p9.aes(**{name: name for name in boxes}),
         boxes,
         color=shades,
-        fill=[each[:7] + "33" for each in shades] if flag(fill, "rect_fill") else None,
+        fill=[each[:7] + "33" for each in shades] if as_bool(fill, "rect_fill") else None,
         linetype=line_style(lty, 1)["linestyle"],
         size=lwd * 0.7,
         inherit_aes=False,

@@ -9,9 +9,10 @@ import pandas as pd
 import plotnine as p9
 from mizani.bounds import rescale_mid
 
-from rport._arguments import flag
-from rport._inputs import Floats
-from rport._memory import require_memory
+from rport._core.arguments import as_bool
+from rport._core.memory import require_memory
+from rport._core.registry import r_function
+from rport._core.types import Floats
 from rport.factoextra._style import finish
 from rport.factoextra._ticks import fitted_ticks
 from rport.graphics.colors import color
@@ -24,6 +25,7 @@ _MOST_CELLS = 500  # Along a side, which has about as many pixels.
 _GRADIENT = {"low": "red", "mid": "white", "high": "blue"}
 
 
+@r_function("factoextra", keeps=("data",))
 def fviz_dist(
     dist_obj: Dist,
     order: bool = True,
@@ -45,7 +47,7 @@ def fviz_dist(
         80 * n * n, f"a heat map of {n:,} x {n:,} distances", "plot a sample of the rows"
     )
     fill = _fill_scale(_GRADIENT if gradient is None else gradient, values)
-    leaves = hclust(dist_obj, "ward.D2").leaves if flag(order, "order") else np.arange(n)
+    leaves = hclust(dist_obj, "ward.D2").leaves if as_bool(order, "order") else np.arange(n)
     square = as_matrix(dist_obj).to_numpy()[np.ix_(leaves, leaves)]
     names = np.array(label_texts(dist_obj.labels, n, "dist_obj.labels"), dtype=object)[leaves]
     marked = pd.Series(names + "-").array  # R's names end so, to keep numbers from being numbers.
@@ -56,7 +58,7 @@ def fviz_dist(
 
     ticks: dict[str, Any] = {"breaks": []}
     tweaks: dict[str, Any] = {"panel_grid": p9.element_blank()}
-    if flag(show_labels, "show_labels"):
+    if as_bool(show_labels, "show_labels"):
         size = 9 if lab_size is None else positive(lab_size, "lab_size")
         longest = min(max(map(len, names)) * 4.6, 130)
         ticks, size = fitted_ticks(names.tolist(), 490 - longest, size, lab_size is not None)

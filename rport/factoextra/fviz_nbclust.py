@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from rport._arguments import choice, flag, whole
-from rport._inputs import Floats, Ints, as_pandas, read_matrix, require_same_order, row_order
+from rport._core.arguments import as_bool, as_int, choice
+from rport._core.errors import ExtraWarning, warn
+from rport._core.inputs import as_pandas, read_matrix, require_same_order, row_order
+from rport._core.registry import r_function
+from rport._core.types import Floats, Ints
 from rport._kernels.extended import long_mean
-from rport._progress import Progress
+from rport._runtime.progress import Progress
 from rport.base.random import RNG, resolve, using
 from rport.cluster.clusgap import ClusGap
 from rport.cluster.silhouette import silhouette
 from rport.cluster.sweep import sweep, within_sum
-from rport.exceptions import ExtraWarning, warn
 from rport.factoextra._style import STEELBLUE, counting_axis, finish
 from rport.factoextra.eclust import best_k, gap_statistic
 from rport.graphics.colors import color
@@ -26,6 +28,7 @@ _TITLE = "Optimal number of clusters"
 _MOST_STORED = 4000  # Rows whose distances are kept for all k. Past that, memory stays linear.
 
 
+@r_function("factoextra", draws=True, keeps=("data",), lapack=True)
 def fviz_nbclust(
     x: Any,
     FUNcluster: Callable[..., Any] | None = None,
@@ -53,7 +56,7 @@ def fviz_nbclust(
     distances in the first two measures.
     """
     method = choice(method, "method", ("silhouette", "wss", "gap_stat"))
-    k_max, linecolor = whole(k_max, "k_max", 2), color(linecolor, "linecolor")
+    k_max, linecolor = as_int(k_max, "k_max", 2), color(linecolor, "linecolor")
     if isinstance(x, Dist):
         raise TypeError("`x` must hold the observations: distances go in `diss`")
     if (x := as_pandas(x, "x")).ndim != 2:
@@ -66,7 +69,7 @@ def fviz_nbclust(
         "diss": method == "gap_stat" and diss is not None,
         "maxSE": method != "gap_stat" and maxSE is not None,
     }
-    flag(print_summary, "print_summary")
+    as_bool(print_summary, "print_summary")
     for name in filter(idle.get, idle):
         warn(f"`{name}` has no effect on the {method} plot", ExtraWarning)
     if method == "gap_stat":
@@ -91,6 +94,7 @@ def fviz_nbclust(
     return _curve(_by_k({}, y=y), "y", best, linecolor, title, "Average silhouette width")
 
 
+@r_function("factoextra", keeps=("data",))
 def fviz_gap_stat(
     gap_stat: ClusGap, linecolor: Any = STEELBLUE, maxSE: Mapping[str, Any] | None = None
 ) -> p9.ggplot:

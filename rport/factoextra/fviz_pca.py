@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from rport._arguments import choice as one_of
-from rport._arguments import flag, number, whole
-from rport._inputs import Floats
+from rport._core.arguments import as_bool, as_float, as_int
+from rport._core.arguments import choice as one_of
+from rport._core.errors import ExtraWarning, RefusedError, warn
+from rport._core.registry import r_function
+from rport._core.types import Floats
 from rport.base.random import RNG, resolve, rnorm, set_seed, using
-from rport.exceptions import ExtraWarning, RefusedError, warn
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._biplot import biplot_sides, color_scales
 from rport.factoextra._labels import geom_point_labels
@@ -31,6 +32,8 @@ _PAPER = {"plot_background": p9.element_rect(fill="white", color="white")}
 _ELEMENTS = ("all", "none", "ind", "var", "ind.sup", "quali", "quanti.sup")
 
 
+@r_function("factoextra", draws=True, keeps=("data",), lapack=True)
+@r_function("factoextra", "fviz_screeplot", draws=True, keeps=("data",), lapack=True)
 def fviz_eig(
     X: PRComp,
     choice: str = "variance",
@@ -63,7 +66,7 @@ def fviz_eig(
     variances = scatter.eigenvalues(X)
     as_shares = one_of(choice, "choice", ("variance", "eigenvalue")) == "variance"
     geoms, linecolor = read_geoms(geom, "geom", ("bar", "line")), color(linecolor, "linecolor")
-    heights = (scatter.percentages(variances) if as_shares else variances)[: whole(ncp, "ncp")]
+    heights = (scatter.percentages(variances) if as_shares else variances)[: as_int(ncp, "ncp")]
     bars = pd.DataFrame({"dim": pd.Categorical(range(1, len(heights) + 1)), "eig": heights})
 
     parts: list[Any] = []
@@ -72,20 +75,20 @@ def fviz_eig(
         parts.append(p9.geom_col(fill=fill, color=edge, position="identity"))
     if "line" in geoms:
         parts += _joined(bars, linecolor, "solid")
-    if flag(addlabels, "addlabels"):
+    if as_bool(addlabels, "addlabels"):
         texts = [rounded(each, 1) + "%" * as_shares for each in heights]
         sides = ("left", "center", "right")
         parts.append(
             p9.geom_text(
                 p9.aes(label="text"),
                 bars.assign(text=texts)[:: -(-len(bars) // 15)],
-                ha=sides[round(2 * min(max(number(hjust, "hjust"), 0), 1))],
+                ha=sides[round(2 * min(max(as_float(hjust, "hjust"), 0), 1))],
                 va="bottom",
                 nudge_y=heights.max() * 0.015,
                 size=10 if len(bars) <= 10 else 8,
             )
         )
-    if flag(parallel, "parallel"):
+    if as_bool(parallel, "parallel"):
         if as_shares:
             warn('`parallel` needs `choice="eigenvalue"`, and is left out')
         else:
@@ -106,6 +109,7 @@ def fviz_eig(
     return finish(plot, parts, style, titles, p9.theme_minimal(), tweaks=_PAPER)
 
 
+@r_function("factoextra", keeps=("data",), lapack=True)
 def fviz_pca_biplot(
     X: PRComp,
     axes: Any = (1, 2),
@@ -166,7 +170,7 @@ def fviz_pca_biplot(
     size = positive(pointsize, "pointsize")
     lettering: dict[str, Any] = {
         "size": 2.5 * positive(labelsize, "labelsize"),
-        "repel": flag(repel, "repel"),
+        "repel": as_bool(repel, "repel"),
     }
     lettering["show_legend"] = False
 
@@ -177,10 +181,10 @@ def fviz_pca_biplot(
     ]
     labels = []
     if "ind" not in hidden:
-        if flag(addEllipses, "addEllipses"):
+        if as_bool(addEllipses, "addEllipses"):
             parts += observations.ellipses(ellipse_type, ellipse_level, ellipse_alpha)
         if "point" in of_ind:
-            parts += observations.points(pointshape, size, flag(mean_point, "mean_point"))
+            parts += observations.points(pointshape, size, as_bool(mean_point, "mean_point"))
         if "text" in of_ind and "ind" in named:
             dots = "point" not in of_ind
             labels.append(observations.layer(geom_point_labels, dots=dots, **lettering))
@@ -220,7 +224,7 @@ def _noise_level(pca: PRComp, variances: Floats, count: Any, seed: Any, rng: RNG
     with using(resolve(rng) if seed is None else copy(resolve(rng))):
         if seed is not None:
             set_seed(seed)
-        for _ in range(whole(count, "parallel_iter")):
+        for _ in range(as_int(count, "parallel_iter")):
             found.append(prcomp(rnorm(n * p).reshape(p, n).T, retx=False, scale=True).sdev ** 2)
     return np.quantile(found, 0.95, axis=0)
 

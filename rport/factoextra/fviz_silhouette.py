@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from rport._arguments import flag
+from rport._core.arguments import as_bool
+from rport._core.inputs import read_labels, series
+from rport._core.registry import r_function
+from rport._core.result import Result
 from rport._format import data_frame_text
-from rport._inputs import read_labels, series
-from rport._result import Result
 from rport.cluster.pam import SilInfo
 from rport.cluster.silhouette import COLUMNS, Silhouette, read_silhouette
 from rport.factoextra._results import silhouette_info
@@ -19,6 +20,7 @@ from rport.graphics.canvas import inches_for
 from rport.graphics.labels import label_texts
 
 
+@r_function("factoextra", keeps=("data",))
 def fviz_silhouette(
     sil_obj: Any,
     label: bool = False,
@@ -33,7 +35,7 @@ def fviz_silhouette(
 
     `sil_obj` is a result of `silhouette`, `pam`, `hcut` or `eclust`. `label` names the bars.
     """
-    label, print_summary = flag(label, "label"), flag(print_summary, "print_summary")
+    label, print_summary = as_bool(label, "label"), as_bool(print_summary, "print_summary")
     info = _widths(sil_obj)
     bars, n = info.widths, len(info.widths)
     names = label_texts(None, n, "sil_obj", bars.index)

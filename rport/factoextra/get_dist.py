@@ -2,16 +2,18 @@
 
 from typing import Any
 
-from rport._arguments import flag
-from rport._inputs import read_matrix
+from rport._core.arguments import as_bool
+from rport._core.errors import DataWarning, held_warnings, warn
+from rport._core.inputs import read_matrix
+from rport._core.registry import r_function
 from rport.base.scale import scale
-from rport.exceptions import DataWarning, held_warnings, warn
 from rport.stats.dist import METHODS, dist
 from rport.stats.distances import Dist, as_dist
 
 CORRELATIONS = ("pearson", "spearman", "kendall")
 
 
+@r_function("factoextra")
 def get_dist(
     x: Any,
     method: str = "euclidean",
@@ -29,8 +31,8 @@ def get_dist(
     the columns first.
     """
     method = read_metric(method, "method")
-    x = scale(x) if flag(stand, "stand") else x
-    shown = ", diag = TRUE" * flag(diag, "diag") + ", upper = TRUE" * flag(upper, "upper")
+    x = scale(x) if as_bool(stand, "stand") else x
+    shown = ", diag = TRUE" * as_bool(diag, "diag") + ", upper = TRUE" * as_bool(upper, "upper")
     if method not in CORRELATIONS:
         d = dist(x, method, diag, upper, p)
         d.call = f"stats::dist(x = x, method = method{shown}{'' if p == 2 else f', p = {p:g}'})"

@@ -8,14 +8,17 @@ import numpy as np
 import pandas as pd
 
 import rport
-from rport._arguments import choice, flag, number
-from rport._inputs import Ints, read_matrix, require_finite
-from rport._result import component, result
+from rport._core.arguments import as_bool, as_float, choice
+from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, RefusedError, depart, warn
+from rport._core.inputs import read_matrix, require_finite
+from rport._core.registry import r_function
+from rport._core.result import component, result
+from rport._core.types import Ints
 from rport.cluster.pam import SilInfo
 from rport.cluster.silhouette import silhouette
-from rport.exceptions import ExtraWarning, RefusedError, depart, warn
 from rport.factoextra._results import kept_data, note_repeats, show, silhouette_info
 from rport.factoextra.get_dist import get_dist, read_metric
+from rport.generics import Partition, as_partition
 from rport.stats.cutree import cutree
 from rport.stats.distances import Dist
 from rport.stats.hclust import hclust, read_linkage
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
     from rport.cluster.clusgap import ClusGap
 
 
+@r_function("factoextra")
 def hcut(
     x: Any,
     k: int = 2,
@@ -72,6 +76,11 @@ class HCut(HClust):
     gap_stat: "ClusGap | None" = component("gap_stat", optional=True, default=None)
 
 
+@as_partition.register(HCut)
+def _as_partition(x: HCut, name: str = "object") -> Partition:
+    return Partition(x.cluster, x.data, x.silinfo)
+
+
 def _labels_by_k(x: Any, ks: Sequence[int], **arguments: Any) -> list[Ints]:
     """The labels of ``hcut(x, k, **arguments)`` for each k, from one tree."""
     call = signature(hcut).bind(x, ks, **arguments)
@@ -98,10 +107,10 @@ def _grow(
     """Check `hcut`'s arguments. Return the data as it keeps them, their distances and the tree."""
     require_ported(choice(hc_func, "hc_func", ("hclust", "agnes", "diana")), "hc_func")
     hc_method = read_linkage(hc_method, "hc_method")
-    hc_metric, stand = read_metric(hc_metric, "hc_metric"), flag(stand, "stand")
-    flag(graph, "graph")
+    hc_metric, stand = read_metric(hc_metric, "hc_metric"), as_bool(stand, "stand")
+    as_bool(graph, "graph")
     given_distances = isinstance(x, Dist)
-    if isdiss is not None and flag(isdiss, "isdiss") and not given_distances:
+    if isdiss is not None and as_bool(isdiss, "isdiss") and not given_distances:
         raise TypeError("`isdiss` is True, but `x` is not a Dist: make one with `as_dist`")
     if isdiss is not None and not isdiss:
         read_matrix(x)  # Refuses a Dist.
@@ -116,10 +125,10 @@ def _grow(
         require_finite(read_matrix(data), "scale(x)")
     n = data.size if given_distances else len(data)
     for k in ks:
-        if not number(k, "k").is_integer() or not 1 <= k < n:
+        if not as_float(k, "k").is_integer() or not 1 <= k < n:
             raise ValueError(f"`k` must be a whole number below the {n} observations, not {k}")
         if k == 1:
-            depart("R's hcut stops at k = 1")
+            depart("R's hcut stops at k = 1", R_FAILS)
     d = data if given_distances else get_dist(data, hc_metric, p=power)
     return data, d, hclust(d, hc_method)
 
@@ -133,7 +142,7 @@ def _spare_arguments(arguments: dict[str, Any], metric: str) -> float:
     """Answer for the arguments that R takes and never reads, and return minkowski's power."""
     power = arguments.pop("p", 2) if "minkowski".startswith(metric) else 2
     if power != 2:
-        depart("R ignores `p` here, and gives euclidean distances")
+        depart("R ignores `p` here, and gives euclidean distances", WHOLE_RESULT, R_FAILS)
     for name in ("method", "metric"):
         if name in arguments:
             raise RefusedError(f"R silently ignores `{name}` here: the argument is `hc_{name}`")

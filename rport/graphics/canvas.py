@@ -14,8 +14,9 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
-from rport._inputs import Floats, read_vector
-from rport._memory import require_memory
+from rport._core.inputs import read_vector
+from rport._core.memory import require_memory
+from rport._core.types import Floats
 from rport.graphics.labels import label_text
 from rport.graphics.lettering import AS_TYPED, font_size
 

@@ -9,9 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
 
-from rport._arguments import flag, number, whole
-from rport._inputs import Floats, Ints, read_labels, read_vector
-from rport.exceptions import depart
+from rport._core.arguments import as_bool, as_float, as_int
+from rport._core.errors import R_FAILS, depart
+from rport._core.inputs import read_labels, read_vector
+from rport._core.types import Floats, Ints
 from rport.graphics import canvas
 from rport.graphics.colors import color, colors
 from rport.graphics.geometry import Spans, TreeGeometry, tree_geometry
@@ -44,13 +45,17 @@ def plot_tree(
 
     R: ``plot(hc, labels = kinds, hang = -1)``. rport: ``r.plot(hc, labels=kinds, hang=-1)``.
     """
-    tree = _hung(tree_geometry(x, "x"), number(hang, "hang"))
+    tree = _hung(tree_geometry(x, "x"), as_float(hang, "hang"))
     texts = [] if labels is False else leaf_labels(x, tree, labels)
     size = font_size() * (1 if cex is None else positive(cex, "cex"))
     ink, style = color(col), line_style(lty, lwd)
-    axes, frame_plot, ann = flag(axes, "axes"), flag(frame_plot, "frame_plot"), flag(ann, "ann")
+    axes, frame_plot, ann = (
+        as_bool(axes, "axes"),
+        as_bool(frame_plot, "frame_plot"),
+        as_bool(ann, "ann"),
+    )
     if tree.n == 2:
-        depart("R cannot plot a tree of two observations")
+        depart("R cannot plot a tree of two observations", R_FAILS)
 
     ax = canvas.new_plot(ax, (canvas.inches_for(len(texts), size, 1.5), canvas.PAGE))
     draw_branches(ax, tree.branches(), colors=ink, **style)
@@ -163,8 +168,8 @@ def _cluster_count(tree: TreeGeometry, k: Any, h: Any) -> int:
     if (k is None) == (h is None):
         raise ValueError("give either `k` or `h`")
     if h is None:
-        return whole(k, "k", 2, tree.n - 1)
-    below = np.flatnonzero(tree.height < number(h, "h"))
+        return as_int(k, "k", 2, tree.n - 1)
+    below = np.flatnonzero(tree.height < as_float(h, "h"))
     if not len(below) or tree.n < 3:
         raise ValueError(f"`h` = {h} leaves every observation in a cluster of its own")
     return max(2, tree.n - 1 - int(below[-1]))
@@ -175,7 +180,7 @@ def _picked(spans: Spans, which: Any, x: Any) -> Ints:
     if which is not None and x is not None:
         raise ValueError("give `which` or `x`, not both")
     if which is not None:
-        return np.array([whole(each, "which", 1, count) - 1 for each in several(which, "which")])
+        return np.array([as_int(each, "which", 1, count) - 1 for each in several(which, "which")])
     if x is None:
         return np.arange(count)
     places = read_vector(x, "x").values

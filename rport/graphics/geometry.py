@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from rport._inputs import Floats, Ints
+from rport._core.types import Floats, Ints
 from rport.stats.tree import children_of, read_tree
 
 T = TypeVar("T")

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rport._inputs import Floats, Ints, Matrix, as_pandas, read_vector
+from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
+from rport._core.inputs import Matrix, as_pandas, read_vector
+from rport._core.types import Floats, Ints
 from rport.base.collation import english_order
-from rport.exceptions import RefusedError, depart
 from rport.graphics.colors import color, color_ramp, colors, hcl
 from rport.graphics.labels import label_text
 
@@ -89,7 +90,7 @@ def read_annotation(given: Any, name: str, index: pd.Index | None, n: int) -> li
     if not isinstance(table, pd.DataFrame):
         raise TypeError(f"`{name}` must be a DataFrame or a Series, not an array")
     if index is None:
-        depart("R matches annotations by name only")
+        depart("R matches annotations by name only", WHOLE_RESULT, R_FAILS)
     wanted, found = (
         pd.Index(map(label_text, each))
         for each in (range(n) if index is None else index, table.index)
@@ -145,7 +146,7 @@ def _groups(column: pd.Series, drop_levels: bool) -> pd.Categorical | None:
     if column.dtype.kind in "fiu":
         return None
     if column.dtype.kind == "b":
-        depart("R cannot colour a logical annotation")
+        depart("R cannot colour a logical annotation", R_FAILS)
     groups = pd.Categorical(column)
     if column.dtype != "category" and groups.categories.inferred_type == "string":
         groups = groups.reorder_categories(

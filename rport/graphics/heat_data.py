@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from rport._arguments import choice, flag
-from rport._inputs import Floats, Matrix, frame, frozen, position, read_labels, require_same_order
+from rport._core.arguments import as_bool, choice
+from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
+from rport._core.inputs import Matrix, frame, frozen, position, read_labels, require_same_order
+from rport._core.types import Floats
 from rport._kernels.covariance import moments
-from rport.exceptions import RefusedError, depart
 from rport.stats.cor import cor
 from rport.stats.dist import METHODS, dist
 from rport.stats.distances import Dist, as_dist
@@ -20,7 +21,7 @@ def spelled_out(value: Any, name: str, choices: Sequence[str]) -> str:
     """A string choice. Abbreviations work as elsewhere, though not in R's pheatmap."""
     full = choice(value, name, choices)
     if full != value:
-        depart(f"R's pheatmap takes `{name}` only in full")
+        depart(f"R's pheatmap takes `{name}` only in full", WHOLE_RESULT, R_FAILS)
     return full
 
 
@@ -57,7 +58,7 @@ def cluster_side(
     suffix = f"{side[:3]}s"
     if isinstance(wanted, HClust):
         return _matching(wanted, data, side, f"cluster_{suffix}")
-    if not flag(wanted, f"cluster_{suffix}"):
+    if not as_bool(wanted, f"cluster_{suffix}"):
         return None
     if len(data.values) < 2:
         raise ValueError(
@@ -70,7 +71,7 @@ def cluster_side(
         _require_known(distance, data, side)
     tree = hclust(distance, method)
     if method not in (tree.method, "ward"):
-        depart("R's pheatmap takes `clustering_method` only in full")
+        depart("R's pheatmap takes `clustering_method` only in full", WHOLE_RESULT, R_FAILS)
     tree.call = "hclust(d = d, method = method)"
     tree = _matching(tree, data, side, f"clustering_distance_{suffix}")
     if callback is None:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from numpy.typing import NDArray
 
-from rport._inputs import Floats, Ints
+from rport._core.types import Floats, Ints
 from rport.graphics import canvas
 from rport.graphics.colors import TRANSPARENT, channels
 from rport.graphics.dendrogram import draw_branches

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._inputs import as_pandas, require_same_order
+from rport._core.inputs import as_pandas, require_same_order
 
 
 def label_texts(labels: Any, n: int, name: str, index: pd.Index | None = None) -> list[str]:

@@ -10,7 +10,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.transforms import ScaledTranslation, Transform
 
-from rport._inputs import Floats, Ints
+from rport._core.types import Floats, Ints
 
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 

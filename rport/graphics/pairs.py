@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rport._arguments import flag, number
-from rport._inputs import Matrix, as_pandas, read_matrix, row_order
+from rport._core.arguments import as_bool, as_float
+from rport._core.inputs import Matrix, as_pandas, read_matrix, row_order
 from rport.graphics import canvas
 from rport.graphics.labels import label_texts
 from rport.graphics.lettering import font_size, measure, write
@@ -47,12 +47,12 @@ def pairs(
     points = read_points(col, pch, cex, n, row_order(x))
     points = points._replace(cex=points.cex * (0.83 if p == 2 else 0.66))  # As in R.
     drawn = {
-        side: given is not None and flag(given, name)
+        side: given is not None and as_bool(given, name)
         for side, given, name in ((1, lower_panel, "lower_panel"), (-1, upper_panel, "upper_panel"))
     }
     size = font_size() * (1.4 if cex_labels is None else positive(cex_labels, "cex_labels"))
-    space = number(gap, "gap") and positive(gap, "gap") * min(0.07, 0.3 / p + 0.02)
-    row1attop = flag(row1attop, "row1attop")
+    space = as_float(gap, "gap") and positive(gap, "gap") * min(0.07, 0.3 / p + 0.02)
+    row1attop = as_bool(row1attop, "row1attop")
     values = np.where(np.isfinite(values), values, np.nan)
     limits = [canvas.padded(np.nanmin(each), np.nanmax(each), 0.06) for each in values.T]
 

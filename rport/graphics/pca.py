@@ -7,9 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from rport._arguments import choice, flag, number, whole
-from rport._inputs import Floats, Matrix, read_matrix, read_vector, require_finite
-from rport.exceptions import warn
+from rport._core.arguments import as_bool, as_float, as_int, choice
+from rport._core.errors import warn
+from rport._core.inputs import Matrix, read_matrix, read_vector, require_finite
+from rport._core.types import Floats
 from rport.graphics import canvas
 from rport.graphics.colors import colors
 from rport.graphics.labels import label_texts
@@ -50,7 +51,9 @@ def biplot(
     Scores are read on the bottom and left axes, loadings on the top and right ones. The scaling is
     that of Gabriel (1971), Biometrika 58, 453-467.
     """
-    scores, loadings = _scaled(x, choices, number(scale, "scale"), flag(pc_biplot, "pc_biplot"))
+    scores, loadings = _scaled(
+        x, choices, as_float(scale, "scale"), as_bool(pc_biplot, "pc_biplot")
+    )
     texts = (
         label_texts(xlabs, len(scores.values), "xlabs", scores.index),
         label_texts(ylabs, len(loadings.values), "ylabs", loadings.index),
@@ -67,7 +70,7 @@ def biplot(
         for each in (several(cex, "cex") * 2)[:2]
     ]
     head = 72 * (arrow_len and positive(arrow_len, "arrow_len"))
-    var_axes = flag(var_axes, "var_axes")
+    var_axes = as_bool(var_axes, "var_axes")
 
     ax = canvas.new_plot(ax)
     ax.set_box_aspect(1)
@@ -114,7 +117,7 @@ def screeplot(
     R: ``screeplot(pca, type = "lines")``. rport: ``r.screeplot(pca, type="lines")``.
     """
     sdev = _sdev(x)
-    variances = sdev[: 10 if npcs is None else whole(npcs, "npcs", 1, len(sdev))] ** 2
+    variances = sdev[: 10 if npcs is None else as_int(npcs, "npcs", 1, len(sdev))] ** 2
     places = np.arange(1, len(variances) + 1)
     limits = canvas.read_limits(ylim, "ylim")
     if choice(type, "type", ("barplot", "lines")) == "lines":
@@ -152,7 +155,7 @@ def _scaled(x: PRComp, choices: Any, scale: float, pc_biplot: bool) -> tuple[Mat
     if np.isinf(scores.values).any():  # NA is in order: it marks a row that the fit left out.
         require_finite(scores, "x.x")
     count = min(len(sdev), scores.values.shape[1], loadings.values.shape[1])
-    chosen = [whole(each, "choices", 1, count) - 1 for each in several(choices, "choices")]
+    chosen = [as_int(each, "choices", 1, count) - 1 for each in several(choices, "choices")]
     if len(chosen) != 2:
         raise ValueError(f"`choices` must be two components, not {len(chosen)}")
     if not 0 <= scale <= 1:

@@ -13,10 +13,9 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
-from rport._arguments import choice, flag, number, whole
-from rport._inputs import (
-    Floats,
-    Ints,
+from rport._core.arguments import as_bool, as_float, as_int, choice
+from rport._core.errors import R_FAILS, ExtraWarning, RefusedError, depart, warn
+from rport._core.inputs import (
     Matrix,
     as_pandas,
     frame,
@@ -25,10 +24,11 @@ from rport._inputs import (
     read_vector,
     require_same_order,
 )
-from rport._memory import require_memory
-from rport._result import Result, component, result
+from rport._core.memory import require_memory
+from rport._core.registry import r_function
+from rport._core.result import Result, component, result
+from rport._core.types import Floats, Ints
 from rport.base.random import RNG
-from rport.exceptions import ExtraWarning, RefusedError, depart, warn
 from rport.graphics import canvas, colors
 from rport.graphics.geometry import TreeGeometry, tree_geometry
 from rport.graphics.heat_colors import Track, annotation_tracks, cell_scale, read_annotation
@@ -45,6 +45,7 @@ _MOST_LEVELS = 200
 _FILE_DPI = 300
 
 
+@r_function("pheatmap", draws=True, keeps=("tree_row", "tree_col", "kmeans"))
 def pheatmap(
     mat: Any,
     color: Any = None,
@@ -109,7 +110,7 @@ def pheatmap(
     if not data.values.size:
         raise ValueError("`mat` has no rows or no columns")
     if np.asarray(as_pandas(mat, "mat")[:1]).dtype == bool:
-        depart("R cannot colour a logical matrix")
+        depart("R cannot colour a logical matrix", R_FAILS)
     require_memory(60 * data.values.size, "This heat map", "draw fewer rows, or use `kmeans_k`")
     angle = int(choice(label_text(angle_col), "angle_col", ("270", "0", "45", "90", "315")))
     inches = [_size(width, "width"), _size(height, "height")]
@@ -123,7 +124,7 @@ def pheatmap(
     data = standardised(data, scale)
     fit = None
     if kmeans_k is not None:
-        fit = kmeans(frame(*data), whole(kmeans_k, "kmeans_k"), iter_max=100, rng=rng)
+        fit = kmeans(frame(*data), as_int(kmeans_k, "kmeans_k"), iter_max=100, rng=rng)
         data = read_matrix(fit.centers)
         if labels_row is None:
             labels_row = [f"Cluster: {i} Size: {size}" for i, size in enumerate(fit.size, 1)]
@@ -141,7 +142,7 @@ def pheatmap(
     by_row = read_annotation(annotation_row, "annotation_row", data.index, n)
     by_column = read_annotation(annotation_col, "annotation_col", data.columns, p)
     tracks = annotation_tracks(
-        by_row + by_column, annotation_colors, flag(drop_levels, "drop_levels")
+        by_row + by_column, annotation_colors, as_bool(drop_levels, "drop_levels")
     )
     tracks_row, tracks_col = tracks[: len(by_row)], tracks[len(by_row) :]
     row_order, rows = _side(
@@ -163,7 +164,7 @@ def pheatmap(
         columns=columns,
         na_color=colors.color(na_col, "na_col"),
         border_color=colors.color(border_color, "border_color"),
-        key_ticks=ticks if flag(legend, "legend") else None,
+        key_ticks=ticks if as_bool(legend, "legend") else None,
         legends=legends,
         numbers=None if numbers is None else numbers[drawn].ravel().tolist(),
         number_color=colors.color(number_color, "number_color"),
@@ -172,7 +173,7 @@ def pheatmap(
         angle=angle,
     )
 
-    ax = _draw(heat, main, inches, flag(silent, "silent") or filename is not None, ax)
+    ax = _draw(heat, main, inches, as_bool(silent, "silent") or filename is not None, ax)
     if filename is not None:
         figure = canvas.figure_of(ax)
         canvas.require_pixels(figure.get_size_inches().prod() * _FILE_DPI**2)
@@ -254,8 +255,10 @@ def _side(
     if labels is not None and (count := len(several(labels, f"labels_{side}"))) != n:
         raise RefusedError(f"`labels_{side}` has {count} labels for {n} (R would draw them askew)")
     texts = label_texts(labels, n, f"labels_{side}", data.index)
-    shown = flag(show_labels, f"show_{side}names") and not (labels is None and data.index is None)
-    tree_height = number(tree_height, f"treeheight_{side}")
+    shown = as_bool(show_labels, f"show_{side}names") and not (
+        labels is None and data.index is None
+    )
+    tree_height = as_float(tree_height, f"treeheight_{side}")
     return order, Side(
         count=n,
         tree=geometry,
@@ -267,7 +270,7 @@ def _side(
         font_size=_size(font_size, f"fontsize_{side}"),
         cell=cell,
         tracks=[each._replace(codes=each.codes[order]) for each in tracks],
-        track_names=flag(track_names, f"annotation_names_{side}"),
+        track_names=as_bool(track_names, f"annotation_names_{side}"),
     )
 
 
@@ -279,9 +282,9 @@ def _gaps(
     if tree is not None and gaps is not None:
         warn(f"`gaps_{side}` has no effect with `cluster_{side}s`", ExtraWarning)
     if tree is not None and geometry is not None and pieces is not None:
-        return geometry.spans(cutree(tree, whole(pieces, f"cutree_{side}s", 1, n))).last[:-1]
+        return geometry.spans(cutree(tree, as_int(pieces, f"cutree_{side}s", 1, n))).last[:-1]
     if tree is None and gaps is not None:
-        places = np.sort([whole(each, f"gaps_{side}", 0, n) for each in several(gaps, "gaps")])
+        places = np.sort([as_int(each, f"gaps_{side}", 0, n) for each in several(gaps, "gaps")])
         return places[(places > 0) & (places < n)]
     return np.empty(0, dtype=np.int64)
 
@@ -289,7 +292,7 @@ def _gaps(
 def _numbers(display: Any, number_format: str, data: Matrix) -> Any:
     """The text of each cell, or None."""
     own = pd.api.types.is_list_like(display)
-    if not own and not flag(display, "display_numbers"):
+    if not own and not as_bool(display, "display_numbers"):
         return None
     if data.values.size > _MOST_NUMBERS:
         raise ValueError(
@@ -319,7 +322,7 @@ def _numbers(display: Any, number_format: str, data: Matrix) -> Any:
 
 def _legends(tracks: list[Track], wanted: Any) -> list[Track]:
     """The annotations that get a legend. Two that look alike share one."""
-    if not flag(wanted, "annotation_legend"):
+    if not as_bool(wanted, "annotation_legend"):
         return []
     for each in tracks:
         if len(each.levels or ()) > _MOST_LEVELS:

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from rport._arguments import number
-from rport._inputs import Floats, as_pandas, read_vector
+from rport._core.arguments import as_float
+from rport._core.dispatch import generic
+from rport._core.inputs import as_pandas, read_vector
+from rport._core.types import Floats
 from rport.graphics import canvas
 from rport.graphics.colors import colors
 from rport.graphics.dendrogram import plot_tree
@@ -28,6 +30,7 @@ _METHODS: dict[str, Callable[..., Axes]] = {
 }
 
 
+@generic
 def plot(x: Any, *args: Any, ax: Axes | None = None, **kwargs: Any) -> Axes:
     """Draw a result or plain vectors, and return the axes.
 
@@ -114,7 +117,7 @@ def _intercept_and_slope(a: Any, b: Any, coef: Any) -> Floats | None:
     if b is None:
         pair = read_vector(a, "a").values if coef is None else read_vector(coef, "coef").values
     else:
-        pair = np.array([number(a, "a"), number(b, "b")])
+        pair = np.array([as_float(a, "a"), as_float(b, "b")])
     if len(pair) != 2 or not np.isfinite(pair).all():
         raise ValueError(f"a line needs a finite intercept and slope, not {pair.tolist()}")
     return pair

@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from rport._arguments import flag, whole
-from rport._inputs import Floats, Ints, names_of, read_labels, read_matrix
+from rport._core.arguments import as_bool, as_int
+from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
+from rport._core.inputs import names_of, read_labels, read_matrix
+from rport._core.types import Floats, Ints
 from rport.cluster.silhouette import Silhouette, read_silhouette, silhouette
-from rport.exceptions import depart
 from rport.graphics import canvas
 from rport.graphics.colors import TRANSPARENT, color, colors
 from rport.graphics.geometry import corners
@@ -50,13 +51,13 @@ def plot_silhouette(
     require_aligned(col, "col", index)
     fills, edge = _bar_colors(colors(col), codes, order), color(border, "border")
     names = []
-    if n < whole(nmax_lab, "nmax_lab", 0):
+    if n < as_int(nmax_lab, "nmax_lab", 0):
         rows = read_labels(x.row_names, n, "x.row_names")
         rows = names_of(index) if rows is None else rows
-        most = None if max_strlen is None else whole(max_strlen, "max_strlen")
+        most = None if max_strlen is None else as_int(max_strlen, "max_strlen")
         names = np.array([each[:most] for each in label_texts(None, n, "x", rows)])[order].tolist()
     size = font_size() * (1 if cex_names is None else positive(cex_names, "cex_names"))
-    do_n_k, do_clus_stat = flag(do_n_k, "do_n_k"), flag(do_clus_stat, "do_clus_stat")
+    do_n_k, do_clus_stat = as_bool(do_n_k, "do_n_k"), as_bool(do_clus_stat, "do_clus_stat")
 
     ax = canvas.new_plot(ax)
     bars = corners(0, middle - 0.5, width[order], middle + 0.5)
@@ -95,7 +96,7 @@ def plot_silhouette(
 
 def plot_partition(x: Any, which_plots: int = 2, **arguments: Any) -> Axes:
     """Draw the silhouette of a `pam` result, which is the second of R's two plots."""
-    if whole(which_plots, "which_plots", 1, 2) == 1:
+    if as_int(which_plots, "which_plots", 1, 2) == 1:
         raise ValueError(
             "`which_plots` must be 2, the silhouette: `fviz_cluster` maps the clusters"
         )
@@ -118,7 +119,7 @@ def plot_gap(
     k, gap, error = np.arange(1, len(table) + 1), table[:, 2], table[:, 3]
     if (error < 0).any():
         raise ValueError("`x.Tab` has a negative SE.sim")
-    do_arrows = flag(do_arrows, "do_arrows")
+    do_arrows = as_bool(do_arrows, "do_arrows")
     main = x.call if main is None else main
     ax = plot_xy(k, gap, type, main=main, xlab=xlab, ylab=ylab, **arguments)
     if do_arrows:
@@ -133,7 +134,11 @@ def _bar_colors(given: list[str], codes: Ints, order: Ints) -> list[str]:
     if len(given) != len(order):
         return np.resize(given, len(order)).tolist()
     if (fills := [given[i] for i in order]) != given:
-        depart("R gives the colours of the observations to the sorted bars, unsorted")
+        depart(
+            "R gives the colours of the observations to the sorted bars, unsorted",
+            WHOLE_RESULT,
+            R_FAILS,
+        )
     return fills
 
 

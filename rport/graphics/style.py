@@ -9,8 +9,9 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 
-from rport._arguments import choice, number, whole
-from rport._inputs import Floats, read_vector, require_same_order, row_order
+from rport._core.arguments import as_float, as_int, choice
+from rport._core.inputs import read_vector, require_same_order, row_order
+from rport._core.types import Floats
 from rport.graphics.colors import channels, colors
 from rport.graphics.labels import literal
 
@@ -62,7 +63,7 @@ def read_points(col: Any, pch: Any, cex: Any, n: int, index: pd.Index | None) ->
         pch = pd.Categorical(pch).codes + 1
     symbols = np.array(
         [
-            each if isinstance(each, str) and len(each) == 1 else whole(each, "pch", 0, 25)
+            each if isinstance(each, str) and len(each) == 1 else as_int(each, "pch", 0, 25)
             for each in several(pch, "pch")
         ],
         dtype=object,
@@ -85,13 +86,13 @@ def line_style(lty: Any, lwd: Any) -> dict[str, Any]:
     if isinstance(lty, str):
         lty = choice(lty, "lty", names)
     else:
-        lty = names[(code := whole(lty, "lty", 0)) and (code - 1) % 6 + 1]
+        lty = names[(code := as_int(lty, "lty", 0)) and (code - 1) % 6 + 1]
     return {"linestyle": _LINE_TYPES[lty], "linewidth": LINE * positive(lwd, "lwd")}
 
 
 def positive(value: Any, name: str) -> float:
     """A size."""
-    size = number(value, name)
+    size = as_float(value, name)
     if not 0 < size < np.inf:
         raise ValueError(f"`{name}` must be a finite number above 0, not {value}")
     return size

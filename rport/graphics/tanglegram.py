@@ -11,10 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
 
-from rport._arguments import flag, whole
-from rport._inputs import Ints, read_labels, read_vector
+from rport._core.arguments import as_bool, as_int
+from rport._core.errors import DataWarning, RefusedError, warn
+from rport._core.inputs import read_labels, read_vector
+from rport._core.types import Ints
 from rport.base.collation import english_order
-from rport.exceptions import DataWarning, RefusedError, warn
 from rport.graphics import canvas
 from rport.graphics.colors import color, colors, hcl
 from rport.graphics.dendrogram import draw_branches
@@ -61,8 +62,8 @@ def tanglegram(
     tree has no cluster of the same observations. The result's ``child_axes`` are the left tree,
     the lines and the right tree.
     """
-    trees = _matched(dend1, dend2, flag(intersecting, "intersecting"))
-    if flag(sort, "sort"):
+    trees = _matched(dend1, dend2, as_bool(intersecting, "intersecting"))
+    if as_bool(sort, "sort"):
         trees = [_sorted(tree) for tree in trees]
     shapes = [tree_geometry(tree) for tree in trees]
     n = shapes[0].n
@@ -75,7 +76,7 @@ def tanglegram(
         if len(line_inks) not in (1, n):
             warn(f"`color_lines` has {len(line_inks)} colours for {n} lines, and is recycled")
         line_inks = np.resize(line_inks, n).tolist()
-    elif flag(common_subtrees_color_lines, "common_subtrees_color_lines"):
+    elif as_bool(common_subtrees_color_lines, "common_subtrees_color_lines"):
         line_inks = subtree_inks[shared[shapes[0].leaves]].tolist()
     else:
         line_inks = [color("darkgrey")]
@@ -89,19 +90,19 @@ def tanglegram(
         strict=True,
     ):
         branch_inks = _cluster_inks(tree, shape, k_branches, "k_branches")
-        if flag(common_subtrees_color_branches, "common_subtrees_color_branches"):
+        if as_bool(common_subtrees_color_branches, "common_subtrees_color_branches"):
             group = shape.node_clusters(same)
             branch_inks = np.where(group > 0, subtree_inks[group], branch_inks)
         label_inks = _cluster_inks(tree, shape, k_labels, "k_labels")[shape.leaves]
-        if flag(rank_branches, "rank_branches"):
+        if as_bool(rank_branches, "rank_branches"):
             depth = upward(shape.children, [0.0] * n, lambda a, b: max(a, b) + 1)
             shape = replace(shape, y=np.array(depth))
         widths = np.full(
             2 * n - 1, 1 if edge_lwd is None else positive(edge_lwd, "edge_lwd"), float
         )
-        if flag(highlight_branches_lwd, "highlight_branches_lwd") and edge_lwd is None:
+        if as_bool(highlight_branches_lwd, "highlight_branches_lwd") and edge_lwd is None:
             widths += 2 * (shape.y - shape.y.min()) / (np.ptp(shape.y) or 1)
-        dashed = distinct & flag(highlight_distinct_edges, "highlight_distinct_edges")
+        dashed = distinct & as_bool(highlight_distinct_edges, "highlight_distinct_edges")
         texts = np.asarray(tree.labels)[shape.leaves].tolist()
         halves.append(_Half(shape, texts, label_inks, branch_inks, LINE * widths, dashed))
 
@@ -113,7 +114,7 @@ def tanglegram(
         0 if margin_inner is None else 1.2 * font_size() * positive(margin_inner, "margin_inner")
     )
     line_width = None if lwd is None else LINE * positive(lwd, "lwd")
-    title_size, axes = font_size() * positive(cex_main, "cex_main"), flag(axes, "axes")
+    title_size, axes = font_size() * positive(cex_main, "cex_main"), as_bool(axes, "axes")
 
     ax = canvas.new_plot(ax, (9, canvas.inches_for(n, size, 1) if n <= 250 else canvas.PAGE))
     ax.set_axis_off()
@@ -278,7 +279,7 @@ def _cluster_inks(tree: HClust, shape: TreeGeometry, k: Any, name: str) -> NDArr
     """For each node, the colour of its cluster among k, or black."""
     if k is None:
         return np.full(len(shape.x), color("black"))
-    cluster = cutree(tree, whole(k, name, 1, shape.n))
+    cluster = cutree(tree, as_int(k, name, 1, shape.n))
     inks = np.array([color("black"), *_inks(cluster.max())])
     inks[shape.spans(cluster).cluster] = inks[1:].copy()
     return inks[shape.node_clusters(cluster)]

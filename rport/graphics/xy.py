@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
-from rport._arguments import choice, flag
-from rport._inputs import Floats, read_matrix, read_vector, require_same_order, row_order
-from rport.exceptions import DataWarning, warn
+from rport._core.arguments import as_bool, choice
+from rport._core.errors import DataWarning, warn
+from rport._core.inputs import read_matrix, read_vector, require_same_order, row_order
+from rport._core.types import Floats
 from rport.graphics import canvas
 from rport.graphics.labels import label_text
 from rport.graphics.style import line_style, positive, read_points
@@ -52,7 +53,10 @@ def plot_xy(
             raise ValueError(f"`{side}lim` must be above 0 on a log axis, not {min(ends):g}")
     index = row_order(y) if row_order(x) is None else row_order(x)
     points, style = read_points(col, pch, cex, len(xs), index), line_style(lty, lwd)
-    frame_plot, asp = flag(frame_plot, "frame_plot"), None if asp is None else positive(asp, "asp")
+    frame_plot, asp = (
+        as_bool(frame_plot, "frame_plot"),
+        None if asp is None else positive(asp, "asp"),
+    )
 
     ax = canvas.new_plot(ax)
     ax.set(**{f"{side}scale": "log" for side in log})

@@ -11,8 +11,8 @@ from functools import cache, partial
 
 import numpy as np
 
-from rport._inputs import Floats
-from rport._lapack import checked, in_pieces
+from rport._core.types import Floats
+from rport._runtime.lapack import checked, in_pieces
 
 LEAF = 25  # The most rows that LAPACK solves without dividing.
 

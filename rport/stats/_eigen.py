@@ -8,8 +8,8 @@ proved that the rest of the matrix hides no larger eigenvalue.
 
 import numpy as np
 
-from rport._inputs import Floats
-from rport._lapack import call, checked, fortran, with_workspace
+from rport._core.types import Floats
+from rport._runtime.lapack import call, checked, fortran, with_workspace
 
 _EPS = np.finfo(float).eps
 _PANEL = 32

@@ -6,9 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rport._arguments import choice
-from rport._inputs import as_pandas, names_of, position, read_vector, require_same_order, row_order
-from rport.exceptions import depart
+from rport._core.arguments import choice
+from rport._core.errors import R_FAILS, depart
+from rport._core.inputs import (
+    as_pandas,
+    names_of,
+    position,
+    read_vector,
+    require_same_order,
+    row_order,
+)
 
 _TERM = re.compile(r"\s*([+-])\s*(?:`([^`]+)`|([\w.]+))\s*")
 
@@ -84,7 +91,7 @@ def _columns(formula: str, names: list[str]) -> tuple[list[int], list[int]]:
         if plain in ("0", "1"):  # The intercept, which is no column.
             continue
         if quoted and not re.fullmatch(r"[^\W\d_][\w.]*", quoted):
-            depart("R fails on a column whose name needs backquotes")
+            depart("R fails on a column whose name needs backquotes", R_FAILS)
         for name in places if plain == "." else [quoted or plain]:
             if len(found := places.get(name, [])) != 1:
                 raise ValueError(f"`data` has {len(found) or 'no'} columns named {name!r}")

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rport._inputs import Floats
-from rport._lapack import SMALL, checked, fortran, in_pieces, leading, with_workspace
-from rport._threads import spans
+from rport._core.types import Floats
+from rport._runtime.lapack import SMALL, checked, fortran, in_pieces, leading, with_workspace
+from rport._runtime.threads import spans
 from rport.stats._bidiagonal import LEAF, bidiagonal_svd
 
 Rows = Callable[[int, int], Floats]  # Makes rows start..stop of a matrix, as a new array.

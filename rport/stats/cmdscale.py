@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport import _lapack
-from rport._arguments import flag, whole
-from rport._inputs import (
-    Floats,
+from rport._core.arguments import as_bool, as_int
+from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
+from rport._core.inputs import (
     Matrix,
     frame,
     read_labels,
@@ -16,15 +15,18 @@ from rport._inputs import (
     require_finite,
     require_same_order,
 )
+from rport._core.memory import require_memory
+from rport._core.registry import r_function
+from rport._core.result import Result, component, result
+from rport._core.types import Floats
 from rport._kernels.square import unfold
-from rport._memory import require_memory
-from rport._result import Result, component, result
-from rport._threads import for_each, spans
-from rport.exceptions import DataWarning, RefusedError, depart, warn
+from rport._runtime import lapack
+from rport._runtime.threads import for_each, spans
 from rport.stats._eigen import is_positive_definite, leading_eigenpairs
 from rport.stats.distances import Dist, not_finite, read_dist
 
 
+@r_function("stats", lapack=True)
 def cmdscale(
     d: Any,
     k: int = 2,
@@ -40,9 +42,9 @@ def cmdscale(
     `d` is a `Dist` or a symmetric matrix. The result is the table of points or, with `eig`, `add`,
     `x_ret` or `list`, a `CMDScale`. `add` first adds the least constant that makes `d` Euclidean.
     """
-    eig, add, x_ret = flag(eig, "eig"), flag(add, "add"), flag(x_ret, "x_ret")
-    as_list = eig or add or x_ret if list is None else flag(list, "list")
-    k = whole(k, "k")
+    eig, add, x_ret = as_bool(eig, "eig"), as_bool(add, "add"), as_bool(x_ret, "x_ret")
+    as_list = eig or add or x_ret if list is None else as_bool(list, "list")
+    k = as_int(k, "k")
     square, index, columns = _read_square(d, copies=1 + 3 * add + (x_ret or not as_list))
     n = len(square)
     if k >= n:
@@ -65,9 +67,13 @@ def cmdscale(
         centred *= -0.5
         return constant, kept, *leading_eigenpairs(centred, k, as_list)
 
-    constant, centred, values, vectors = _lapack.run(solve, n * n * (1 + 3 * add))
+    constant, centred, values, vectors = lapack.run(solve, n * n * (1 + 3 * add))
     if add and not constant:
-        depart("the distances are Euclidean, and R's additive constant is only rounding noise")
+        depart(
+            "the distances are Euclidean, and R's additive constant is only rounding noise",
+            WHOLE_RESULT,
+            R_FAILS,
+        )
     count = int((values[:k] > 0).sum())
     if count < k:
         warn(f"only {count} of the first {k} eigenvalues are positive", DataWarning)
@@ -162,12 +168,12 @@ def _additive_constant(square: Floats, unit: float) -> float:
         if n > 100 and (c := _by_arnoldi(linear, quadratic)) > 0 and is_euclidean(c + 1e-9 * c, 0):
             return float(c * unit)
     _require_room(n, 5)
-    companion = _lapack.fortran(2 * n, 2 * n)
+    companion = lapack.fortran(2 * n, 2 * n)
     companion[:n, n:], companion[n:, n:] = quadratic, linear
     np.fill_diagonal(companion[n:], 1)
     real, imaginary = np.empty((2, 2 * n))
     unused = (np.empty(1), 1)
-    _lapack.with_workspace("dgeev", "N", "N", 2 * n, companion, 2 * n, real, imaginary, *unused * 2)
+    lapack.with_workspace("dgeev", "N", "N", 2 * n, companion, 2 * n, real, imaginary, *unused * 2)
     return float(real.max() * unit)
 
 
@@ -180,7 +186,7 @@ def _by_arnoldi(linear: Floats, quadratic: Floats) -> float:
     def companion_times(vector: Floats) -> Floats:
         lower, product = vector[n:].copy(), np.append(np.zeros(n), vector[:n])
         for matrix, target in ((quadratic, product[:n]), (linear, product[n:])):
-            _lapack.call("dsymv", "L", n, 1.0, matrix, n, lower, 1, 1.0, target, 1)
+            lapack.call("dsymv", "L", n, 1.0, matrix, n, lower, 1, 1.0, target, 1)
         return product
 
     operator = LinearOperator((2 * n, 2 * n), companion_times, dtype=float)

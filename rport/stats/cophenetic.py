@@ -1,20 +1,18 @@
-"""R's ``cophenetic``, and dendextend's ``cor_cophenetic``."""
-
-from typing import Any
+"""R's ``cophenetic``."""
 
 import numpy as np
-import pandas as pd
 
-from rport._arguments import choice
-from rport._inputs import Floats, Ints, frozen, read_labels, require_same_order
+from rport._core.inputs import frozen, read_labels
+from rport._core.memory import require_memory
+from rport._core.registry import r_function
+from rport._core.types import Floats, Ints
 from rport._kernels.cophenetic import fill
-from rport._memory import require_memory
-from rport._threads import for_each, spans
-from rport.exceptions import depart
-from rport.stats.distances import Dist, read_dist
+from rport._runtime.threads import for_each, spans
+from rport.stats.distances import Dist
 from rport.stats.tree import HClust, leaves_and_gaps, read_tree
 
 
+@r_function("stats")
 def cophenetic(x: HClust) -> Dist:
     """For each pair of observations, the height at which the tree first joins them.
 
@@ -22,52 +20,12 @@ def cophenetic(x: HClust) -> Dist:
     """
     merge, height = read_tree(x, "x")
     n = len(merge) + 1
-    values = _meeting_heights(*leaves_and_gaps(merge), height)
+    values = meeting_heights(*leaves_and_gaps(merge), height)
     labels = read_labels(x.labels, n, "x.labels")
     return Dist(values, n, labels, call="as.dist.default(m = out + t(out))", _indexed=True)
 
 
-def cor_cophenetic(dend1: HClust, dend2: Any, method_coef: str = "pearson") -> float:
-    """The correlation of a tree's cophenetic distances with another tree's, or with a `Dist`.
-
-    R: ``cor_cophenetic(hc1, hc2)``. rport: ``r.cor_cophenetic(hc1, hc2)``.
-
-    Observations are matched by label where both sides have the same labels.
-    """
-    from rport.stats.cor import cor
-
-    method = choice(method_coef, "method_coef", ("pearson", "kendall", "spearman"))
-    merge, height = read_tree(dend1, "dend1")
-    second = read_dist(dend2, "dend2") if isinstance(dend2, Dist) else None
-    n = dend2.size if second is not None else len(read_tree(dend2, "dend2")[0]) + 1
-    if n != len(merge) + 1:
-        raise ValueError(f"`dend1` has {len(merge) + 1} observations, but `dend2` has {n}")
-    leaves, gaps = leaves_and_gaps(merge)
-    ours, theirs = (read_labels(each.labels, n, "labels") for each in (dend1, dend2))
-    if ours is None or theirs is None:
-        require_same_order(dend1.row_order(), dend2.row_order(), "dend1", "dend2")
-    elif not ours.equals(theirs):
-        places = match_labels(ours, theirs)
-        if places is None:
-            require_same_order(ours, theirs, "dend1", "dend2")
-        elif (places != np.arange(n)).any():
-            depart("R pairs the observations by position, though their labels show another order")
-            leaves = places[leaves]
-    if second is None:
-        second = cophenetic(dend2).values
-    return float(cor(_meeting_heights(leaves, gaps, height), second, method=method))
-
-
-def match_labels(ours: pd.Index, theirs: pd.Index) -> Ints | None:
-    """Each of our labels' place among theirs, as text; None unless they match one to one."""
-    ours, theirs = (pd.Index([str(each) for each in labels]) for labels in (ours, theirs))
-    if not (ours.is_unique and theirs.is_unique):
-        return None
-    places = theirs.get_indexer(ours).astype(np.int64)
-    return places if (places >= 0).all() else None
-
-
-def _meeting_heights(leaves: Ints, gaps: Ints, height: Floats) -> Floats:
+def meeting_heights(leaves: Ints, gaps: Ints, height: Floats) -> Floats:
     n = len(leaves)
     require_memory(4 * n * n, f"the cophenetic distances of {n:,} leaves", "use a smaller tree")
     out = np.empty(n * (n - 1) // 2)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._arguments import choice, flag
-from rport._inputs import (
-    Floats,
+from rport._core.arguments import as_bool, choice
+from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, depart, warn
+from rport._core.inputs import (
     Matrix,
     as_pandas,
     frame,
@@ -18,10 +18,11 @@ from rport._inputs import (
     require_same_order,
     row_order,
 )
+from rport._core.memory import require_copies, require_memory
+from rport._core.registry import TABLES, r_function
+from rport._core.types import Floats
 from rport._kernels import covariance as kernels
-from rport._memory import require_copies, require_memory
-from rport._threads import for_each, interruptible, spans
-from rport.exceptions import DataWarning, depart, warn
+from rport._runtime.threads import for_each, interruptible, spans
 
 USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
 METHODS = ("pearson", "kendall", "spearman")
@@ -30,6 +31,7 @@ _PIECE = 2**24  # Products in one kernel call.
 _EXACT_RANKS = 200_000  # Up to here, sums of products of ranks are exact in a double.
 
 
+@r_function("stats", takes=TABLES, general=True)
 def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> Any:
     """Return the variance of a vector, or the covariances of a table's columns.
 
@@ -37,17 +39,18 @@ def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> A
 
     The divisor is n - 1. `use`, as for `cor`, takes the place of `na_rm` when it is given.
     """
-    default = "na.or.complete" if flag(na_rm, "na_rm") else "everything"
+    default = "na.or.complete" if as_bool(na_rm, "na_rm") else "everything"
     return _relate(x, y, default if use is None else use, "pearson", correlate=False)
 
 
+@r_function("stats", takes=TABLES, general=True)
 def sd(x: Any, na_rm: bool = False) -> float:
     """Return the standard deviation, with divisor n - 1, of all the values in a vector or matrix.
 
     R: ``sd(x)``. rport: ``r.sd(x)``.
     """
     values = all_values(x, "sd")
-    if flag(na_rm, "na_rm"):
+    if as_bool(na_rm, "na_rm"):
         values = values[~np.isnan(values)]
     variance = var(values)
     if not 1e-290 < variance < math.inf:
@@ -56,6 +59,7 @@ def sd(x: Any, na_rm: bool = False) -> float:
     return math.sqrt(variance)
 
 
+@r_function("stats", takes=TABLES, general=True)
 def cov(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
     """Return covariances, with the arguments and the shape of `cor`.
 
@@ -65,6 +69,7 @@ def cov(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
     return _relate(x, y, use, method, correlate=False)
 
 
+@r_function("stats", takes=(*TABLES, "dist"), general=True)
 def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
     """Return the correlation of two vectors, or a frame of those between columns.
 
@@ -133,7 +138,7 @@ def _relate(x: Any, y: Any, use: str, method: str, correlate: bool) -> Any:
         variables = [_rescaled(each)[0] for each in variables]
     out = np.empty(shape)
     if ranks_pairs and y is None and out.size == 1:
-        depart("R fails to rank a single column pairwise if it is short or constant")
+        depart("R fails to rank a single column pairwise if it is short or constant", R_FAILS)
     if variables[0].shape[1] < 2 or out.size == 0:
         out[:] = np.nan
     elif use == "pairwise.complete.obs":
@@ -191,7 +196,7 @@ def _rescaled(variables: Floats) -> tuple[Floats, Floats]:
     units = np.ldexp(1.0, np.where(np.abs(exponents) > 450, exponents, 0))
     if (units == 1).all():
         return variables, units
-    depart("the squares of the values overflow or underflow in R")
+    depart("the squares of the values overflow or underflow in R", WHOLE_RESULT, R_FAILS)
     return frozen(variables / units[:, None]), units
 
 

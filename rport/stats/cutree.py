@@ -4,14 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from rport._inputs import Floats, frame, read_labels, read_vector, series
+from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
+from rport._core.inputs import frame, read_labels, read_vector, series
+from rport._core.memory import require_memory
+from rport._core.registry import r_function
+from rport._core.types import Floats
 from rport._kernels.tree import cut
-from rport._memory import require_memory
-from rport._threads import for_each, spans
-from rport.exceptions import depart
+from rport._runtime.threads import for_each, spans
 from rport.stats.tree import HClust, read_tree
 
 
+@r_function("stats")
 def cutree(tree: HClust, k: Any = None, h: Any = None) -> Any:
     """Cut a tree into `k` clusters, or at the height `h`.
 
@@ -36,7 +39,11 @@ def cutree(tree: HClust, k: Any = None, h: Any = None) -> Any:
                 "that), so it cannot be cut at a height `h`: give `k`"
             )
         if np.inf in wanted:
-            depart("R cuts a tree at h = Inf into single observations, not into one cluster")
+            depart(
+                "R cuts a tree at h = Inf into single observations, not into one cluster",
+                WHOLE_RESULT,
+                R_FAILS,
+            )
         counts = n - np.searchsorted(height, wanted, side="right").astype(np.int64)
     else:
         raise ValueError("give `k`, a number of clusters, or `h`, a height")

@@ -5,21 +5,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rport._arguments import choice, flag, number
-from rport._attributes import scaling_of
-from rport._call import call_text
-from rport._inputs import Floats, Matrix, flat, read_matrix, row_order
+from rport._core.arguments import as_bool, as_float, choice
+from rport._core.attributes import scaling_of
+from rport._core.call import call_text
+from rport._core.errors import DataWarning, ExtraWarning, RefusedError, warn
+from rport._core.inputs import Matrix, flat, read_matrix, row_order
+from rport._core.memory import require_memory
+from rport._core.registry import r_function
+from rport._core.types import Floats
 from rport._kernels import dist as kernels
 from rport._kernels.dist import PANEL
-from rport._memory import require_memory
-from rport._threads import for_each, spans
-from rport.exceptions import DataWarning, ExtraWarning, RefusedError, warn
+from rport._runtime.threads import for_each, spans
 from rport.stats.distances import Dist
 
 METHODS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
 _PIECE = 2**24  # Terms of a distance that take about a millisecond.
 
 
+@r_function("stats")
 def dist(
     x: Any, method: str = "euclidean", diag: bool = False, upper: bool = False, p: float = 2
 ) -> Dist:
@@ -31,7 +34,7 @@ def dist(
     power `p`). A column where either row has NA is skipped, and the sum is scaled up to match.
     `diag` and `upper` only change how the result prints.
     """
-    diag, upper = flag(diag, "diag"), flag(upper, "upper")
+    diag, upper = as_bool(diag, "diag"), as_bool(upper, "upper")
     rows = read_rows(x, method, p)
     return Dist(
         rows.distances(),
@@ -93,7 +96,7 @@ def read_rows(x: Any, method: Any, p: Any, name: str = "x", method_name: str = "
     if isinstance(method, str) and "euclidian".startswith(method) and method:
         method = "euclidean"
     method = choice(method, method_name, METHODS)
-    exponent = number(p, "p") if method == "minkowski" else 2.0
+    exponent = as_float(p, "p") if method == "minkowski" else 2.0
     if method != "minkowski" and p is not None and not (np.isscalar(p) and p == 2):
         warn(
             f"`p` has no effect, since `{method_name}` is {method!r}, not 'minkowski'", ExtraWarning

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from rport._arguments import flag, whole
-from rport._call import call_text
-from rport._inputs import (
+from rport._core.arguments import as_bool, as_int
+from rport._core.call import call_text
+from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
+from rport._core.inputs import (
     NUMBERED,
-    Floats,
     flat,
     frame,
     frozen,
@@ -22,12 +22,14 @@ from rport._inputs import (
     read_matrix,
     require_same_order,
 )
-from rport._memory import require_copies, require_memory
-from rport._result import Result, result
-from rport._threads import for_each, spans
-from rport.exceptions import DataWarning, RefusedError, depart, warn
+from rport._core.memory import require_copies, require_memory
+from rport._core.registry import r_function
+from rport._core.result import Result, result
+from rport._core.types import Floats
+from rport._runtime.threads import for_each, spans
 
 
+@r_function("stats", "as.dist")
 def as_dist(m: Any, diag: bool | None = None, upper: bool | None = None) -> "Dist":
     """Return the lower triangle of a square matrix as a `Dist`.
 
@@ -41,11 +43,12 @@ def as_dist(m: Any, diag: bool | None = None, upper: bool | None = None) -> "Dis
     else:
         d = from_square(m, "m")
         d.call = "as.dist.default" + call_text("as_dist", ("m", "diag", "upper"), "m = m")[7:]
-    d.diag = d.diag if diag is None else flag(diag, "diag")
-    d.upper = d.upper if upper is None else flag(upper, "upper")
+    d.diag = d.diag if diag is None else as_bool(diag, "diag")
+    d.upper = d.upper if upper is None else as_bool(upper, "upper")
     return d
 
 
+@r_function("base", "as.matrix", takes=("dist",), general=True)
 def as_matrix(x: Any) -> pd.DataFrame:
     """Return a `Dist` as the full square table, or any other table as numbers.
 
@@ -126,7 +129,7 @@ class Dist(NDArrayOperatorsMixin, Result):
     def __round__(self, digits: int | None = None) -> "Dist":
         from rport._format.rounding import round_to
 
-        values, decimals = read_dist(self, "x"), whole(digits or 0, "digits", 0)
+        values, decimals = read_dist(self, "x"), as_int(digits or 0, "digits", 0)
         rounded = (round_to(each, decimals) for each in map(float, values))
         return replace(self, values=np.fromiter(rounded, np.float64, len(values)))
 
@@ -180,7 +183,7 @@ def read_dist(d: Any, name: str = "d") -> Floats:
             f"`{name}` must be a Dist, not a {type(d).__name__}: make one from observations with "
             "`dist`, or from a matrix of distances with `as_dist`"
         )
-    n = whole(d.size, f"{name}.size", low=0)
+    n = as_int(d.size, f"{name}.size", low=0)
     values = d.values
     if type(values) is not np.ndarray or values.dtype != np.float64 or not values.flags.carray:
         values = read_matrix(values, f"{name}.values").values.reshape(-1)
@@ -202,7 +205,11 @@ def from_square(m: Any, name: str) -> Dist:
     if np.ndim(m) == 1 and n > 2:
         size = (1 + math.isqrt(1 + 8 * n)) // 2
         if size * (size - 1) // 2 == n:
-            depart("R recycles a plain vector into a wrong table; rport reads it as condensed")
+            depart(
+                "R recycles a plain vector into a wrong table; rport reads it as condensed",
+                WHOLE_RESULT,
+                R_FAILS,
+            )
             return Dist(values[:, 0].copy(), size)
     if width < n - 1:
         raise RefusedError(
@@ -218,7 +225,11 @@ def from_square(m: Any, name: str) -> Dist:
     for_each(lambda span: fold(*source, n, *span, out), spans(n, max(64, 2**20 // (n + 1))), "dist")
     labels = columns if index is None else index
     if labels is not None and len(labels) != n:
-        depart("R takes a non-square matrix's column names for labels, though they do not fit")
+        depart(
+            "R takes a non-square matrix's column names for labels, though they do not fit",
+            WHOLE_RESULT,
+            R_FAILS,
+        )
         labels = None
     return Dist(out, n, labels, _indexed=isinstance(m, pd.DataFrame))
 

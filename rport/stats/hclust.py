@@ -5,22 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from rport._arguments import choice
-from rport._call import call_text
-from rport._inputs import (
-    Floats,
-    Ints,
-    frozen,
-    read_labels,
-    read_vector,
-    require_same_order,
-    row_order,
-)
+from rport._core.arguments import choice
+from rport._core.call import call_text
+from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
+from rport._core.inputs import frozen, read_labels, read_vector, require_same_order, row_order
+from rport._core.memory import require_memory
+from rport._core.registry import r_function
+from rport._core.types import Floats, Ints
 from rport._kernels import hclust as kernels
-from rport._memory import require_memory
-from rport._progress import Progress
-from rport._threads import checkpoint, for_each, spans, thread_count
-from rport.exceptions import RefusedError, depart
+from rport._runtime.progress import Progress
+from rport._runtime.threads import checkpoint, for_each, spans, thread_count
 from rport.stats.dist import read_rows
 from rport.stats.distances import Dist, not_finite, read_dist
 from rport.stats.tree import HClust, leaves_and_gaps
@@ -31,6 +25,7 @@ _SHARE_FROM = 3000  # With fewer slots, a merge is too short to share between th
 _COMPACT_FROM = 1000  # Fewer slots than this fit the cache as they are.
 
 
+@r_function("stats")
 def hclust(
     d: Dist | None = None,
     method: str = "complete",
@@ -103,7 +98,7 @@ def _sizes(members: Any, n: int, objects: Any, name: str) -> Floats | float:
     if n < 2:
         raise ValueError(f"clustering needs at least 2 objects, but `{name}` has {n}")
     if n > 65536:
-        depart("R clusters at most 65,536 objects")
+        depart("R clusters at most 65,536 objects", WHOLE_RESULT, R_FAILS)
     if members is None:
         return 1.0
     sizes = read_vector(members, "members").values
@@ -146,7 +141,11 @@ def _agglomerate(d: Floats, n: int, method: str, floats: Floats, ints: Ints) -> 
                 _compact(d, slots, n - done, floats, ints)
                 slots = n - done
     if height.max() >= 1e300:
-        depart("R returns an invalid tree, or crashes, when a merge is at 1e300 or above")
+        depart(
+            "R returns an invalid tree, or crashes, when a merge is at 1e300 or above",
+            WHOLE_RESULT,
+            R_FAILS,
+        )
     return merge, height
 
 

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._arguments import choice
-from rport._inputs import (
-    Floats,
-    Ints,
+from rport._core.arguments import choice
+from rport._core.errors import ExtraWarning, warn
+from rport._core.inputs import (
     Matrix,
     frame,
     frozen,
@@ -18,14 +17,17 @@ from rport._inputs import (
     require_same_order,
     series,
 )
+from rport._core.registry import r_function
+from rport._core.result import Result, result
+from rport._core.types import Floats, Ints
 from rport._kernels.kmeans import CONVERGED, HARTIGAN_WONG, add_total_squares
-from rport._result import Result, result
-from rport._threads import spans
+from rport._runtime.threads import spans
 from rport.base.random import RNG, resolve
-from rport.exceptions import ExtraWarning, warn
+from rport.generics import Partition, as_partition, fitted
 from rport.stats.kmeans_search import Search, first_rows
 
 
+@r_function("stats", draws=True)
 def kmeans(
     x: Any,
     centers: Any,
@@ -71,27 +73,6 @@ def kmeans(
     )
 
 
-def fitted(object: "KMeans", method: str = "centers") -> Any:
-    """Return each observation's centre, or with ``method="classes"`` its cluster.
-
-    R: ``fitted(km)``. rport: ``r.fitted(km)``.
-
-    As in R, a row of the centres is named by its cluster, and not by its observation.
-    """
-    if not isinstance(object, KMeans):
-        raise TypeError(f"`object` must be a result of kmeans, not a {type(object).__name__}")
-    if choice(method, "method", ("centers", "classes")) == "classes":
-        return object.cluster.copy()
-    centres, labels = pd.DataFrame(object.centers), read_vector(object.cluster, "cluster").values
-    known = np.isin(labels, np.arange(1, len(centres) + 1))
-    if not known.all():
-        raise ValueError(
-            f"`cluster` has the label {labels[known.argmin()]:g}, "
-            f"but `centers` has rows 1 to {len(centres)}"
-        )
-    return centres.take(labels.astype(np.intp) - 1)
-
-
 @result
 class KMeans(Result):
     """The result of `kmeans`. Clusters are numbered from 1.
@@ -134,6 +115,25 @@ class KMeans(Result):
         if self.ifault == 2:
             lines.append("Warning: did *not* converge in specified number of iterations")
         return "\n".join(lines)
+
+
+@fitted.register(KMeans)
+def _fitted(object: KMeans, method: str = "centers") -> Any:
+    if choice(method, "method", ("centers", "classes")) == "classes":
+        return object.cluster.copy()
+    centres, labels = pd.DataFrame(object.centers), read_vector(object.cluster, "cluster").values
+    known = np.isin(labels, np.arange(1, len(centres) + 1))
+    if not known.all():
+        raise ValueError(
+            f"`cluster` has the label {labels[known.argmin()]:g}, "
+            f"but `centers` has rows 1 to {len(centres)}"
+        )
+    return centres.take(labels.astype(np.intp) - 1)
+
+
+@as_partition.register(KMeans)
+def _as_partition(x: KMeans, name: str = "object") -> Partition:
+    return Partition(x.cluster)
 
 
 def _total_squares(values: Floats) -> float:

@@ -6,18 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rport._arguments import choice, number, whole
-from rport._inputs import Floats, Ints, Matrix, frozen, require_finite
-from rport._jobs import run_jobs, runs_in_place, worker_count
+from rport._core.arguments import as_float, as_int, choice
+from rport._core.errors import ConvergenceWarning, ExtraWarning, RefusedError, warn
+from rport._core.inputs import Matrix, frozen, require_finite
+from rport._core.memory import require_memory
+from rport._core.types import Floats, Ints
 from rport._kernels import centres, kmeans
 from rport._kernels.rows import mark_first_rows
 from rport._kernels.simd import LANES
-from rport._memory import require_memory
-from rport._progress import Progress
-from rport._threads import abandoned, checkpoint, spans
+from rport._runtime.jobs import run_jobs, runs_in_place, worker_count
+from rport._runtime.progress import Progress
+from rport._runtime.threads import abandoned, checkpoint, spans
 from rport.base.random import RNG
 from rport.base.sampling import draw_uniformly
-from rport.exceptions import ConvergenceWarning, ExtraWarning, RefusedError, warn
 
 ALGORITHMS = {
     "Hartigan-Wong": kmeans.HARTIGAN_WONG,
@@ -65,7 +66,7 @@ class Search:
         trace: Any = False,
     ) -> None:
         self.algorithm = ALGORITHMS[choice(algorithm, "algorithm", tuple(ALGORITHMS))]
-        self.trace = whole(trace, "trace", 0)
+        self.trace = as_int(trace, "trace", 0)
         if self.trace and self.algorithm != kmeans.HARTIGAN_WONG:
             warn("`trace` has no effect, as only Hartigan-Wong reports its passes", ExtraWarning)
         self.x, self._iter_max, self._nstart = x, iter_max, nstart
@@ -79,9 +80,9 @@ class Search:
 
     def draw(self, k: Any, rng: RNG) -> Ints:
         """The rows of each start. Checks come between the draws where R's do."""
-        k = whole(k, "centers")
-        count = whole(self._nstart, "nstart")
-        if count == 1 and number(self._nstart, "nstart") != 1:
+        k = as_int(k, "centers")
+        count = as_int(self._nstart, "nstart")
+        if count == 1 and as_float(self._nstart, "nstart") != 1:
             raise ValueError(f"`nstart` must be 1, or 2 or more, not {self._nstart}")
         n = len(self.values)
         if k > n:
@@ -105,7 +106,7 @@ class Search:
             return self._distinct[draw_uniformly(state, size, k, False, count)].reshape(count, k)
 
     def check(self, k: int) -> None:
-        self.iter_max = whole(self._iter_max, "iter_max")
+        self.iter_max = as_int(self._iter_max, "iter_max")
         if not self._checked:
             self._require_summable()
             self._checked = True

@@ -7,12 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rport import _lapack
-from rport._arguments import flag, number, whole
-from rport._attributes import SCALING, named_scaling, scaling_of
-from rport._call import call_text
-from rport._inputs import (
-    Floats,
+from rport._core.arguments import as_bool, as_float, as_int
+from rport._core.attributes import SCALING, named_scaling, scaling_of
+from rport._core.call import call_text
+from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, TooLargeError, depart
+from rport._core.inputs import (
     Matrix,
     as_pandas,
     frame,
@@ -22,17 +21,21 @@ from rport._inputs import (
     require_finite,
     series,
 )
+from rport._core.memory import require_memory
+from rport._core.registry import r_function
+from rport._core.result import Result, component, result
+from rport._core.types import Floats
 from rport._kernels.extended import long_sum
-from rport._memory import require_memory
-from rport._result import Result, component, result
+from rport._runtime import lapack
 from rport.base.scale import scaling, standardize
-from rport.exceptions import RefusedError, TooLargeError, depart
+from rport.generics import Ordination, as_ordination, predict
 from rport.stats import _svd
 from rport.stats._formula import formula_text, model_frame
 
 _FORMULA_PARAMETERS = ("formula", "data", "subset", "na.action")
 
 
+@r_function("stats", lapack=True)
 def prcomp(
     x: Any = None,
     retx: Any = True,
@@ -81,31 +84,6 @@ def prcomp(
     return fit
 
 
-def predict(object: "PRComp", newdata: Any = None) -> pd.DataFrame:
-    """The scores of new observations, in the units of the data that were given to `prcomp`.
-
-    R: ``predict(pca, newdata)``. rport: ``r.predict(pca, newdata)``.
-
-    Columns are picked by name if the fit has names, and else by position.
-    """
-    if not isinstance(object, PRComp):
-        raise TypeError(f"`object` must be a result of prcomp, not a {type(object).__name__}")
-    if newdata is None:
-        if object.x is None:
-            raise ValueError("the fit has no scores: give `newdata`, or fit with `retx=True`")
-        return object.x.copy()
-    rotation = read_matrix(object.rotation, "rotation")
-    matrix = _fitted_columns(newdata, rotation)
-    center, scale = (_step(object, name, rotation, newdata) for name in ("center", "scale"))
-    n, count = len(matrix.values), rotation.values.shape[1]
-    require_memory(8 * n * count, f"predicting {n:,} rows", "predict fewer rows at a time")
-    rows = _standardized_rows(matrix, center, scale)
-    scores = _lapack.run(
-        lambda: _svd.project(rows, n, rotation.values), max(n, count) * len(rotation.values)
-    )
-    return frame(scores, matrix.index, rotation.columns)
-
-
 @result
 class PRComp(Result):
     """The result of `prcomp`. `center` and `scale` are False where that step was not taken."""
@@ -132,7 +110,7 @@ class PRComp(Result):
             f"Standard deviations (1, .., p={np.size(self.sdev)}):\n{value_text(self.sdev)}",
             f"Rotation (n x k) = ({rows} x {columns}):\n{value_text(self.rotation)}",
         ]
-        if flag(print_x, "print_x") and self.x is not None:
+        if as_bool(print_x, "print_x") and self.x is not None:
             parts.append(f"Rotated variables:\n{value_text(self.x)}")
         return "\n\n".join(parts)
 
@@ -168,13 +146,36 @@ class PRCompSummary(PRComp):
         return f"Importance of {which}components:\n{table}"
 
 
+@predict.register(PRComp)
+def _predict(object: PRComp, newdata: Any = None) -> pd.DataFrame:
+    if newdata is None:
+        if object.x is None:
+            raise ValueError("the fit has no scores: give `newdata`, or fit with `retx=True`")
+        return object.x.copy()
+    rotation = read_matrix(object.rotation, "rotation")
+    matrix = _fitted_columns(newdata, rotation)
+    center, scale = (_step(object, name, rotation, newdata) for name in ("center", "scale"))
+    n, count = len(matrix.values), rotation.values.shape[1]
+    require_memory(8 * n * count, f"predicting {n:,} rows", "predict fewer rows at a time")
+    rows = _standardized_rows(matrix, center, scale)
+    scores = lapack.run(
+        lambda: _svd.project(rows, n, rotation.values), max(n, count) * len(rotation.values)
+    )
+    return frame(scores, matrix.index, rotation.columns)
+
+
+@as_ordination.register(PRComp)
+def _as_ordination(x: PRComp, name: str = "x") -> Ordination:
+    return Ordination(read_vector(x.sdev, f"{name}.sdev").values, x.rotation, x.x)
+
+
 def _fit(x: Matrix, name: str, retx: Any, center: Any, scale: Any, tol: Any, rank: Any) -> PRComp:
     n, p = x.values.shape
     if not n or not p:
         raise ValueError(f"`{name}` has no {'columns' if n else 'rows'}")
-    retx = flag(retx, "retx")
-    most = min(n, p) if rank is None else min(n, p, whole(rank, "rank"))
-    tol = None if tol is None else number(tol, "tol")
+    retx = as_bool(retx, "retx")
+    most = min(n, p) if rank is None else min(n, p, as_int(rank, "rank"))
+    tol = None if tol is None else as_float(tol, "tol")
     _require_room(n, p, most if retx else 0)
     means, divisors = scaling(x, center, scale)
     if divisors is not None and not divisors.all():
@@ -196,7 +197,7 @@ def _fit(x: Matrix, name: str, retx: Any, center: Any, scale: Any, tol: Any, ran
 
     rows = _standardized_rows(x, means, divisors)
     try:
-        svd = _lapack.run(lambda: _svd.decompose(rows, n, p, keep, retx), n * p)
+        svd = lapack.run(lambda: _svd.decompose(rows, n, p, keep, retx), n * p)
     except _svd.NotFiniteError:
         require_finite(x, name)
         raise ValueError(
@@ -275,7 +276,9 @@ def _step(fit: PRComp, name: str, rotation: Matrix, newdata: Any) -> Floats | No
                 "the fit was made on the result of `scale`, and nothing shows whether `newdata` "
                 "is raw, as R assumes, or scaled too: fit the raw data with `center` and `scale`"
             )
-        depart("R's predict repeats the scaling that the data had before prcomp")
+        depart(
+            "R's predict repeats the scaling that the data had before prcomp", WHOLE_RESULT, R_FAILS
+        )
         return None
     values = read_vector(fit[name], name).values
     if len(values) != len(rotation.values):
@@ -310,7 +313,11 @@ def _fitted_columns(newdata: Any, rotation: Matrix) -> Matrix:
         raise ValueError(f"`newdata` has no column named {absent!r}, which the fit needs")
     if given.equals(wanted):
         if wanted.has_duplicates:
-            depart("R uses the first of several columns of one name for all of them")
+            depart(
+                "R uses the first of several columns of one name for all of them",
+                WHOLE_RESULT,
+                R_FAILS,
+            )
         return read_matrix(table, "newdata")
     places = np.flatnonzero(given.isin(wanted))
     if len(repeated := [*wanted[wanted.duplicated()], *given[places][given[places].duplicated()]]):
@@ -326,7 +333,11 @@ def _proportions(sdev: Floats) -> list[list[float]]:
 
     largest = np.abs(sdev).max()
     if 0 < largest < 1e-150 or 1e150 < largest < np.inf:
-        depart("the squares of the standard deviations leave the range of a double in R")
+        depart(
+            "the squares of the standard deviations leave the range of a double in R",
+            WHOLE_RESULT,
+            R_FAILS,
+        )
         sdev = sdev / largest
     with np.errstate(all="ignore"):
         shares = sdev**2 / np.float64(long_sum(frozen(sdev**2)))

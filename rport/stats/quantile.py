@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._arguments import flag, number, whole
-from rport._inputs import Floats, read_vector, series
+from rport._core.arguments import as_bool, as_float, as_int
+from rport._core.inputs import read_vector, series
+from rport._core.registry import TABLES, r_function
+from rport._core.types import Floats
 from rport.stats.cor import all_values
 
 _EPSILON = 2.0**-52
@@ -14,6 +16,7 @@ _EPSILON = 2.0**-52
 _POSITIONS = {4: (0, 1), 5: (0.5, 0.5), 6: (0, 0), 7: (1, 1), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
 
 
+@r_function("stats", takes=(*TABLES, "dist"), general=True)
 def quantile(
     x: Any,
     probs: Any = (0, 0.25, 0.5, 0.75, 1),
@@ -30,14 +33,14 @@ def quantile(
     `type` is 1 to 9. `digits` is that of the names. `fuzz` guards n * probs against rounding; it
     is 0 for type 7, and otherwise four times the machine's epsilon.
     """
-    if number(type, "type") not in range(1, 10):
+    if as_float(type, "type") not in range(1, 10):
         raise ValueError(f"`type` must be a whole number from 1 to 9, not {type}")
-    digits = whole(digits, "digits", 1, 22)
-    if fuzz is not None and not 0 <= number(fuzz, "fuzz") < 1:
+    digits = as_int(digits, "digits", 1, 22)
+    if fuzz is not None and not 0 <= as_float(fuzz, "fuzz") < 1:
         raise ValueError(f"`fuzz` must be at least 0 and below 1, not {fuzz}")
     values = all_values(x, "quantile")
     missing = np.isnan(values)
-    if not flag(na_rm, "na_rm") and missing.any():
+    if not as_bool(na_rm, "na_rm") and missing.any():
         raise ValueError(
             f"`x` has a missing value (NA) at position {missing.argmax() + 1} (counting from 1): "
             "pass `na_rm=True` to leave such values out"
@@ -49,7 +52,7 @@ def quantile(
     found = np.full(len(probs), np.nan)
     known = ~np.isnan(probs)
     found[known] = quantiles(values[~missing], probs[known], int(type), fuzz)
-    named = flag(names, "names") and len(probs) > 0
+    named = as_bool(names, "names") and len(probs) > 0
     return series(found, _percentages(probs, digits) if named else None)
 
 

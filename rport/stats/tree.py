@@ -5,9 +5,11 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rport._inputs import Floats, Ints, frozen, read_labels, read_matrix, read_vector
+from rport._core.dispatch import generic
+from rport._core.inputs import frozen, read_labels, read_matrix, read_vector
+from rport._core.result import Result, result
+from rport._core.types import Floats, Ints
 from rport._kernels.tree import first_fault, line_up
-from rport._result import Result, result
 
 
 @result
@@ -65,6 +67,17 @@ class HClust(Result):
         if self.dist_method is not None:
             lines.append(f"Distance         : {self.dist_method} ")
         return "\n".join([*lines, f"Number of objects: {len(self.height) + 1} ", ""])
+
+
+@generic
+def as_hclust(x: Any, name: str = "x") -> HClust:
+    """Return any tree as an `HClust`. `name` is the argument that an error blames."""
+    raise TypeError(f"`{name}` must be a tree from `hclust`, not a {type(x).__name__}")
+
+
+@as_hclust.register(HClust)
+def _as_it_is(x: HClust, name: str = "x") -> HClust:
+    return x
 
 
 def read_tree(tree: Any, name: str = "tree") -> tuple[Ints, Floats]:

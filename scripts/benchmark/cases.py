@@ -15,7 +15,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import euclidean_distances, silhouette_samples
 
 import rport as r
-from rport.interop.compare import EXACT, Tolerance
+from rport.check.comparer import EXACT, Tolerance
 
 LINKAGES = {
     "single": "single",

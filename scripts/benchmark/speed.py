@@ -10,9 +10,9 @@ from cases import Case, Peer, cases
 from rpy2 import robjects
 
 import rport as r
-from rport.interop.compare import compare
-from rport.interop.encode import encode
-from rport.interop.live import value_of
+from rport.check.comparer import compare
+from rport.check.verify import value_of
+from rport.io.encode import encode
 
 BUDGET = 0.7  # Seconds after which a call that has had its runs is not repeated.
 

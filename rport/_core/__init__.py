@@ -1,0 +1,1 @@
+"""What every function shares: types, arguments, input, results, options and errors."""

@@ -1,0 +1,43 @@
+"""Generic functions, which choose their method by the class of their first argument."""
+
+import inspect
+from collections.abc import Callable
+from functools import singledispatch, wraps
+from typing import Any, ParamSpec, Protocol, TypeVar, cast
+
+P = ParamSpec("P")
+R = TypeVar("R", covariant=True)
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Generic(Protocol[P, R]):
+    """A function made by `generic`."""
+
+    __name__: str
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R: ...
+
+    def register(self, cls: type) -> Callable[[F], F]:
+        """Decorate the method for `cls` and its subclasses."""
+
+    def has_method(self, x: object) -> bool:
+        """Whether a method other than the default takes `x`."""
+
+
+def generic(default: Callable[P, R]) -> Generic[P, R]:
+    """`functools.singledispatch`, with a first argument that may also be given by name, as in R."""
+    methods = singledispatch(default)
+    first = next(iter(inspect.signature(default).parameters))
+
+    @wraps(default)
+    def call(*args: Any, **kwargs: Any) -> R:
+        if not args and first in kwargs:
+            args = (kwargs.pop(first),)
+        method = methods.dispatch(type(args[0])) if args else default
+        return method(*args, **kwargs)
+
+    def has_method(x: object) -> bool:
+        return methods.dispatch(type(x)) is not default
+
+    vars(call).update(register=methods.register, has_method=has_method)
+    return cast(Generic[P, R], call)

@@ -1,0 +1,262 @@
+"""Turning whatever the user passes into numbers with names, and numbers back into pandas.
+
+An index of None is R's "no names". Values are read-only views: the caller's data cannot change,
+and numba compiles each kernel for one kind of array only.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rport._core.diagnose import is_number, not_numeric, reject_misread, reject_total
+from rport._core.errors import RefusedError
+from rport._core.memory import require_copies
+from rport._core.types import Floats
+
+MARK = "rport"  # The key in `DataFrame.attrs` of a table that is a matrix in R.
+NUMBERED = "rport.numbered"  # The key of a table whose labels `as_matrix` made up.
+
+
+class Matrix(NamedTuple):
+    """An n x p float64 matrix, contiguous in C or Fortran order, with NaN for NA."""
+
+    values: Floats
+    index: pd.Index | None  # type: ignore[assignment]
+    columns: pd.Index | None
+
+    def row(self, i: int) -> str:
+        """How a message names row i."""
+        return f"row {position(self.index, i)}"
+
+    def column(self, j: int) -> str:
+        """How a message names column j."""
+        return f"column {position(self.columns, j)}"
+
+
+class Vector(NamedTuple):
+    values: Floats
+    index: pd.Index | None  # type: ignore[assignment]
+
+
+def read_matrix(x: Any, name: str = "x") -> Matrix:
+    """Read a frame, Series, array or nested list. A vector is one column."""
+    index = columns = None
+    if type(x) is not np.ndarray:
+        x = as_pandas(x, name)
+        if isinstance(x, pd.DataFrame):
+            index, columns = names_of(x.index), names_of(x.columns)
+            if is_numbered(x):  # As numbers, pandas would align them with 0, 1, 2, ....
+                index = x.index.astype(str)
+            reject_misread(x, name)
+            x = _frame_values(x, name)
+            reject_total(x, index, name)
+        elif isinstance(x, pd.Series):
+            index = names_of(x.index)
+            x = _column_values(x, f"`{name}`")
+    if x.ndim > 2:
+        raise ValueError(f"`{name}` must be a vector or a matrix, but it has {x.ndim} dimensions")
+    if x.ndim < 2:
+        x = x.reshape(-1, 1)
+    if x.dtype.kind not in "fiub":
+        x = _frame_values(pd.DataFrame(x), name)
+    if x.dtype != np.float64 or not (x.flags.forc and x.flags.aligned):
+        require_copies(x.size, name)
+        x = np.array(x, dtype=np.float64, order="K")
+    return Matrix(frozen(x), index, columns)
+
+
+def read_vector(x: Any, name: str) -> Vector:
+    """Read a number, a list, a Series, or a matrix with one column or one row."""
+    values, index, columns = read_matrix(x, name)
+    if values.shape[1] == 1:
+        return Vector(values[:, 0], index)
+    if values.shape[0] == 1:
+        return Vector(values[0], columns)
+    raise ValueError(
+        f"`{name}` must be a vector, not a {values.shape[0]} x {values.shape[1]} table"
+    )
+
+
+def read_labels(labels: Any, count: int, name: str) -> pd.Index | None:
+    """Read the names of `count` objects, which may have been set by hand."""
+    if labels is None:
+        return None
+    if not isinstance(labels, pd.Index):
+        if not pd.api.types.is_list_like(labels):
+            raise TypeError(f"`{name}` must be a list of names or None, not {labels!r}")
+        labels = pd.Index(labels)
+    if len(labels) != count:
+        raise ValueError(f"`{name}` has {len(labels):,} names for {count:,} objects")
+    return labels
+
+
+def as_pandas(x: Any, name: str) -> Any:
+    """Return a DataFrame, a Series or a plain array, with the values' own types."""
+    if isinstance(x, (pd.DataFrame, pd.Series)):
+        return x
+    if "dist" in getattr(x, "r_class", ()):
+        raise RefusedError(
+            f"`{name}` holds distances, but this function needs the observations themselves "
+            "(R would silently take the rows of the square distance matrix for observations)"
+        )
+    if x is None or isinstance(x, (str, bytes, set)) or hasattr(x, "r_names"):
+        raise TypeError(f"`{name}` must be a table or a vector of values, not a {type(x).__name__}")
+    if isinstance(x, dict):
+        return pd.DataFrame(x) if any(np.ndim(each) for each in x.values()) else pd.Series(x)
+    if isinstance(x, pd.MultiIndex):
+        x = x.to_flat_index()
+    if isinstance(x, (pd.Index, pd.api.extensions.ExtensionArray)):
+        return pd.Series(x)
+    if type(x).__module__.startswith("polars"):
+        return _from_polars(x, name)
+    if hasattr(x, "toarray"):
+        raise TypeError(f"`{name}` is a sparse matrix: pass `{name}.toarray()`")
+    if isinstance(x, np.ma.MaskedArray):
+        widened = x.astype(np.float64 if x.dtype.kind in "fiub" else object)
+        return np.asarray(np.ma.filled(widened, np.nan))
+    try:
+        array = np.asarray(x)
+    except ValueError:
+        raise ValueError(f"the rows of `{name}` are not all of one length") from None
+    if array.dtype.names:
+        return pd.DataFrame(array)
+    if array.dtype.kind == "U" and not isinstance(x, np.ndarray):
+        return np.asarray(x, dtype=object)  # numpy would turn the numbers into text too.
+    return array
+
+
+def require_finite(x: Matrix, name: str = "x") -> None:
+    """Raise at the first NA or infinity, reading row by row."""
+    finite = np.isfinite(x.values)
+    if finite.all():
+        return
+    i = int(finite.all(axis=1).argmin())
+    j = int(finite[i].argmin())
+    found = "a missing value (NA)" if np.isnan(x.values[i, j]) else "an infinite value"
+    hint = ""
+    if np.isnan(x.values[i]).all() and x.values.shape[1] > 1:
+        hint = '; that whole row is empty, and `dropna(how="all")` drops such rows'
+    elif np.isnan(x.values[:, j]).all() and len(x.values) > 1:
+        hint = "; that whole column is missing, as a constant column is after `scale`"
+    raise ValueError(f"`{name}` has {found} in {x.row(i)}, {x.column(j)}{hint}")
+
+
+def require_same_order(
+    first: pd.Index | None, second: pd.Index | None, first_name: str, second_name: str
+) -> None:
+    """Refuse to pair by position two inputs whose names show that their orders differ.
+
+    Names are compared as text. Inputs with unrelated names are paired by position, as in R, and
+    pandas' default 0, 1, 2, ... is related only to a shuffle of itself.
+    """
+    if first is None or second is None or len(first) != len(second) or first.equals(second):
+        return
+    ours, theirs = (pd.Index([str(each) for each in names]) for names in (first, second))
+    misplaced = (ours != theirs) & (ours.isin(theirs) | theirs.isin(ours))
+    numbered = names_of(first) is None or names_of(second) is None
+    if misplaced.any() and not (numbered and set(ours) != set(theirs)):
+        at = int(misplaced.argmax())
+        raise RefusedError(
+            f"`{first_name}` and `{second_name}` are in different orders: at position {at + 1} "
+            f"they have {ours[at]!r} and {theirs[at]!r}. R would pair them by position; put them "
+            "in one order with `.loc` or `.reindex`, or pass plain arrays"
+        )
+
+
+def row_order(x: Any) -> pd.Index | None:
+    """The index that tells the order of an input's rows, even if it is the default one."""
+    if isinstance(x, (pd.Series, pd.DataFrame)):
+        return x.index
+    return x.row_order() if hasattr(x, "row_order") else None
+
+
+def names_of(index: pd.Index) -> pd.Index | None:
+    """Return None for pandas' default 0, 1, 2, ..., which is R's "no names"."""
+    if isinstance(index, pd.RangeIndex):
+        return None if len(index) == 0 or (index.start == 0 and index.step == 1) else index
+    if index.dtype.kind == "i" and index.equals(pd.RangeIndex(len(index))):
+        return None
+    return index
+
+
+def is_numbered(x: Any) -> bool:
+    """Whether a table's row names are only the numbers 1, 2, ... that `as_matrix` gave it."""
+    marked = isinstance(x, pd.DataFrame) and NUMBERED in x.attrs
+    return marked and x.index.equals(pd.RangeIndex(1, len(x) + 1))
+
+
+def position(names: pd.Index | None, i: int) -> str:
+    """Item i in a message: its name if it has one, or else its number, counted from 1."""
+    return f"{i + 1} (counting from 1)" if names is None else repr(names[i : i + 1].tolist()[0])
+
+
+def flat(values: Floats) -> tuple[Floats, int, int]:
+    """A contiguous matrix's memory, with its steps from row to row and from column to column."""
+    n, p = values.shape
+    if values.flags.c_contiguous:
+        return frozen(values.reshape(-1)), p, 1
+    return frozen(values.T.reshape(-1)), 1, n
+
+
+def frozen(values: NDArray[Any]) -> NDArray[Any]:
+    """A read-only view."""
+    view = values.view()
+    view.setflags(write=False)
+    return view
+
+
+def frame(values: NDArray[Any], index: Any = None, columns: Any = None) -> pd.DataFrame:
+    """Wrap an array that rport made, without copying it, and mark it as R's matrix."""
+    made = pd.DataFrame(values, index=_own(index), columns=_own(columns), copy=False)
+    made.attrs[MARK] = ""
+    return made
+
+
+def series(values: NDArray[Any], index: Any = None) -> pd.Series:
+    """Wrap a vector that rport made, without copying it."""
+    return pd.Series(values, index=_own(index), copy=False)
+
+
+def _own(index: Any) -> Any:
+    # Sharing the object would let `result.index.name = ...` rename the caller's index.
+    return index.view() if isinstance(index, pd.Index) else index
+
+
+def _frame_values(x: pd.DataFrame, name: str) -> NDArray[Any]:
+    kinds = set(x.dtypes.values)
+    if kinds != {np.dtype(np.float64)}:  # Doubles are as a rule read in place.
+        require_copies(x.shape[0] * x.shape[1], name)
+    if all(isinstance(kind, np.dtype) and kind.kind in "fiub" for kind in kinds):
+        return x.to_numpy(dtype=np.float64)
+    values = np.empty(x.shape, order="F")
+    columns = names_of(x.columns)
+    for j, (_, column) in enumerate(x.items()):
+        values[:, j] = _column_values(column, f"column {position(columns, j)} of `{name}`")
+    return values
+
+
+def _column_values(column: pd.Series, where: str) -> Floats:
+    kind = column.dtype
+    if isinstance(kind, pd.CategoricalDtype) or not (
+        kind.kind in "fiub" or all(map(is_number, column.dropna()))
+    ):
+        raise not_numeric(column, where)
+    if kind.kind not in "fiub":
+        column = column.astype(object)
+    return column.to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def _from_polars(x: Any, name: str) -> Any:
+    """Column by column, because polars' own `to_pandas` needs pyarrow."""
+    if hasattr(x, "collect"):
+        raise TypeError(f"`{name}` is a lazy frame: pass `{name}.collect()`")
+    if hasattr(x, "get_columns"):
+        return pd.DataFrame({each.name: _from_polars(each, name) for each in x.get_columns()})
+    if (kind := type(x.dtype).__name__) in ("Enum", "Categorical"):
+        levels = x.dtype.categories.to_list() if kind == "Enum" else None
+        return pd.Series(pd.Categorical(x.to_numpy(), levels))
+    if x.dtype.is_integer() and x.null_count():
+        return pd.Series(x.to_list(), dtype="Int64" if x.dtype.is_signed_integer() else "UInt64")
+    return pd.Series(x.to_numpy())

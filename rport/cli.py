@@ -1,0 +1,182 @@
+"""The ``rport`` command."""
+
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from rport.check.report import Report
+
+_SCRIPTS = (".r", ".rmd", ".qmd")
+_TROUBLE = (OSError, ValueError)
+_rscript = click.option(
+    "--rscript",
+    metavar="PROGRAM",
+    envvar="RPORT_RSCRIPT",
+    help="The Rscript to run, if not PATH's.",
+)
+
+
+class Failure(click.ClickException):
+    exit_code = 2
+
+
+class _NotingDashes(click.Command):
+    """Keeps what stood before ``--``, which click itself forgets."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["before dashes"] = list(takewhile("--".__ne__, args))
+        return super().parse_args(ctx, args)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rport", prog_name="rport")
+def main() -> None:
+    """Prove on your own R script that rport gives R's results."""
+
+
+@main.command()
+@click.argument("script", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("arguments", nargs=-1)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    required=True,
+    help="The recording to write, such as run.rds.",
+)
+@click.option("--xz", is_flag=True, help="Compress more, and more slowly.")
+@_rscript
+def record(
+    script: Path, arguments: tuple[str, ...], output: Path, xz: bool, rscript: str | None
+) -> None:
+    """Run SCRIPT (.R or .Rmd) in R, and store every call that rport has.
+
+    The recording holds the data of those calls. ARGUMENTS go to the script; put -- before them
+    if any starts with a dash. The exit status is 2 if the script failed, and otherwise 0.
+    """
+    from rport.check.run_r import record
+
+    try:
+        failure = record(
+            script,
+            output,
+            arguments,
+            rscript=rscript,
+            echo=sys.stdout,
+            compression="xz" if xz else "gzip",
+        )
+    except _TROUBLE as error:
+        raise Failure(str(error)) from None
+    if failure:
+        raise Failure(f"{failure.splitlines()[0]}. {output} holds the calls made until then.")
+    click.echo(f"Recorded in {output}. `rport check` replays it, with or without R.", err=True)
+
+
+@main.command(cls=_NotingDashes)
+@click.argument("target", type=click.Path(exists=True, path_type=Path))
+@click.argument("arguments", nargs=-1)
+@click.option("--json", "wants_json", is_flag=True, help="Write the report as JSON.")
+@click.option("-q", "--quiet", is_flag=True, help="List only the calls that do not agree.")
+@click.option("--echo", is_flag=True, help="Show the script's own output, on standard error.")
+@_rscript
+def check(
+    target: Path,
+    arguments: tuple[str, ...],
+    wants_json: bool,
+    quiet: bool,
+    echo: bool,
+    rscript: str | None,
+) -> None:
+    """Make each of R's calls in rport, and compare the results.
+
+    TARGET is a script (.R or .Rmd), which is run in R with ARGUMENTS; or a recording, or a folder
+    of recordings, which need no R. Several recordings may be named.
+
+    \b
+    Exit status:
+      0  every call agrees
+      1  a call differs, or rport refuses it because R answers wrongly
+      2  the script failed, or nothing was checked
+      3  all that was compared agrees, but a call is not covered
+    """
+    from rport.check import report
+
+    if _is_script(target):
+        # `rport check *.R` must not pass on the strength of the first script alone.
+        for word in set(arguments) & set(click.get_current_context().meta["before dashes"]):
+            if _is_script(Path(word)):
+                raise Failure(f"check one script at a time, or put -- before {word} to pass it on")
+        found = _check_script(target, arguments, rscript, echo)
+    else:
+        found = _check_recordings([target, *map(Path, arguments)])
+    reports: list[Report] = []
+    for each in found:
+        if not wants_json:
+            text = "\n" * bool(reports) + report.as_text(each, problems_only=quiet)
+            click.echo(text, err=not each.about)
+        reports.append(each)
+    if wants_json:
+        click.echo(json.dumps(report.as_json(reports), indent=2))
+    sys.exit(report.overall_status(reports))
+
+
+def _is_script(path: Path) -> bool:
+    return path.suffix.lower() in _SCRIPTS and os.path.isfile(path)
+
+
+def _check_script(
+    script: Path, arguments: tuple[str, ...], rscript: str | None, echo: bool
+) -> Iterator["Report"]:
+    from rport.check.report import Report
+    from rport.check.run_r import record
+
+    with tempfile.TemporaryDirectory(prefix="rport-") as folder:
+        path = Path(folder, "run.rds")
+        try:
+            record(script, path, arguments, rscript=rscript, echo=sys.stderr if echo else None)
+            yield _checked(path, str(script))
+        except _TROUBLE as error:
+            yield Report(str(script), failure=f"Error: {error}")
+
+
+def _check_recordings(targets: list[Path]) -> Iterator["Report"]:
+    from rport.check.recording import NotRecordingError
+    from rport.check.report import Report
+
+    for target in targets:
+        in_folder = target.is_dir()
+        listed = sorted(target.glob("*.[rR][dD][sS]")) if in_folder else [target]
+        passed_over = 0
+        for path in listed:
+            try:
+                yield _checked(path, str(path))
+            except _TROUBLE as error:
+                if in_folder and isinstance(error, NotRecordingError):
+                    click.echo(f"Passing over {path}, which is not a recording.", err=True)
+                    passed_over += 1
+                else:
+                    yield Report(str(path), failure=f"Error: {error}")
+        if passed_over == len(listed):
+            yield Report(str(target), failure="Error: this folder holds no recording (.rds)")
+
+
+def _checked(path: Path, source: str) -> "Report":
+    from tqdm import tqdm
+
+    from rport.check.recording import read_recording
+    from rport.check.replay import replay
+    from rport.check.report import Report
+
+    recording = read_recording(path)
+    report = Report(source, recording.about, recording.failure)
+    shown = {"unit": "call", "delay": 2, "leave": False, "disable": None}
+    report.add(tqdm(replay(recording), total=len(recording.calls), **shown))
+    return report

@@ -1,0 +1,153 @@
+import io
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib import image, pyplot
+
+import rport as r
+from tests.graphics.looking import (
+    ARRESTS,
+    close_figures,  # noqa: F401
+    codes,
+    each_case,
+    given,
+    texts,
+)
+
+SMALL = ARRESTS[:12]
+
+
+def parts(heat, gid):
+    return [each for each in heat.ax.get_children() if each.get_gid() == gid]
+
+
+def boxes(shapes):
+    return np.array([path.get_extents().extents for path in shapes.get_paths()])
+
+
+@each_case("heat_maps")
+def test_heat_map_is_rs(case):
+    heat = r.pheatmap(**given(case))
+    (cells,) = parts(heat, "cells")
+    assert codes(cells.get_facecolor()) == list(case["fill"])
+    assert list(heat.cell_colors.to_numpy().ravel()) == list(case["fill"])
+    for side, expected in (("row", case["rows"]), ("col", case["columns"])):
+        assert [each.get_text() for each in parts(heat, f"{side}_name")] == list(expected)
+    n, p = heat.cell_colors.shape
+    if "numbers" in case:
+        assert texts(heat.ax)[: n * p] == list(np.reshape(case["numbers"], (p, n)).T.ravel())
+    tracks = parts(heat, "row_annotation") + parts(heat, "col_annotation")
+    fills = [code for each in tracks for code in codes(each.get_facecolor())]
+    assert fills == list(case.get("annotation", []))
+    rows = boxes(cells)[::p]
+    assert list(np.flatnonzero(rows[1:, 1] - rows[:-1, 3] > 1) + 1) == list(case.get("gaps", []))
+    if "key" in case:
+        assert texts(heat.ax)[-2:] == list(case["key"])
+
+
+def test_leaves_labels_and_annotations_line_up_with_the_cells():
+    heat = r.pheatmap(SMALL, cutree_rows=3, annotation_row=SMALL["Rape"])
+    middles = boxes(parts(heat, "cells")[0])[::4, 1::2].mean(axis=1)
+    tips = np.array(parts(heat, "row_tree")[0].get_segments())[heat.tree_row.leaves, 0, 1]
+    names = [each.get_position()[1] for each in parts(heat, "row_name")]
+    notes = boxes(parts(heat, "row_annotation")[0])[:, 1::2].mean(axis=1)
+    np.testing.assert_allclose([tips, names, notes], [middles] * 3)
+
+
+def test_a_large_map_is_one_image_of_the_same_colours():
+    values = np.random.default_rng(1).normal(size=(300, 100))
+    heat = r.pheatmap(values, cutree_rows=2)
+    pixels = np.asarray(parts(heat, "cells")[0].get_array())
+    filled = pixels[:, 0, 3] > 0
+    first = (
+        r.cutree(heat.tree_row, 2) == r.cutree(heat.tree_row, 2)[heat.tree_row.leaves[0]]
+    ).sum()
+    assert filled.argmin() == first
+    assert codes(pixels[filled, 7] / 255) == list(heat.cell_colors.iloc[:, 7])
+
+
+def test_breaks_are_symmetric_only_when_scaled():
+    assert list(r.pheatmap(SMALL).breaks[[0, -1]]) == [2.6, 335]
+    breaks = r.pheatmap(SMALL, scale="row").breaks
+    assert (len(breaks), breaks[0]) == (101, -breaks[-1])
+
+
+def test_a_file_holds_cells_of_a_fixed_size_and_opens_no_figure(tmp_path):
+    heat = r.pheatmap(ARRESTS, cellheight=20, cellwidth=30, filename=tmp_path / "map.png")
+    assert not pyplot.get_fignums()
+    assert image.imread(tmp_path / "map.png").shape[0] > 50 * 20 / 72 * 300
+    cell = parts(heat, "cells")[0].get_paths()[0].get_extents(heat.ax.transData)
+    np.testing.assert_allclose(cell.size * 72 / heat.figure.dpi, [30, 20], rtol=0.01)
+    r.pheatmap(SMALL, width=4, height=5, filename=tmp_path / "map.png")
+    assert image.imread(tmp_path / "map.png").shape[:2] == (1500, 1200)
+    with pytest.raises(ValueError, match="make the figure larger"):
+        r.pheatmap(ARRESTS, cellheight=20, height=4)
+
+
+def test_levels_have_distinct_colours_and_a_legend():
+    kinds = pd.Categorical(list("xyx") * 4, categories=list("zyx"))
+    notes = pd.DataFrame({"kind": kinds, "late": SMALL.index > "C"}, index=SMALL.index)
+    heat = r.pheatmap(SMALL, annotation_row=notes, legend=False, cluster_rows=False)
+    assert texts(heat.ax)[-6:] == ["late", "FALSE", "TRUE", "kind", "y", "x"]
+    late, kind = (codes(each.get_facecolor()) for each in parts(heat, "legend"))
+    assert len({*late, *kind}) == 4
+    assert codes(parts(heat, "row_annotation")[0].get_facecolor())[:2] == kind[::-1]
+    assert "z" in texts(r.pheatmap(SMALL, annotation_row=notes, drop_levels=False).ax)
+
+
+def test_matplotlibs_colours_serve_too():
+    grey = r.pheatmap(SMALL, pyplot.get_cmap("gray"), breaks=[0, 100, 400]).cell_colors
+    listed = r.pheatmap(SMALL, [(0, 0, 0, 1), (1.0, 1.0, 1.0, 1.0)], breaks=[0, 100, 400])
+    assert grey.equals(listed.cell_colors)
+    assert set(grey["Assault"]) == {"#000000FF", "#FFFFFFFF"}
+
+
+def test_a_page_too_large_for_memory_is_refused():
+    with pytest.raises(r.TooLargeError, match="cells smaller"):
+        r.pheatmap(SMALL, cellwidth=1e6, cellheight=1e6, silent=True)
+
+
+def test_a_callback_reorders():
+    def mirror(tree, table):
+        tree.order = tree.order[::-1]
+        return tree
+
+    plain, mirrored = r.pheatmap(SMALL), r.pheatmap(SMALL, clustering_callback=mirror)
+    assert mirrored.cell_colors.equals(plain.cell_colors.iloc[::-1, ::-1])
+
+
+def test_the_result_pickles():
+    heat = r.pheatmap(SMALL, cluster_cols=False, silent=True)
+    again = pickle.loads(pickle.dumps(heat))
+    again.figure.savefig(io.BytesIO())
+    assert again.tree_col is None
+    r.assert_same(again.tree_row, heat.tree_row)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"mat": SMALL.assign(flat=1), "scale": "column"}, "column 'flat'"),
+        ({"annotation_row": pd.DataFrame({"a": range(12)})}, "matched by name"),
+        ({"annotation_row": pd.Series([1, 2], ["Alaska"] * 2)}, "several rows named 'Alaska'"),
+        ({"annotation_col": {"Rape": "a"}, "annotation_colors": {"annotation": {}}}, "level 'a'"),
+        ({"display_numbers": True, "number_format": "none"}, "number_format"),
+        ({"display_numbers": True, "number_format": "%d"}, "whole numbers"),
+        ({"display_numbers": SMALL[::-1]}, "different orders"),
+        ({"color": ["red", "rouge"]}, "'rouge'"),
+        ({"cellwidth": -1}, "cellwidth"),
+        ({"filename": "map"}, "must end in"),
+    ],
+)
+def test_errors_name_their_cause(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        r.pheatmap(**{"mat": SMALL, **arguments})
+    assert not pyplot.get_fignums()
+
+
+@pytest.mark.parametrize("arguments", [{"gaps_row": 2}, {"cluster_cols": False, "cutree_cols": 2}])
+def test_an_argument_without_effect_warns(arguments):
+    with pytest.warns(r.ExtraWarning, match="no effect"):
+        r.pheatmap(SMALL, **arguments)
