@@ -1,0 +1,66 @@
+"""MkDocs' hooks: the manual's first page from the README, and its reference from the docstrings."""
+
+import inspect
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import griffe
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files
+
+import rport
+
+ROOT = Path(__file__).parents[1]
+# Any other subpackage has the name of its R package, which is then the page's title.
+TITLES = {
+    "_core": "Options, attributes and errors",
+    "check": "Comparing with R",
+    "datasets": "Data sets",
+    "generics": "Generic functions",
+    "io": "Files and rpy2",
+    "sklearn": "scikit-learn estimators",
+}
+
+
+def reference_pages() -> dict[str, list[str]]:
+    """The full paths of the public functions and classes, by subpackage."""
+    pages = defaultdict(list)
+    for name in sorted(dir(rport), key=lambda name: (name[0].isupper(), name.lower())):
+        value = getattr(rport, name)
+        members = [getattr(value, x) for x in value.__all__] if inspect.ismodule(value) else [value]
+        for member in members:
+            if callable(member):
+                package = member.__module__.split(".")[1]
+                pages[package].append(f"{member.__module__}.{member.__name__}")
+    return dict(sorted(pages.items(), key=lambda page: (page[0] in TITLES, page[0])))
+
+
+def page_name(package: str) -> str:
+    return f"reference/{package.strip('_')}.md"
+
+
+def on_config(config: MkDocsConfig) -> None:
+    assert config.nav is not None
+    config.nav.append({"Reference": [page_name(package) for package in reference_pages()]})
+
+
+def on_files(files: Files, config: MkDocsConfig) -> None:
+    readme = (ROOT / "README.md").read_text("utf-8")
+    readme = re.sub(r'(\]\(|src=")docs/', r"\1", readme)
+    readme = re.sub(r"\[([^]]+)\]\((LICENSE|fixtures/[^)]*)\)", r"\1", readme)
+    files.append(File.generated(config, "index.md", content=readme))
+    changelog = (ROOT / "CHANGELOG.md").read_text("utf-8").replace("](docs/", "](")
+    files.append(File.generated(config, "CHANGELOG.md", content=changelog))
+    for package, paths in reference_pages().items():
+        blocks = [f"# {TITLES.get(package, package)}", *(f"::: {path}" for path in paths)]
+        files.append(File.generated(config, page_name(package), content="\n\n".join(blocks)))
+
+
+class DocstringsAsInHelp(griffe.Extension):
+    """Show the text that `help` shows, since some docstrings are completed on import."""
+
+    def on_instance(self, *, obj: griffe.Object, **_: Any) -> None:
+        if obj.docstring and obj.parent and obj.parent.is_module and obj.name in dir(rport):
+            obj.docstring.value = inspect.getdoc(griffe.dynamic_import(obj.path)) or ""
