@@ -15,7 +15,7 @@ from rport._core.registry import r_function
 from rport._core.types import Floats
 
 
-@r_function("stats", takes=("prcomp",), general=True, lapack=True)
+@r_function("stats", general=True)
 @generic
 def predict(object: Any, newdata: Any = None) -> Any:
     """The scores of new observations, in the units of the data that were given to `prcomp`.
@@ -27,7 +27,7 @@ def predict(object: Any, newdata: Any = None) -> Any:
     raise TypeError(f"`object` must be a result of prcomp, not a {type(object).__name__}")
 
 
-@r_function("stats", takes=("kmeans",), general=True)
+@r_function("stats", general=True)
 @generic
 def fitted(object: Any, method: str = "centers") -> Any:
     """Return each observation's centre, or with ``method="classes"`` its cluster.

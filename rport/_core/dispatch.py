@@ -40,4 +40,6 @@ def generic(default: Callable[P, R]) -> Generic[P, R]:
         return methods.dispatch(type(x)) is not default
 
     vars(call).update(register=methods.register, has_method=has_method)
+    # The registry reads these two, to record and judge each class's method.
+    vars(call).update(methods=methods.registry, dispatch=methods.dispatch)
     return cast(Generic[P, R], call)

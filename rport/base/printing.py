@@ -9,35 +9,14 @@ import pandas as pd
 from rport import _format
 from rport._core.arguments import as_bool, as_int
 from rport._core.inputs import names_of
-from rport._core.registry import r_function
+from rport._core.registry import RESULTS, r_function
 from rport._format.values import frame_as_matrix, is_list, is_numeric, is_opaque, plain
 
+_WITHOUT_CLASS = ("vector", "matrix", "list")
+_BASE_CLASSES = ("factor", "ordered", "data.frame", "table", "summaryDefault")
 
-@r_function(
-    "base",
-    takes=(
-        "vector",
-        "matrix",
-        "factor",
-        "ordered",
-        "data.frame",
-        "list",
-        "table",
-        "summaryDefault",
-        "dist",
-        "hclust",
-        "kmeans",
-        "prcomp",
-        "silhouette",
-        "pam",
-        "clusGap",
-        "summary.prcomp",
-        "summary.silhouette",
-        "summary.pam",
-    ),
-    general=True,
-    prints=True,
-)
+
+@r_function("base", takes=(*_WITHOUT_CLASS, *_BASE_CLASSES, RESULTS), general=True, prints=True)
 def print(
     x: Any,
     digits: int | None = None,

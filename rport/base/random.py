@@ -14,12 +14,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rport._core import allow
 from rport._core.arguments import as_bool, as_float, as_int, choice
 from rport._core.errors import DataWarning, ExtraWarning, warn
 from rport._core.inputs import as_pandas, names_of, read_vector, require_same_order, row_order
 from rport._core.memory import require_memory
 from rport._core.pickling import PublicClass
-from rport._core.registry import PLAIN_DATA, r_function
+from rport._core.registry import PLAIN_DATA, RArgument, r_function
 from rport._core.types import Floats
 from rport._kernels import twister
 from rport._runtime.threads import spans
@@ -97,7 +98,7 @@ def runif(n: Any, min: Any = 0, max: Any = 1, *, rng: "RNG | None" = None) -> Fl
         return _variates(twister.fill_uniform, count, low, high - low, valid, valid, rng)
 
 
-@r_function("stats", general=True, draws=True, library=True)
+@r_function("stats", general=True, draws=True, allows=[allow.powers()])
 def rnorm(n: Any, mean: Any = 0, sd: Any = 1, *, rng: "RNG | None" = None) -> Floats:
     """Draw `n` normal numbers. `mean` and `sd` are recycled.
 
@@ -114,8 +115,18 @@ def rnorm(n: Any, mean: Any = 0, sd: Any = 1, *, rng: "RNG | None" = None) -> Fl
         return _variates(twister.fill_normal, count, centre, spread, valid, drawn, rng)
 
 
+def _from_sample_int(arguments: list[RArgument]) -> list[RArgument]:
+    """R's ``sample.int(0)`` draws from nothing, whereas ``sample(0)`` draws from the number 0."""
+    count = arguments[0].value if arguments else None
+    if not (isinstance(count, (int, float)) and count < 1):
+        return arguments
+    if count < 0:
+        raise NotImplementedError("`sample` has no counterpart of a negative `n`")
+    return [RArgument("", np.empty(0, np.int64)), *arguments[1:]]
+
+
 @r_function("base", takes=(*PLAIN_DATA, "list"), general=True, draws=True)
-@r_function("base", "sample.int", general=True, draws=True)
+@r_function("base", "sample.int", general=True, draws=True, adapt=_from_sample_int)
 def sample(
     x: Any,
     size: float | None = None,

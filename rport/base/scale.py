@@ -30,6 +30,7 @@ _PIECE = 2**19  # Values that are worth a thread's start.
     "base",
     takes=(*TABLES, "dist", "table", "xtabs", "ts", "mts", "grouped_df", "other"),
     general=True,
+    copies=("class",),
 )
 def scale(x: Any, center: Any = True, scale: Any = True) -> pd.DataFrame:
     """Centre each column and divide it by its standard deviation (with n - 1).

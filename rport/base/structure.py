@@ -3,30 +3,14 @@
 import sys
 from typing import Any
 
-from rport._core.registry import PLAIN_DATA, r_function
+from rport._core.registry import PLAIN_DATA, RESULTS, r_function
 from rport._format.structure import str_text
 
 __all__ = ["str", "str_text"]
 
 
 @r_function(
-    "utils",
-    takes=(
-        *PLAIN_DATA,
-        "list",
-        "dist",
-        "hclust",
-        "kmeans",
-        "prcomp",
-        "silhouette",
-        "pam",
-        "clusGap",
-        "summary.prcomp",
-        "summary.silhouette",
-        "summary.pam",
-    ),
-    general=True,
-    prints=True,
+    "utils", takes=(*PLAIN_DATA, "list", RESULTS), general=True, prints=True, shows_parts=True
 )
 def str(
     object: Any,

@@ -12,7 +12,7 @@ from rport._core.call import call_text
 from rport._core.errors import R_FAILS, WHOLE_RESULT, depart, warn
 from rport._core.inputs import as_pandas, require_same_order, row_order
 from rport._core.memory import require_copies, require_memory
-from rport._core.registry import TABLES, r_function
+from rport._core.registry import TABLES, RArgument, r_function
 from rport._core.types import Floats, Ints
 from rport._format.shown import Shown
 from rport.base.collation import english_order
@@ -21,7 +21,31 @@ _ONLY_NA = (np.nan,)
 _PARAMETERS = ("..1", "..2", "exclude", "useNA", "dnn", "deparse.level")
 
 
-@r_function("base", takes=TABLES, general=True)
+def _titled_by_r(arguments: list[RArgument]) -> list[RArgument]:
+    """The margins are titled with the code of the call, which in a replay is R's."""
+    options = {"exclude", "useNA", "dnn", "deparse_level"}
+    given = {argument.name: argument.value for argument in arguments}
+    vectors = [argument for argument in arguments if argument.name not in options]
+    if "dnn" in given or any(isinstance(vector.value, (dict, list)) for vector in vectors):
+        return arguments
+    if any(isinstance(x, pd.DataFrame) and not _format.is_matrix(x) for _, x, _ in vectors):
+        return arguments
+    level = given.get("deparse_level", 1)
+
+    def title(vector: RArgument) -> str:
+        is_name = re.fullmatch(r"`[^`]+`|(?:[^\W\d_]|\.(?!\d))[\w.]*", vector.code)
+        is_constant = vector.code in ("TRUE", "FALSE", "NA", "NULL", "NaN", "Inf")
+        is_shown = level == 2 or (level == 1 and is_name and not is_constant)
+        return vector.name or (vector.code.strip("`") if is_shown else "")
+
+    return [
+        *(vector._replace(name="") for vector in vectors),
+        *(argument for argument in arguments if argument.name in options),
+        RArgument("dnn", [title(vector) for vector in vectors]),
+    ]
+
+
+@r_function("base", takes=TABLES, general=True, eager=True, sorts_text=True, adapt=_titled_by_r)
 def table(
     *vectors: Any,
     exclude: Any = _ONLY_NA,

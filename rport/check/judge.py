@@ -20,7 +20,7 @@ from rport._core.errors import (
     departures,
 )
 from rport._core.inputs import names_of
-from rport._core.registry import RFunction, r_functions
+from rport._core.registry import RFunction, find_function
 from rport._format import value_text
 from rport.base.random import resolve
 from rport.check.carried_attributes import argument_parts, dropped_attributes, without_attributes
@@ -138,7 +138,7 @@ def _explained(
     for reason, components in outcome.departures:
         if call.error is not None or components != (R_FAILS,):
             return Comparison(Verdict.REFUSED, found.difference, reason)
-    if r_functions()[call.function].prints and (extra := dropped_attributes(call)):
+    if find_function(call.function).prints and (extra := dropped_attributes(call)):
         return not_covered(f"R shows the attribute `{min(extra)}`, which pandas has no place for")
     if call.function == "str" and any(
         each.kind in ("function", "other") for each in argument_parts(call)
@@ -155,13 +155,16 @@ def _explained(
 def _answers(
     call: RecordedCall, python: PythonCall, outcome: Outcome, about: dict[str, str]
 ) -> Comparison:
-    function = r_functions()[call.function]
+    function = find_function(call.function)
     if call.value is None:
         found = compare_text(outcome.output, call.printed or "")
     else:
         tolerance = Tolerance(
-            library=function.library or _is_minkowski(python),
-            lapack=function.lapack,
+            library=any(a.cause == "powers" for a in function.allows) or _is_minkowski(python),
+            lapack=any(
+                a.cause != "powers"
+                for a in function.allowances(python.args[0] if python.args else None)
+            ),
             platform=not about.get("platform", "x86_64").startswith(("x86_64", "i386", "i686")),
             inherited=False,  # The call has R's own arguments.
         )

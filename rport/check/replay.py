@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import rport
-from rport._core.registry import r_functions
+from rport._core.registry import find_function
 from rport.base.random import resolve
 from rport.check.judge import judge, run
 from rport.check.recording import RecordedCall, Recording
@@ -32,7 +32,7 @@ def replay(recording: Recording) -> Iterator[Replayed]:
 
 
 def replay_call(call: RecordedCall, about: dict[str, str]) -> Replayed:
-    function = r_functions().get(call.function)
+    function = find_function(call.function)
     if function is None or call.skipped:
         return Replayed(call, not_covered(call.skipped or f"rport has no `{call.function}`"))
     python = None

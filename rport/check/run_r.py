@@ -134,7 +134,7 @@ def _write_settings(folder: Path) -> None:
     for each in r_functions().values():
         traits = [trait for trait in ("general", "draws", "prints") if getattr(each, trait)]
         rows.append(
-            f"package: {each.package}\nname: {each.name}\ntakes: {' '.join(each.takes)}\n"
+            f"package: {each.package}\nname: {each.name}\ntakes: {' '.join(each.recorded_classes)}\n"
             f"keeps: {' '.join(each.keeps)}\ntraits: {' '.join(traits)}\n"
         )
     (folder / "functions").write_text("\n".join(rows))

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 import rport
-from rport._core.registry import RFunction, r_functions
+from rport._core.registry import RFunction, find_function
 from rport._format.values import symbol
 from rport.check.recording import Argument, RecordedCall
 from rport.io.decode import UnsupportedError, decode
@@ -223,11 +223,11 @@ def _python(code: Code) -> str:
         case Call(Symbol("^"), [(_, Symbol() as base), (_, RValue() as power)]):
             return f"{_python(base)}**{_python(power)}"
         case Call(Symbol(name) | Call(Symbol("::"), [_, (_, Symbol(name))]), arguments) if (
-            name in r_functions()
+            find_function(name)
         ):
             parts = [
                 (f"{_identifier(label.rstrip('.'))}=" if label else "") + _python(each)
                 for label, each in sorted(arguments, key=lambda pair: bool(pair[0]))
             ]
-            return f"r.{r_functions()[name].python_name}({', '.join(parts)})"
+            return f"r.{find_function(name).python_name}({', '.join(parts)})"
     raise UnsupportedError

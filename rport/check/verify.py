@@ -8,7 +8,7 @@ from typing import Any
 
 import rport
 from rport._core.options import settings
-from rport._core.registry import RFunction, r_functions
+from rport._core.registry import RFunction, find_function, r_functions
 from rport.base.random import resolve
 from rport.check.judge import judge, run
 from rport.check.recording import Recording, read_recording
@@ -68,7 +68,7 @@ def _call_in_r(listed: RFunction, python: PythonCall, state: Any, *, accepted: b
     given = [("", each) for each in python.args]
     given += [pair for pair in python.kwargs.items() if pair[0] not in ("rng", "ax", "filename")]
     values = [_argument(each, is_formula=accepted and listed.name == "prcomp") for _, each in given]
-    packages = {r_functions()[each.data[0]].package for each in values if each.kind == "function"}
+    packages = {find_function(each.data[0]).package for each in values if each.kind == "function"}
     options = {name: getattr(settings, name.replace(".", "_")) for name in OPTIONS}
     job = {
         "fun": strings([listed.name]),

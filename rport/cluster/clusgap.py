@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from rport._core import allow
 from rport._core.arguments import as_float, as_int, choice
 from rport._core.call import call_text
 from rport._core.errors import RefusedError
@@ -41,7 +42,7 @@ _RULES = ("firstSEmax", "Tibs2001SEmax", "globalSEmax", "firstmax", "globalmax")
 _WORTH_A_JOB = 0.002  # Seconds in kernels. Smaller references would only contend for the GIL.
 
 
-@r_function("cluster", draws=True, lapack=True)
+@r_function("cluster", draws=True)
 def clusGap(
     x: Any,
     FUNcluster: Callable[..., Any],
@@ -97,7 +98,7 @@ def clusGap(
     return ClusGap(Tab=tab, call=call, spaceH0=space, n=n, B=count, FUNcluster=FUNcluster)
 
 
-@r_function("cluster")
+@r_function("cluster", copies=("names",))
 def maxSE(f: Any, SE_f: Any, method: str = "firstSEmax", SE_factor: float = 1) -> int:
     """Return the place, from 1, of a maximum of `f`, allowing for its standard errors.
 
@@ -138,6 +139,11 @@ class ClusGap(Result):
     """The result of `clusGap`. `Tab` has a row for each k, from 1 to `K_max`."""
 
     r_class = ("clusGap",)
+    # The reference sets are turned by a singular value decomposition.
+    r_allows = (
+        allow.sums("Tab$logW", at_least=1),
+        allow.lapack("Tab$E.logW", "Tab$gap", "Tab$SE.sim", at_least=1),
+    )
 
     Tab: pd.DataFrame
     call: str

@@ -42,7 +42,7 @@ _CLUSINFO = pd.Index(["size", "max_diss", "av_diss", "diameter", "separation"])
 _ISOLATION = pd.CategoricalDtype(["no", "L", "L*"])
 
 
-@r_function("cluster", draws=True)
+@r_function("cluster", draws=True, passable=True)
 def pam(
     x: Any,
     k: int,

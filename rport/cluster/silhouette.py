@@ -32,7 +32,7 @@ COLUMNS = ("cluster", "neighbor", "sil_width")
 _BLOCK = 1024  # Observations whose sums stay in the cache together.
 
 
-@r_function("cluster")
+@r_function("cluster", own=("data",))
 def silhouette(
     x: Any,
     dist: Any = None,

@@ -16,7 +16,7 @@ from rport.stats.distances import Dist, read_dist
 from rport.stats.tree import HClust, leaves_and_gaps, read_tree
 
 
-@r_function("dendextend")
+@r_function("dendextend", trees=True)
 def cor_cophenetic(dend1: HClust, dend2: Any, method_coef: str = "pearson") -> float:
     """The correlation of a tree's cophenetic distances with another tree's, or with a `Dist`.
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from rport._core import allow
 from rport._core.arguments import as_float, choice
 from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
 from rport._core.inputs import frozen, read_labels, require_same_order
@@ -15,7 +16,7 @@ from rport.dendextend.cor_cophenetic import match_labels
 from rport.stats.tree import HClust, leaves_and_gaps, read_tree
 
 
-@r_function("dendextend", library=True)
+@r_function("dendextend", trees=True, allows=[allow.powers()])
 def entanglement(
     dend1: HClust, dend2: HClust, L: float = 1.5, leaves_matching_method: str = "labels"
 ) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
+from rport._core import allow
 from rport._core.arguments import as_bool, as_int
 from rport._core.errors import R_FAILS, ExtraWarning, RefusedError, depart, warn
 from rport._core.inputs import as_pandas, read_matrix, require_finite, row_order
@@ -20,8 +21,14 @@ from rport.graphics.style import positive, several
 from rport.stats.distances import Dist
 from rport.stats.prcomp import prcomp
 
+# The plot has `coord` only where it finds principal components of its own.
+_COMPONENTS = (
+    allow.mirrored("data$x", "data$y", when={"data$coord": None}),
+    allow.lapack("data$x", "data$y", "data$coord", when={"data$coord": None}),
+)
 
-@r_function("factoextra", keeps=("data",), lapack=True)
+
+@r_function("factoextra", keeps=("data",), allows=_COMPONENTS)
 def fviz_cluster(
     object: Any,
     data: Any = None,

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
+from rport._core import allow
 from rport._core.arguments import as_bool, as_int, choice
 from rport._core.errors import ExtraWarning, warn
 from rport._core.inputs import as_pandas, read_matrix, require_same_order, row_order
@@ -26,9 +27,12 @@ from rport.stats.distances import Dist, as_dist, read_dist
 
 _TITLE = "Optimal number of clusters"
 _MOST_STORED = 4000  # Rows whose distances are kept for all k. Past that, memory stays linear.
+_GAP = allow.lapack(
+    "data$logW", "data$E.logW", "data$gap", "data$SE.sim", "data$ymin", "data$ymax", at_least=1
+)
 
 
-@r_function("factoextra", draws=True, keeps=("data",), lapack=True)
+@r_function("factoextra", draws=True, keeps=("data",), allows=[allow.sums("data$y"), _GAP])
 def fviz_nbclust(
     x: Any,
     FUNcluster: Callable[..., Any] | None = None,

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
+from rport._core import allow
 from rport._core.arguments import as_bool, as_float, as_int
 from rport._core.arguments import choice as one_of
 from rport._core.errors import ExtraWarning, RefusedError, warn
@@ -32,8 +33,8 @@ _PAPER = {"plot_background": p9.element_rect(fill="white", color="white")}
 _ELEMENTS = ("all", "none", "ind", "var", "ind.sup", "quali", "quanti.sup")
 
 
-@r_function("factoextra", draws=True, keeps=("data",), lapack=True)
-@r_function("factoextra", "fviz_screeplot", draws=True, keeps=("data",), lapack=True)
+@r_function("factoextra", draws=True, keeps=("data",), allows=[allow.sums()])
+@r_function("factoextra", "fviz_screeplot", draws=True, keeps=("data",), allows=[allow.sums()])
 def fviz_eig(
     X: PRComp,
     choice: str = "variance",
@@ -109,7 +110,7 @@ def fviz_eig(
     return finish(plot, parts, style, titles, p9.theme_minimal(), tweaks=_PAPER)
 
 
-@r_function("factoextra", keeps=("data",), lapack=True)
+@r_function("factoextra", keeps=("data",), allows=[allow.sums()])
 def fviz_pca_biplot(
     X: PRComp,
     axes: Any = (1, 2),

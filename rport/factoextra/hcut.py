@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 import rport
+from rport._core import allow
 from rport._core.arguments import as_bool, as_float, choice
 from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, RefusedError, depart, warn
 from rport._core.inputs import read_matrix, require_finite
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from rport.cluster.clusgap import ClusGap
 
 
-@r_function("factoextra")
+@r_function("factoextra", passable=True)
 def hcut(
     x: Any,
     k: int = 2,
@@ -67,6 +68,10 @@ class HCut(HClust):
     """A tree with its cut: the result of `hcut`, and of `eclust` with "hclust"."""
 
     r_class: ClassVar[tuple[str, ...]] = ("hclust", "hcut")
+    r_allows: ClassVar = (  # type: ignore[assignment]
+        *HClust.r_allows,
+        allow.powers("silinfo", at_least=1, when={"dist.method": "minkowski"}),
+    )
 
     cluster: pd.Series = component(kw_only=True)
     nbclust: int = component(kw_only=True)

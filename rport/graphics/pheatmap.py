@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
+from rport._core import allow
 from rport._core.arguments import as_bool, as_float, as_int, choice
 from rport._core.errors import R_FAILS, ExtraWarning, RefusedError, depart, warn
 from rport._core.inputs import (
@@ -45,7 +46,9 @@ _MOST_LEVELS = 200
 _FILE_DPI = 300
 
 
-@r_function("pheatmap", draws=True, keeps=("tree_row", "tree_col", "kmeans"))
+@r_function(
+    "pheatmap", draws=True, keeps=("tree_row", "tree_col", "kmeans"), fixed={"silent": True}
+)
 def pheatmap(
     mat: Any,
     color: Any = None,
@@ -193,6 +196,7 @@ class Pheatmap(Result):
     """
 
     r_class: ClassVar[tuple[str, ...]] = ("pheatmap",)
+    r_allows = (allow.absent("tree_row", "tree_col", "kmeans", "gtable"),)
 
     tree_row: HClust | None = component("tree_row")
     tree_col: HClust | None = component("tree_col")

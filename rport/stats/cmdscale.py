@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rport._core import allow
 from rport._core.arguments import as_bool, as_int
 from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
 from rport._core.inputs import (
@@ -25,8 +26,12 @@ from rport._runtime.threads import for_each, spans
 from rport.stats._eigen import is_positive_definite, leading_eigenpairs
 from rport.stats.distances import Dist, not_finite, read_dist
 
+_AXES = allow.Axes(
+    values="eig", kind="eigen", points="points", ask={"eig": True, "list": True}, after="ac"
+)
 
-@r_function("stats", lapack=True)
+
+@r_function("stats", allows=[_AXES])
 def cmdscale(
     d: Any,
     k: int = 2,
@@ -90,6 +95,8 @@ def cmdscale(
 @result
 class CMDScale(Result):
     """R's list from `cmdscale`. `eig` and `x` are None unless they were asked for."""
+
+    r_allows = (_AXES, allow.lapack("x", "ac", "GOF", among="all"))
 
     points: pd.DataFrame
     eig: Floats | None

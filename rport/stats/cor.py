@@ -19,7 +19,7 @@ from rport._core.inputs import (
     row_order,
 )
 from rport._core.memory import require_copies, require_memory
-from rport._core.registry import TABLES, r_function
+from rport._core.registry import R_WARNS_BY_CHANCE, TABLES, r_function
 from rport._core.types import Floats
 from rport._kernels import covariance as kernels
 from rport._runtime.threads import for_each, interruptible, spans
@@ -133,6 +133,8 @@ def _relate(x: Any, y: Any, use: str, method: str, correlate: bool) -> Any:
         count = sum(each.values.size for each in inputs.values())
         require_copies(count, "` and `".join(inputs), 1 if method == "pearson" else 4)
 
+    if method == "kendall" and use == "everything" and y is None and np.isnan(first.values).any():
+        depart("R warns of a zero deviation on some runs only", R_WARNS_BY_CHANCE)
     variables = _observations_in_use(inputs, use, method)
     if correlate and method == "pearson":
         variables = [_rescaled(each)[0] for each in variables]

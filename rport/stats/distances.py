@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
+from rport._core import allow
 from rport._core.arguments import as_bool, as_int
 from rport._core.call import call_text
 from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
@@ -83,6 +84,7 @@ class Dist(NDArrayOperatorsMixin, Result):
     """
 
     r_class: ClassVar = ("dist",)
+    r_allows: ClassVar = (allow.powers(when={"method": "minkowski"}),)
     __pandas_priority__: ClassVar = 5000
 
     values: Floats

@@ -25,7 +25,7 @@ _SHARE_FROM = 3000  # With fewer slots, a merge is too short to share between th
 _COMPACT_FROM = 1000  # Fewer slots than this fit the cache as they are.
 
 
-@r_function("stats")
+@r_function("stats", own=("data",))
 def hclust(
     d: Dist | None = None,
     method: str = "complete",

@@ -27,7 +27,7 @@ from rport.generics import Partition, as_partition, fitted
 from rport.stats.kmeans_search import Search, first_rows
 
 
-@r_function("stats", draws=True)
+@r_function("stats", draws=True, passable=True)
 def kmeans(
     x: Any,
     centers: Any,

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from rport._core import allow
 from rport._core.arguments import as_bool, as_float, as_int
 from rport._core.attributes import SCALING, named_scaling, scaling_of
 from rport._core.call import call_text
@@ -22,7 +23,7 @@ from rport._core.inputs import (
     series,
 )
 from rport._core.memory import require_memory
-from rport._core.registry import r_function
+from rport._core.registry import r_function, r_method
 from rport._core.result import Result, component, result
 from rport._core.types import Floats
 from rport._kernels.extended import long_sum
@@ -35,7 +36,7 @@ from rport.stats._formula import formula_text, model_frame
 _FORMULA_PARAMETERS = ("formula", "data", "subset", "na.action")
 
 
-@r_function("stats", lapack=True)
+@r_function("stats", formula=True)
 def prcomp(
     x: Any = None,
     retx: Any = True,
@@ -89,6 +90,9 @@ class PRComp(Result):
     """The result of `prcomp`. `center` and `scale` are False where that step was not taken."""
 
     r_class: ClassVar[tuple[str, ...]] = ("prcomp",)
+    r_allows: ClassVar[tuple[allow.Allowance, ...]] = (
+        allow.Axes(values="sdev", vectors=("rotation",), scores=("x",)),
+    )
 
     sdev: Floats
     rotation: pd.DataFrame
@@ -133,6 +137,7 @@ class PRCompSummary(PRComp):
     """The result of ``summary(prcomp(...))``: the fit's components and `importance`."""
 
     r_class: ClassVar[tuple[str, ...]] = ("summary.prcomp",)
+    r_allows = (*PRComp.r_allows, allow.lapack("importance", among="all"))
 
     importance: pd.DataFrame = field(kw_only=True)
 
@@ -147,6 +152,7 @@ class PRCompSummary(PRComp):
 
 
 @predict.register(PRComp)
+@r_method(allows=[allow.sums(among="all")])
 def _predict(object: PRComp, newdata: Any = None) -> pd.DataFrame:
     if newdata is None:
         if object.x is None:

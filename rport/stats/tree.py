@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from rport._core import allow
 from rport._core.dispatch import generic
 from rport._core.inputs import frozen, read_labels, read_matrix, read_vector
 from rport._core.result import Result, result
@@ -21,6 +22,7 @@ class HClust(Result):
     """
 
     r_class: ClassVar[tuple[str, ...]] = ("hclust",)
+    r_allows: ClassVar = (allow.powers("height", when={"dist.method": "minkowski"}),)
 
     merge: Ints
     height: Floats
