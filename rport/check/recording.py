@@ -1,9 +1,10 @@
-"""A recording: the calls that an R script made. docs/checking.md describes the format."""
+"""A recording: what an R script did. docs/recordings.md describes the format."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rport.io.limits import MAX_CALLS
 from rport.io.stream_parser import UnreadableError
@@ -11,11 +12,23 @@ from rport.io.unserialize import open_decompressed, read_file
 from rport.io.values import NA_INTEGER, RValue
 
 FORMAT = "rport recording"
-VERSION = 1
+VERSION = 2
 
 
 class NotRecordingError(UnreadableError):
     """A sound RDS file that holds something else."""
+
+
+class Place(NamedTuple):
+    """Where something stands in a script."""
+
+    file: str = ""
+    """Empty for the main script. Otherwise a path from the folder where the script started."""
+    line: int | None = None
+
+    def __str__(self) -> str:
+        line = str(self.line or "?")
+        return f"{self.file}:{line}" if self.file else line
 
 
 @dataclass
@@ -43,15 +56,85 @@ class RecordedCall:
     options: RValue | None = None
     skipped: str | None = None
     """Why the recorder could not store the call."""
+    package: str | None = None
+    """The function's package. Version 1 does not say."""
+    file: str = ""
+    within: str | None = None
+    """The ``package::function`` that made the call, if the script's own code did not."""
+    unseeded: bool = False
+    """It drew random numbers, and no seed had been set."""
+
+    @property
+    def place(self) -> Place:
+        return Place(self.file, self.line)
+
+
+class EventKind(StrEnum):
+    SEED = "seed"
+    """``set.seed``, ``RNGversion`` or ``RNGkind``. The detail is the call with its values."""
+    DRAW = "draw"
+    """Something that is not recorded moved the generator before a recorded call drew from it."""
+    UNRECORDED = "unrecorded"
+    """A function of rport's field ran, and is not recorded. The detail may name one it called."""
+    ELSEWHERE = "elsewhere"
+    """Work was handed to another R process."""
+    VIEWER = "viewer"
+    """A call that needs a screen, such as ``View``, was passed over."""
+
+
+@dataclass
+class Event:
+    """Something that the script did between its recorded calls."""
+
+    kind: EventKind
+    function: str
+    """As ``package::name``, or "" if only the statement is known."""
+    text: str
+    place: Place
+    position: int
+    """How many of the recording's calls came before it."""
+    detail: str = ""
+
+
+@dataclass
+class Variable:
+    """A top-level variable, as it was when the script ended."""
+
+    name: str
+    value: RValue | None
+    skipped: str | None
+    """Why there is no value."""
+    place: Place
+    """The last statement outside a function that assigns to it, or to a part of it."""
+
+
+@dataclass
+class FileHash:
+    path: str
+    role: str
+    """Either "script" or "data"."""
+    sha256: str | None
+    """None if the file was changed or removed after the script had read it."""
 
 
 @dataclass
 class Recording:
     about: dict[str, str]
-    """The script's name, and the versions of R, its packages and LAPACK."""
+    """The script's name, the platform, and the versions of R, its packages and LAPACK."""
     failure: str
     """Why the script stopped, or ""."""
     calls: list[RecordedCall]
+    events: list[Event] = field(default_factory=list)
+    variables: list[Variable] | None = None
+    """None if they were not asked for, or if R crashed."""
+    files: list[FileHash] = field(default_factory=list)
+    failure_place: Place | None = None
+    version: int = VERSION
+
+    @property
+    def own_calls(self) -> list[RecordedCall]:
+        """The calls that the script's own code made."""
+        return [call for call in self.calls if call.within is None]
 
 
 def is_recording(path: Path) -> bool:
@@ -71,60 +154,112 @@ def read_recording(path: Path) -> Recording:
         )
     try:
         (version,) = parts["version"].data
-        if version == VERSION:
-            return _version_1(parts)
+        if version in range(1, VERSION + 1):
+            return _recording(parts, int(version))
     except (LookupError, TypeError, ValueError) as error:
         problem = f"it has no {error}" if isinstance(error, KeyError) else error
         raise UnreadableError(f"{path} is a damaged recording: {problem}") from None
     raise UnreadableError(
-        f"{path} has format version {version}, and this rport reads only {VERSION}: upgrade rport"
+        f"{path} has format version {version}, and this rport reads up to {VERSION}: upgrade rport"
     )
 
 
-def _version_1(parts: dict[str, RValue]) -> Recording:
-    values = _of_kind(parts["values"], "list")
-    columns = parts["calls"].components()
-    count = len(columns["fun"])
-    if count > MAX_CALLS:
-        raise ValueError(f"it has more than {MAX_CALLS:,} calls")
+class _Table:
+    """Columns of one length, some of which refer to the recording's values by number."""
 
-    def column(name: str, kind: str) -> list[Any]:
-        found = _of_kind(columns[name], kind)
-        if len(found) != count:
-            raise ValueError(f"it has {count} calls but {len(found)} of `{name}`")
+    def __init__(self, parts: dict[str, RValue], name: str, first_column: str) -> None:
+        self.name = name
+        self.values = _of_kind(parts["values"], "list")
+        self.columns = parts[name].components()
+        self.length = len(self.columns[first_column])
+        if self.length > MAX_CALLS:
+            raise ValueError(f"it has more than {MAX_CALLS:,} {name}")
+
+    def column(self, name: str, kind: str = "character") -> list[Any]:
+        found = _of_kind(self.columns[name], kind)
+        if len(found) != self.length:
+            raise ValueError(f"it has {self.length} {self.name} but {len(found)} of `{name}`")
         return found
 
-    def stored(number: int) -> RValue:
-        if not 1 <= number <= len(values):
-            raise ValueError(f"a call refers to value {number} of {len(values)}")
-        return values[number - 1]
+    def texts(self, name: str) -> list[str]:
+        return [text or "" for text in self.column(name)]
 
+    def numbers(self, name: str) -> list[int | None]:
+        return [None if number == NA_INTEGER else number for number in self.column(name, "integer")]
+
+    def places(self) -> list[Place]:
+        return list(map(Place, self.texts("file"), self.numbers("line")))
+
+    def stored(self, name: str) -> list[RValue | None]:
+        return [None if number is None else self.value(number) for number in self.numbers(name)]
+
+    def value(self, number: int) -> RValue:
+        if not 1 <= number <= len(self.values):
+            raise ValueError(f"it refers to value {number} of {len(self.values)}")
+        return self.values[number - 1]
+
+
+def _recording(parts: dict[str, RValue], version: int) -> Recording:
+    about = zip(parts["about"].names or (), _of_kind(parts["about"], "character"), strict=True)
+    (failure,) = _of_kind(parts["failure"], "character")
+    recording = Recording(
+        about={str(name): str(text) for name, text in about},
+        failure=failure or "",
+        calls=_calls(_Table(parts, "calls", "fun"), version),
+        version=version,
+    )
+    if version >= 2:
+        recording.events = _events(_Table(parts, "events", "kind"))
+        if parts["variables"]:
+            recording.variables = _variables(_Table(parts, "variables", "name"))
+        files = _Table(parts, "files", "path")
+        recording.files = list(
+            map(FileHash, files.texts("path"), files.texts("role"), files.column("sha256"))
+        )
+        recording.failure_place = next(iter(_Table(parts, "stopped", "line").places()), None)
+    return recording
+
+
+def _calls(table: _Table, version: int) -> list[RecordedCall]:
     def arguments(numbers: RValue, written: RValue) -> list[Argument]:
         names, texts = numbers.names or [], _of_kind(written, "character")
         given = zip(names, texts, _of_kind(numbers, "integer"), strict=bool(numbers))
-        return [Argument(name or "", str(text), stored(number)) for name, text, number in given]
+        return [Argument(name or "", str(text), table.value(at)) for name, text, at in given]
 
     fields: dict[str, list[Any]] = {
-        "function": [str(name) for name in column("fun", "character")],
-        "text": [str(text) for text in column("text", "character")],
-        "arguments": list(map(arguments, column("arguments", "list"), column("written", "list"))),
-        "warnings": [_of_kind(each, "character") for each in column("warnings", "list")],
-        "line": [None if line == NA_INTEGER else line for line in column("line", "integer")],
+        "function": table.texts("fun"),
+        "text": table.texts("text"),
+        "arguments": list(
+            map(arguments, table.column("arguments", "list"), table.column("written", "list"))
+        ),
+        "warnings": [_of_kind(texts, "character") for texts in table.column("warnings", "list")],
+        "line": table.numbers("line"),
     }
-    for name in ("printed", "error", "skipped"):
-        fields[name] = column(name, "character")
-    for name in ("value", "before", "after", "options"):
-        fields[name] = [None if at == NA_INTEGER else stored(at) for at in column(name, "integer")]
-    calls = [
+    fields |= {name: table.column(name) for name in ("printed", "error", "skipped")}
+    fields |= {name: table.stored(name) for name in ("value", "before", "after", "options")}
+    if version >= 2:
+        fields |= {name: table.column(name) for name in ("package", "within")}
+        fields["file"] = table.texts("file")
+        fields["unseeded"] = [flag == 1 for flag in table.column("unseeded", "logical")]
+    return [
         RecordedCall(**dict(zip(fields, row, strict=True)))
         for row in zip(*fields.values(), strict=True)
     ]
-    about = zip(parts["about"].names or (), _of_kind(parts["about"], "character"), strict=True)
-    (failure,) = _of_kind(parts["failure"], "character")
-    return Recording({str(name): str(text) for name, text in about}, failure or "", calls)
+
+
+def _events(table: _Table) -> list[Event]:
+    kinds = map(EventKind, table.texts("kind"))
+    functions, texts, details = map(table.texts, ("fun", "text", "detail"))
+    positions = table.column("position", "integer")
+    return list(map(Event, kinds, functions, texts, table.places(), positions, details))
+
+
+def _variables(table: _Table) -> list[Variable]:
+    names, values = table.texts("name"), table.stored("value")
+    return list(map(Variable, names, values, table.column("skipped"), table.places()))
 
 
 def _of_kind(value: RValue, kind: str) -> list[Any]:
     if value and value.kind != kind:
         raise ValueError(f"a part of it is {value.kind}, not {kind}")
-    return value.data.tolist() if value.kind == "integer" else list(value.data)
+    return value.data.tolist() if value.kind in ("integer", "logical") else list(value.data)

@@ -138,10 +138,10 @@ def test_every_listed_function_is_public():
 
 
 def test_a_later_format_is_refused(check, edited):
-    edited.parts["version"].data[0] = 2
+    edited.parts["version"].data[0] = 3
     status, report = check(edited.saved())
     assert status == 2
-    assert "format version 2" in report["failure"]
+    assert "format version 3" in report["failure"]
 
 
 @pytest.mark.parametrize(
