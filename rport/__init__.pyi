@@ -87,6 +87,7 @@ from .stats.distances import as_matrix as as_matrix
 from .stats.hclust import hclust as hclust
 from .stats.kmeans import KMeans as KMeans
 from .stats.kmeans import kmeans as kmeans
+from .stats.numbered import NumberedMatrix as NumberedMatrix
 from .stats.prcomp import PRComp as PRComp
 from .stats.prcomp import PRCompSummary as PRCompSummary
 from .stats.prcomp import prcomp as prcomp

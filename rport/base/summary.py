@@ -23,7 +23,7 @@ from rport._format.strings import align
 from rport._format.values import is_list, is_matrix, is_opaque, plain
 from rport._kernels.covariance import divide
 from rport._kernels.extended import long_mean, long_sum
-from rport.stats.quantile import quantiles
+from rport.base.order_statistics import quantiles
 
 _NUMBERS = ["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."]
 _QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
@@ -42,14 +42,14 @@ def summary(object: Any, **arguments: Any) -> Any:
     components.
     """
     if hasattr(type(object), "_summary"):
-        _require_known(arguments, inspect.signature(object._summary).parameters, object)
+        require_known(arguments, inspect.signature(object._summary).parameters, object)
         return object._summary(**arguments)
     if object is None:
         return Summary([0, "NULL", "NULL"], ["Length", "Class", "Mode"])
     if "dist" in getattr(object, "r_class", ()):
         object = np.asarray(object)
     elif isinstance(object, (Result, dict)):
-        _require_known(arguments, (), object)
+        require_known(arguments, (), object)
         return _of_list(object)
     elif hasattr(type(object), "r_class"):
         raise NotImplementedError(
@@ -119,7 +119,8 @@ def _checked(arguments: dict[str, Any], what: str) -> dict[str, int]:
     }
 
 
-def _require_known(arguments: dict[str, Any], known: Any, x: Any) -> None:
+def require_known(arguments: dict[str, Any], known: Any, x: Any) -> None:
+    """For a method of `summary`: refuse the arguments that are not among the `known` names."""
     for name in arguments:
         if name not in known:
             hint = ": give it to `r.print`" if name == "digits" else ""

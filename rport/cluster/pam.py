@@ -142,7 +142,7 @@ class SilInfo(Result):
     The rows of `widths` have the observations' names, or else R's "1", "2", ....
     """
 
-    widths: pd.DataFrame
+    widths: pd.DataFrame = component(rows=True)
     clus_avg_widths: Floats
     avg_width: float
 
@@ -177,16 +177,16 @@ class PAM(Result):
 
     r_class: ClassVar[tuple[str, ...]] = ("pam", "partition")
 
-    medoids: Any
+    medoids: Any = component(rows=True)
     id_med: Ints
-    clustering: pd.Series
+    clustering: pd.Series = component(rows=True)
     objective: pd.Series
     isolation: pd.Series
     clusinfo: pd.DataFrame
     silinfo: SilInfo | None
     diss: Dissimilarity | None
     call: str | None
-    data: pd.DataFrame | None = component(optional=True, default=None)
+    data: pd.DataFrame | None = component(optional=True, rows=True, default=None)
 
     def _text(self, digits: int | None = None) -> str:
         from rport._format import as_text, matrix_text, value_text, vector_text

@@ -112,14 +112,14 @@ class Silhouette(Result):
 
     r_class: ClassVar = ("silhouette",)
 
-    cluster: pd.Series
-    neighbor: pd.Series
-    sil_width: pd.Series = component("sil_width")
+    cluster: pd.Series = component(rows=True)
+    neighbor: pd.Series = component(rows=True)
+    sil_width: pd.Series = component("sil_width", rows=True)
     codes: Ints | None = None
     Ordered: bool = False
     call: str | None = None
     iOrd: Ints | None = None
-    row_names: pd.Index | None = None  # R's matrix has them only once it is sorted.
+    row_names: pd.Index | None = component(rows=True, default=None)
 
     def keys(self) -> list[str]:
         return []  # In R it is a matrix, not a list.

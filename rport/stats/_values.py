@@ -2,6 +2,9 @@
 
 from typing import Any
 
+import pandas as pd
+
+from rport._core.errors import R_FAILS, depart
 from rport._core.inputs import as_pandas, read_matrix
 from rport._core.memory import require_copies
 from rport._core.types import Floats
@@ -15,6 +18,9 @@ def as_numbers(x: Any, name: str) -> Any:
 
 def all_values(x: Any) -> Floats:
     """A vector's values, or a table's column by column, as R takes a matrix's."""
-    values = read_matrix(as_numbers(x, "x")).values
+    table = as_numbers(x, "x")
+    values = read_matrix(table).values
+    if isinstance(table, pd.DataFrame):
+        depart("R pools the values of a matrix, but not those of a data frame", R_FAILS)
     require_copies(values.size, "x")
     return values.ravel(order="F")

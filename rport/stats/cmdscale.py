@@ -98,9 +98,9 @@ class CMDScale(Result):
 
     r_allows = (_AXES, allow.lapack("x", "ac", "GOF", among="all"))
 
-    points: pd.DataFrame
+    points: pd.DataFrame = component(rows=True)
     eig: Floats | None
-    x: pd.DataFrame | None
+    x: pd.DataFrame | None = component(rows=True)
     ac: float
     GOF: Floats = component("GOF")
 

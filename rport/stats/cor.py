@@ -5,13 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rport._core.arguments import as_bool, choice
 from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, depart, warn
 from rport._core.inputs import (
     Matrix,
-    as_pandas,
     frame,
     frozen,
     read_matrix,
@@ -23,6 +21,7 @@ from rport._core.registry import R_WARNS_BY_CHANCE, TABLES, r_function
 from rport._core.types import Floats
 from rport._kernels import covariance as kernels
 from rport._runtime.threads import for_each, interruptible, spans
+from rport.stats._values import all_values, as_numbers
 
 USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
 METHODS = ("pearson", "kendall", "spearman")
@@ -49,7 +48,7 @@ def sd(x: Any, na_rm: bool = False) -> float:
 
     R: ``sd(x)``. rport: ``r.sd(x)``.
     """
-    values = all_values(x, "sd")
+    values = all_values(x)
     if as_bool(na_rm, "na_rm"):
         values = values[~np.isnan(values)]
     variance = var(values)
@@ -85,32 +84,8 @@ def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
     return _relate(x, y, use, method, correlate=True)
 
 
-def all_values(x: Any, function: str) -> Floats:
-    """A vector's values, or a matrix's column by column. Like R, refuse a data frame."""
-    from rport._format import is_matrix
-
-    x = _read(x, "x")
-    if isinstance(x, pd.DataFrame) and not is_matrix(x):
-        raise TypeError(
-            f"`x` is a data frame: use `x.apply(r.{function})` for each column, or "
-            f"`r.{function}(x.to_numpy())` for all its values together"
-        )
-    values = read_matrix(x).values
-    require_copies(values.size, "x")
-    return values.ravel(order="F")
-
-
-def _read(x: Any, name: str) -> Any:
-    """As in R, distances count as the vector that holds them."""
-    if "dist" in getattr(x, "r_class", ()):
-        from rport.stats.distances import read_dist
-
-        return read_dist(x, name)
-    return as_pandas(x, name)
-
-
 def _require_two_variables(x: Any, y: Any) -> None:
-    if y is None and _read(x, "x").ndim < 2:
+    if y is None and as_numbers(x, "x").ndim < 2:
         raise ValueError("`x` is a vector: give `y` too, or a table as `x`")
 
 
@@ -119,7 +94,7 @@ def _relate(x: Any, y: Any, use: str, method: str, correlate: bool) -> Any:
     ranks_pairs = use == "pairwise.complete.obs" and method != "pearson"
     if ranks_pairs and not correlate:
         raise ValueError(f"`use` = {use!r} gives no covariances with `method` = {method!r}")
-    given = {"x": _read(x, "x")} | ({} if y is None else {"y": _read(y, "y")})
+    given = {"x": as_numbers(x, "x")} | ({} if y is None else {"y": as_numbers(y, "y")})
     inputs = {name: read_matrix(each, name) for name, each in given.items()}
     first, second = inputs["x"], inputs.get("y", inputs["x"])
     if len(first.values) != len(second.values):

@@ -25,7 +25,7 @@ from rport._core.inputs import (
 )
 from rport._core.memory import require_copies, require_memory
 from rport._core.registry import r_function
-from rport._core.result import Result, result
+from rport._core.result import Result, component, result
 from rport._core.types import Floats
 from rport._runtime.threads import for_each, spans
 
@@ -89,7 +89,7 @@ class Dist(NDArrayOperatorsMixin, Result):
 
     values: Floats
     size: int
-    labels: pd.Index | None = None
+    labels: pd.Index | None = component(rows=True, default=None)
     diag: bool = False
     upper: bool = False
     method: str | None = None

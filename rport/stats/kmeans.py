@@ -18,7 +18,7 @@ from rport._core.inputs import (
     series,
 )
 from rport._core.registry import r_function
-from rport._core.result import Result, result
+from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints
 from rport._kernels.kmeans import CONVERGED, HARTIGAN_WONG, add_total_squares
 from rport._runtime.threads import spans
@@ -83,7 +83,7 @@ class KMeans(Result):
 
     r_class = ("kmeans",)
 
-    cluster: pd.Series
+    cluster: pd.Series = component(rows=True)
     centers: pd.DataFrame
     totss: float
     withinss: Floats

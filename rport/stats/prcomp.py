@@ -98,9 +98,9 @@ class PRComp(Result):
     rotation: pd.DataFrame
     center: pd.Series | bool
     scale: pd.Series | bool
-    x: pd.DataFrame | None = component(optional=True, default=None)
+    x: pd.DataFrame | None = component(optional=True, rows=True, default=None)
     call: str | None = component(optional=True, default=None)
-    na_action: pd.Series | None = component(optional=True, default=None)
+    na_action: pd.Series | None = component(optional=True, rows=True, default=None)
     # The steps that an earlier `scale` took, and which R reports as if prcomp had taken them.
     _inherited: tuple[str, ...] = field(default=(), kw_only=True)
     # That earlier scaling's mark, if the reported steps lead from the raw data to the scores.

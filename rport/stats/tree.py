@@ -8,7 +8,7 @@ import pandas as pd
 from rport._core import allow
 from rport._core.dispatch import generic
 from rport._core.inputs import frozen, read_labels, read_matrix, read_vector
-from rport._core.result import Result, result
+from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints
 from rport._kernels.tree import first_fault, line_up
 
@@ -27,7 +27,7 @@ class HClust(Result):
     merge: Ints
     height: Floats
     order: Ints
-    labels: pd.Index | None = None
+    labels: pd.Index | None = component(rows=True, default=None)
     method: str | None = None
     call: str | None = None
     dist_method: str | None = None

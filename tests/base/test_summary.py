@@ -105,7 +105,6 @@ def test_the_quick_order_of_ascii_is_unicodes():
         ),
         (lambda: r.quantile([1, None]), ValueError, "position 2"),
         (lambda: r.quantile([1], type=10), ValueError, "`type`"),
-        (lambda: r.quantile(pd.DataFrame({"a": [1]})), TypeError, "apply"),
         (lambda: r.purity_score([], []), ValueError, "empty"),
         (lambda: r.entropy_score([1, 2], [1, None]), ValueError, "`truth` has a missing"),
     ],

@@ -1,0 +1,28 @@
+"""Between the labels of the default index, 0, 1, 2, ..., and R's row numbers, "1", "2", ...."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from rport._core.result import Result
+
+AnyResult = TypeVar("AnyResult", bound=Result)
+
+
+def r_numbers(positions: pd.Index) -> pd.Index:
+    """R's names for these rows. Labels that the owner has since replaced with text stay."""
+    return (positions + 1).astype(str) if positions.dtype.kind in "iu" else positions
+
+
+def positions_of(names: pd.Index) -> pd.Index | None:
+    """The inverse of `r_numbers`, if `names` are the text "1" to "n" in some order."""
+    places = r_numbers(pd.RangeIndex(len(names))).get_indexer(names.astype(object))
+    return pd.Index(places.astype(np.int64)) if names.is_unique and (places >= 0).all() else None
+
+
+def edited(original: AnyResult, **changes: Any) -> AnyResult:
+    """A shallow copy with some fields replaced. Unlike `replace`, it keeps what was added to it."""
+    twin = object.__new__(type(original))
+    vars(twin).update(vars(original), **changes)
+    return twin
