@@ -11,8 +11,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rport._core.diagnose import is_number, not_numeric, reject_misread, reject_total
+from rport._core.dispatch import generic
 from rport._core.errors import RefusedError
+from rport._core.labels import names_of, position
+from rport._core.labels import read_labels as read_labels
+from rport._core.labels import require_same_order as require_same_order
+from rport._core.labels import row_order as row_order
 from rport._core.memory import require_copies
+from rport._core.result import Result
 from rport._core.types import Floats
 
 MARK = "rport"  # The key in `DataFrame.attrs` of a table that is a matrix in R.
@@ -79,29 +85,18 @@ def read_vector(x: Any, name: str) -> Vector:
     )
 
 
-def read_labels(labels: Any, count: int, name: str) -> pd.Index | None:
-    """Read the names of `count` objects, which may have been set by hand."""
-    if labels is None:
-        return None
-    if not isinstance(labels, pd.Index):
-        if not pd.api.types.is_list_like(labels):
-            raise TypeError(f"`{name}` must be a list of names or None, not {labels!r}")
-        labels = pd.Index(labels)
-    if len(labels) != count:
-        raise ValueError(f"`{name}` has {len(labels):,} names for {count:,} objects")
-    return labels
-
-
+@generic
 def as_pandas(x: Any, name: str) -> Any:
     """Return a DataFrame, a Series or a plain array, with the values' own types."""
     if isinstance(x, (pd.DataFrame, pd.Series)):
         return x
     if "dist" in getattr(x, "r_class", ()):
         raise RefusedError(
-            f"`{name}` holds distances, but this function needs the observations themselves "
-            "(R would silently take the rows of the square distance matrix for observations)"
+            f"`{name}` holds distances, but this function needs the observations themselves. "
+            "R would silently take the rows of the square distance matrix for observations: if "
+            f"that is what you want, pass `r.as_matrix({name})`"
         )
-    if x is None or isinstance(x, (str, bytes, set)) or hasattr(x, "r_names"):
+    if x is None or isinstance(x, (str, bytes, set, Result)):
         raise TypeError(f"`{name}` must be a table or a vector of values, not a {type(x).__name__}")
     if isinstance(x, dict):
         return pd.DataFrame(x) if any(np.ndim(each) for each in x.values()) else pd.Series(x)
@@ -143,53 +138,10 @@ def require_finite(x: Matrix, name: str = "x") -> None:
     raise ValueError(f"`{name}` has {found} in {x.row(i)}, {x.column(j)}{hint}")
 
 
-def require_same_order(
-    first: pd.Index | None, second: pd.Index | None, first_name: str, second_name: str
-) -> None:
-    """Refuse to pair by position two inputs whose names show that their orders differ.
-
-    Names are compared as text. Inputs with unrelated names are paired by position, as in R, and
-    pandas' default 0, 1, 2, ... is related only to a shuffle of itself.
-    """
-    if first is None or second is None or len(first) != len(second) or first.equals(second):
-        return
-    ours, theirs = (pd.Index([str(each) for each in names]) for names in (first, second))
-    misplaced = (ours != theirs) & (ours.isin(theirs) | theirs.isin(ours))
-    numbered = names_of(first) is None or names_of(second) is None
-    if misplaced.any() and not (numbered and set(ours) != set(theirs)):
-        at = int(misplaced.argmax())
-        raise RefusedError(
-            f"`{first_name}` and `{second_name}` are in different orders: at position {at + 1} "
-            f"they have {ours[at]!r} and {theirs[at]!r}. R would pair them by position; put them "
-            "in one order with `.loc` or `.reindex`, or pass plain arrays"
-        )
-
-
-def row_order(x: Any) -> pd.Index | None:
-    """The index that tells the order of an input's rows, even if it is the default one."""
-    if isinstance(x, (pd.Series, pd.DataFrame)):
-        return x.index
-    return x.row_order() if hasattr(x, "row_order") else None
-
-
-def names_of(index: pd.Index) -> pd.Index | None:
-    """Return None for pandas' default 0, 1, 2, ..., which is R's "no names"."""
-    if isinstance(index, pd.RangeIndex):
-        return None if len(index) == 0 or (index.start == 0 and index.step == 1) else index
-    if index.dtype.kind == "i" and index.equals(pd.RangeIndex(len(index))):
-        return None
-    return index
-
-
 def is_numbered(x: Any) -> bool:
     """Whether a table's row names are only the numbers 1, 2, ... that `as_matrix` gave it."""
     marked = isinstance(x, pd.DataFrame) and NUMBERED in x.attrs
     return marked and x.index.equals(pd.RangeIndex(1, len(x) + 1))
-
-
-def position(names: pd.Index | None, i: int) -> str:
-    """Item i in a message: its name if it has one, or else its number, counted from 1."""
-    return f"{i + 1} (counting from 1)" if names is None else repr(names[i : i + 1].tolist()[0])
 
 
 def flat(values: Floats) -> tuple[Floats, int, int]:

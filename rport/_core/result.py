@@ -1,8 +1,10 @@
 """What all results share: R's component names, R's text and a stable name in pickles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import Field, dataclass, field, fields
-from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
+
+import pandas as pd
 
 from rport._core.pickling import PublicClass
 from rport._core.registry import declare_class
@@ -29,31 +31,51 @@ def result(cls: type[T]) -> type[T]:
     return cls
 
 
+@dataclass(eq=False, repr=False)
 class Result(metaclass=PublicClass):
     """An R list with a class. A field whose name starts with an underscore is no component.
 
+    As in R, assigning to a new name adds a component: ``km["means"] = ...`` or ``km.means = ...``.
     Subclasses give R's print-out by overriding `_text`.
     """
 
     r_class: ClassVar[tuple[str, ...]] = ()
-    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+    # Tuples, so that a shallow copy shares nothing that can change.
+    _added: tuple[tuple[str, Any], ...] = field(default=(), kw_only=True)
+    _key_order: tuple[str, ...] = field(default=(), kw_only=True)
 
     @classmethod
     def r_names(cls) -> dict[str, Field[Any]]:
         """Every component that the class can have, by R's name and in R's order."""
         return {
-            each.metadata.get("r_name") or each.name.replace("_", "."): each
-            for each in fields(cls)
-            if not each.name.startswith("_")
+            declared.metadata.get("r_name") or declared.name.replace("_", "."): declared
+            for declared in fields(cls)
+            if not declared.name.startswith("_")
         }
 
     def keys(self) -> list[str]:
         """R's ``names(x)``."""
-        return [
+        names = [
             name
-            for name, each in self.r_names().items()
-            if not each.metadata.get("optional") or getattr(self, each.name) is not None
+            for name, declared in self.r_names().items()
+            if not declared.metadata.get("optional") or getattr(self, declared.name) is not None
         ]
+        names += self.added_components()
+        place = {name: at for at, name in enumerate(self._key_order)}
+        return sorted(names, key=lambda name: place.get(name, len(place)))
+
+    def added_components(self) -> dict[str, Any]:
+        """The components that the class does not declare, by name."""
+        return dict(self._added)
+
+    def set_key_order(self, names: Iterable[str]) -> None:
+        """List the components in this order, as R had them. Any others follow."""
+        self._key_order = tuple(names)
+
+    def row_order(self) -> pd.Index | None:
+        """The labels of the observations in their original order, if the class has such rows."""
+        return None
 
     def as_in_r(self) -> Self:
         """The result as R holds it, for print-outs and for R. The result itself is not changed.
@@ -68,10 +90,43 @@ class Result(metaclass=PublicClass):
         return self
 
     def __getitem__(self, name: str) -> Any:
-        return getattr(self, self._field(name))
+        added = self.added_components()
+        if name in added:
+            return added[name]
+        if attribute := self._field(name):
+            return getattr(self, attribute)
+        known = ", ".join(self.keys() or self.r_names())
+        raise KeyError(f"no component {name!r}: there are {known}")
 
     def __setitem__(self, name: str, value: Any) -> None:
-        setattr(self, self._field(name), value)
+        if not isinstance(name, str):
+            raise TypeError(f"the name of a component must be text, not {name!r}")
+        added = self.added_components()
+        if name not in added and (attribute := self._field(name)):
+            setattr(self, attribute, value)
+        else:
+            self._added = tuple((added | {name: value}).items())
+
+    def __delitem__(self, name: str) -> None:
+        added = self.added_components()
+        if name not in added:
+            raise KeyError(f"{name!r} is not an added component, and only those can be removed")
+        del added[name]
+        self._added = tuple(added.items())
+
+    if not TYPE_CHECKING:  # Type checkers should still report a misspelt field.
+
+        def __getattr__(self, name: str) -> Any:
+            if r_name := self._added_name(name):
+                return self[r_name]
+            return object.__getattribute__(self, name)
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            is_declared = name in self.__dataclass_fields__ or hasattr(type(self), name)
+            if is_declared or name.startswith("_") or name in vars(self):
+                object.__setattr__(self, name, value)
+            else:
+                Result.__setitem__(self, self._added_name(name) or name, value)
 
     def __iter__(self) -> Iterator[Any]:
         """The components' names, as for a dict."""
@@ -89,10 +144,14 @@ class Result(metaclass=PublicClass):
 
         return list_text({name: self[name] for name in self.keys()})
 
-    def _field(self, name: str) -> str:
-        for r_name, each in self.r_names().items():
-            if name in (r_name, each.name):
-                return each.name
-        raise KeyError(
-            f"no component {name!r}: there are {', '.join(self.keys() or self.r_names())}"
-        )
+    def _field(self, name: str) -> str | None:
+        """The field that holds the component which R or Python calls `name`."""
+        for r_name, declared in self.r_names().items():
+            if name in (r_name, declared.name):
+                return declared.name
+        return None
+
+    def _added_name(self, attribute: str) -> str | None:
+        """The added component that `attribute` spells, with or without underscores for dots."""
+        names = (name for name, _ in self._added if attribute in (name, name.replace(".", "_")))
+        return None if attribute.startswith("_") else next(names, None)

@@ -1,6 +1,6 @@
 """R's console text. Each function gives it under the current options, without the last newline."""
 
-from rport._format.atomic import Atomic, as_text, read_atomic
+from rport._format.atomic import Atomic, as_string, as_text, read_atomic
 from rport._format.matrices import data_frame_text, dist_text, matrix_text
 from rport._format.numbers import NAN, default_digits, format_numbers
 from rport._format.strings import display_width, escape, pad
@@ -10,6 +10,7 @@ from rport._format.vectors import factor_text, vector_text
 __all__ = [
     "NAN",
     "Atomic",
+    "as_string",
     "as_text",
     "data_frame_text",
     "default_digits",

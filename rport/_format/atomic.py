@@ -98,6 +98,16 @@ def as_text(x: Any) -> NDArray[np.object_]:
     return found.reshape(values.shape)
 
 
+def as_string(value: Any) -> str:
+    """R's ``as.character`` of one value, with "NA" for NA, as ``paste`` writes it."""
+    if isinstance(value, str):
+        return value
+    cell = np.empty(1, dtype=object)
+    cell[0] = value
+    (text,) = as_text(cell)
+    return "NA" if text is None else str(text)
+
+
 def labels(names: Any, shown: int | None = None) -> list[str]:
     """The first names of a vector, or of a matrix's rows or columns, as they are printed."""
     names = names if isinstance(names, (pd.Index, np.ndarray)) else list(names)

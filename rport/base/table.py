@@ -1,7 +1,7 @@
 """Counting the values of one vector, or the pairs of values of two."""
 
 import re
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -11,11 +11,11 @@ from rport._core.arguments import as_int, choice
 from rport._core.call import call_text
 from rport._core.errors import R_FAILS, WHOLE_RESULT, depart, warn
 from rport._core.inputs import as_pandas, require_same_order, row_order
-from rport._core.memory import require_copies, require_memory
+from rport._core.memory import require_memory
 from rport._core.registry import TABLES, RArgument, r_function
-from rport._core.types import Floats, Ints
+from rport._core.types import Ints
 from rport._format.shown import Shown
-from rport.base.collation import english_order
+from rport.base.factor import Factor, read_factor
 
 _ONLY_NA = (np.nan,)
 _PARAMETERS = ("..1", "..2", "exclude", "useNA", "dnn", "deparse.level")
@@ -139,15 +139,6 @@ class CrossTable(_Counts, pd.DataFrame):
     """The counts of two vectors: a DataFrame that prints as R's table."""
 
 
-class Factor(NamedTuple):
-    """Each value's place among the levels, or -1 for NA."""
-
-    codes: Ints
-    levels: pd.Index
-    was_factor: bool = False
-    merged: bool = False
-
-
 def read_factors(vectors: dict[str, Any]) -> list[Factor]:
     """R's ``factor`` of each vector, after checking that they can be paired."""
     read = {name: _read(x, name) for name, x in vectors.items()}
@@ -182,34 +173,7 @@ def _read(x: Any, name: str) -> Any:
 def _factor(x: Any, name: str) -> Factor:
     if isinstance(x, pd.DataFrame) and not _format.is_matrix(x) and x.shape[1] != 1:
         raise TypeError(f"`{name}` is a data frame: give one of its columns")
-    require_copies(x.size, name, 3)
-    if not isinstance(x, pd.Series):
-        x = np.asarray(x).ravel(order="F")
-    if isinstance(x.dtype, pd.CategoricalDtype):
-        return Factor(x.cat.codes.to_numpy(dtype=np.int64), x.cat.categories, was_factor=True)
-    try:
-        codes, distinct = pd.factorize(x)
-    except TypeError:
-        raise TypeError(f"`{name}` must hold single values, such as numbers or text") from None
-    levels = pd.Index(distinct).infer_objects()
-    kind, values = _format.read_atomic(levels)
-    if kind == "character" and levels.dtype.kind not in "Mm":
-        order = np.array(english_order(values.tolist()), dtype=np.int64)
-        levels = pd.Index(values)
-    else:
-        order = levels.argsort()
-    levels = levels[order]
-    place = np.arange(len(levels))
-    if kind == "character" or (kind == "numeric" and _has_near_ties(values[order])):
-        place, _ = pd.factorize(_format.as_text(levels))  # What R writes alike is one level.
-        levels = levels[np.unique(place, return_index=True)[1]]
-    recoded = np.full(len(order) + 1, -1)
-    recoded[order] = place
-    return Factor(recoded[codes], levels, merged=len(levels) < len(order))
-
-
-def _has_near_ties(rising: Floats) -> bool:
-    return bool(np.isclose(rising[1:], rising[:-1], rtol=1e-13, atol=0).any())
+    return read_factor(x, name)
 
 
 def _spellings(exclude: Any) -> list[str | None]:
