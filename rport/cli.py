@@ -1,18 +1,18 @@
 """The ``rport`` command."""
 
-import json
+import io
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 if TYPE_CHECKING:
-    from rport.check.report import Report
+    from rport.check.report.model import Report
 
 _SCRIPTS = (".r", ".rmd", ".qmd")
 _TROUBLE = (OSError, ValueError)
@@ -22,6 +22,20 @@ _rscript = click.option(
     envvar="RPORT_RSCRIPT",
     help="The Rscript to run, if not PATH's.",
 )
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _report_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that make an `Output`."""
+    options = [
+        click.option("--json", "wants_json", is_flag=True, help="Write the report as JSON."),
+        click.option("--html", type=_FILE, help="Also write the report as one web page."),
+        click.option("--junit", type=_FILE, help="Also write the report as JUnit XML, for CI."),
+        click.option("-q", "--quiet", is_flag=True, help="List only what needs attention."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 class Failure(click.ClickException):
@@ -40,6 +54,10 @@ class _NotingDashes(click.Command):
 @click.version_option(package_name="rport", prog_name="rport")
 def main() -> None:
     """Prove on your own R script that rport gives R's results."""
+    for stream in (sys.stdout, sys.stderr):
+        # Redirected output on Windows is in a code page such as cp1252, which lacks most letters.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 @main.command()
@@ -83,17 +101,11 @@ def record(
 @main.command(cls=_NotingDashes)
 @click.argument("target", type=click.Path(exists=True, path_type=Path))
 @click.argument("arguments", nargs=-1)
-@click.option("--json", "wants_json", is_flag=True, help="Write the report as JSON.")
-@click.option("-q", "--quiet", is_flag=True, help="List only the calls that do not agree.")
+@_report_options
 @click.option("--echo", is_flag=True, help="Show the script's own output, on standard error.")
 @_rscript
 def check(
-    target: Path,
-    arguments: tuple[str, ...],
-    wants_json: bool,
-    quiet: bool,
-    echo: bool,
-    rscript: str | None,
+    target: Path, arguments: tuple[str, ...], echo: bool, rscript: str | None, **forms: Any
 ) -> None:
     """Make each of R's calls in rport, and compare the results.
 
@@ -107,7 +119,7 @@ def check(
       2  the script failed, or nothing was checked
       3  all that was compared agrees, but a call is not covered
     """
-    from rport.check import report
+    from rport.check.report.output import Output
 
     if _is_script(target):
         # `rport check *.R` must not pass on the strength of the first script alone.
@@ -117,15 +129,10 @@ def check(
         found = _check_script(target, arguments, rscript, echo)
     else:
         found = _check_recordings([target, *map(Path, arguments)])
-    reports: list[Report] = []
-    for each in found:
-        if not wants_json:
-            text = "\n" * bool(reports) + report.as_text(each, problems_only=quiet)
-            click.echo(text, err=not each.about)
-        reports.append(each)
-    if wants_json:
-        click.echo(json.dumps(report.as_json(reports), indent=2))
-    sys.exit(report.overall_status(reports))
+    try:
+        sys.exit(Output(**forms).write(found))
+    except _TROUBLE as error:
+        raise Failure(str(error)) from None
 
 
 def _is_script(path: Path) -> bool:
@@ -135,7 +142,7 @@ def _is_script(path: Path) -> bool:
 def _check_script(
     script: Path, arguments: tuple[str, ...], rscript: str | None, echo: bool
 ) -> Iterator["Report"]:
-    from rport.check.report import Report
+    from rport.check.report.model import Report
     from rport.check.run_r import record
 
     with tempfile.TemporaryDirectory(prefix="rport-") as folder:
@@ -149,7 +156,7 @@ def _check_script(
 
 def _check_recordings(targets: list[Path]) -> Iterator["Report"]:
     from rport.check.recording import NotRecordingError
-    from rport.check.report import Report
+    from rport.check.report.model import Report
 
     for target in targets:
         in_folder = target.is_dir()
@@ -169,14 +176,7 @@ def _check_recordings(targets: list[Path]) -> Iterator["Report"]:
 
 
 def _checked(path: Path, source: str) -> "Report":
-    from tqdm import tqdm
-
+    from rport.check.findings import checked
     from rport.check.recording import read_recording
-    from rport.check.replay import replay
-    from rport.check.report import Report
 
-    recording = read_recording(path)
-    report = Report(source, recording.about, recording.failure)
-    shown = {"unit": "call", "delay": 2, "leave": False, "disable": None}
-    report.add(tqdm(replay(recording), total=len(recording.calls), **shown))
-    return report
+    return checked(read_recording(path), source)

@@ -21,7 +21,7 @@ import click
 
 from rport.check.recording import read_recording
 from rport.check.replay import replay
-from rport.check.report import summary
+from rport.check.report.wording import summary
 from rport.check.run_r import record
 from rport.check.verdicts import Verdict
 

@@ -64,7 +64,7 @@ def test_the_text_report(command, data):
     lines = command("check", data / "recording-v1.rds").stdout.splitlines()
     assert lines[2].split() == ["Line", "R", "Verdict", "Max", "diff", "Python"]
     assert " ".join(lines[6].split()) == "4 cutree(tree, 3) identical 0 r.cutree(tree, k=3)"
-    assert lines[-1].startswith("All 10 calls agree with R: ")
+    assert lines[-1].startswith("All 10 recorded calls agree with R: ")
 
 
 def test_help_and_version(command):

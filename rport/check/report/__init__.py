@@ -1,0 +1,1 @@
+"""Reports: one model, which ``check`` and ``compare`` fill, and its four forms."""
