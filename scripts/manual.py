@@ -24,16 +24,21 @@ TITLES = {
 }
 
 
+def public_members(value: Any) -> list[Any]:
+    """A function or class itself, or those of a public module such as `rport.datasets`."""
+    if not inspect.ismodule(value):
+        return [value] if callable(value) else []
+    members = [member for name, member in vars(value).items() if not name.startswith("_")]
+    return [x for x in members if callable(x) and x.__module__.startswith(value.__name__)]
+
+
 def reference_pages() -> dict[str, list[str]]:
     """The full paths of the public functions and classes, by subpackage."""
     pages = defaultdict(list)
     for name in sorted(dir(rport), key=lambda name: (name[0].isupper(), name.lower())):
-        value = getattr(rport, name)
-        members = [getattr(value, x) for x in value.__all__] if inspect.ismodule(value) else [value]
-        for member in members:
-            if callable(member):
-                package = member.__module__.split(".")[1]
-                pages[package].append(f"{member.__module__}.{member.__name__}")
+        for member in public_members(getattr(rport, name)):
+            package = member.__module__.split(".")[1]
+            pages[package].append(f"{member.__module__}.{member.__name__}")
     return dict(sorted(pages.items(), key=lambda page: (page[0] in TITLES, page[0])))
 
 
