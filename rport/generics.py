@@ -6,37 +6,81 @@ A generic that also takes plain data stands with that default: `summary` and `pr
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
 from rport._core.dispatch import generic
 from rport._core.registry import r_function
-from rport._core.types import Floats
+from rport._core.types import Floats, TableLike
 
 
 @r_function("stats", general=True)
 @generic
-def predict(object: Any, newdata: Any = None) -> Any:
-    """The scores of new observations, in the units of the data that were given to `prcomp`.
+def predict(object: Any, newdata: TableLike | None = None) -> Any:
+    """Apply a fit to new observations.
 
-    R: ``predict(pca, newdata)``. rport: ``r.predict(pca, newdata)``.
+    R: ``predict(fit, newdata)``. rport: ``r.predict(fit, newdata)``.
 
-    Columns are picked by name if the fit has names, and else by position.
+    Parameters
+    ----------
+    object : result
+        A fit, such as that of `prcomp`. The help of its class says what it predicts.
+    newdata : table, optional
+        A row for each new observation, in the units of the data that were fitted. Columns are
+        picked by name if the fit has names, and else by position. By default, the fitted data.
+
+    Returns
+    -------
+    DataFrame or Series
+        The prediction for each row, under the row's own label.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> arrests = r.datasets.load("USArrests")
+    >>> fit = r.prcomp(arrests, scale=True, rank=1)
+    >>> r.print(r.predict(fit, arrests.head(2)))
+                   PC1
+    Alabama -0.9756604
+    Alaska  -1.9305379
     """
-    raise TypeError(f"`object` must be a result of prcomp, not a {type(object).__name__}")
+    raise TypeError(
+        f"`object` must be a fit that predicts, such as a result of prcomp, not a "
+        f"{type(object).__name__}"
+    )
 
 
 @r_function("stats", general=True)
 @generic
-def fitted(object: Any, method: str = "centers") -> Any:
-    """Return each observation's centre, or with ``method="classes"`` its cluster.
+def fitted(object: Any, method: Literal["centers", "classes"] | str = "centers") -> Any:
+    """Return what a fit puts in the place of each observation.
 
     R: ``fitted(km)``. rport: ``r.fitted(km)``.
 
-    As in R, a row of the centres is named by its cluster, and not by its observation.
+    Parameters
+    ----------
+    object : result
+        A fit, such as that of `kmeans`. The help of its class says what its fitted values are.
+    method : {"centers", "classes"}
+        For a clustering: whether to give each observation's centre, or its cluster from 1.
+
+    Returns
+    -------
+    DataFrame or Series
+        The fitted values, under the observations' own labels.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> km = r.kmeans({"a": 1, "b": 2, "c": 10}, centers=[1, 10])
+    >>> r.fitted(km)[0].to_dict()
+    {'a': 1.5, 'b': 1.5, 'c': 10.0}
     """
-    raise TypeError(f"`object` must be a result of kmeans, not a {type(object).__name__}")
+    raise TypeError(
+        f"`object` must be a fit with fitted values, such as a result of kmeans, not a "
+        f"{type(object).__name__}"
+    )
 
 
 @dataclass(frozen=True)

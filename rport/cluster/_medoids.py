@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
+from rport._core.errors import R_FAILS, depart
 from rport._core.inputs import frozen
 from rport._core.types import Floats, Ints
 from rport._kernels import pam as kernels
@@ -187,7 +187,7 @@ class Search:
     def _is_circling(self) -> bool:
         """Near a total of 0, rounding can make a swap and its reverse both look like gains."""
         if self.medoids.tobytes() in self._visited:
-            depart("R swaps the same medoids back and forth for ever", WHOLE_RESULT, R_FAILS)
+            depart("R swaps the same medoids back and forth for ever", R_FAILS)
             return True
         self._visited.add(self.medoids.tobytes())
         return False

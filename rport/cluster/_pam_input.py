@@ -35,7 +35,7 @@ def as_distances(x: Any) -> Dist:
     return d
 
 
-def standardized(x: Matrix) -> tuple[Matrix, dict[str, Floats]]:
+def by_mean_deviation(x: Matrix) -> tuple[Matrix, dict[str, Floats]]:
     """Centre each column and divide it by its mean absolute deviation."""
     _require_no_infinity(x)
     means, deviations = scaling(x, True, False)[0], np.empty(x.values.shape[1])

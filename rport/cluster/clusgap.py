@@ -1,4 +1,4 @@
-"""The gap statistic of Tibshirani, Walther and Hastie (2001): ``clusGap`` and ``maxSE``."""
+"""The gap statistic of Tibshirani, Walther and Hastie (2001): ``clusGap``."""
 
 import math
 import threading
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from copy import copy
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,48 +21,92 @@ from rport._core.inputs import (
     frame,
     frozen,
     read_matrix,
-    read_vector,
     require_finite,
-    require_same_order,
-    row_order,
 )
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.result import Result, result
-from rport._core.types import Floats
+from rport._core.types import Floats, TableLike
+from rport._format import value_text
 from rport._kernels.twister import fill_uniform
 from rport._runtime.jobs import run_jobs, runs_in_place
 from rport._runtime.progress import Progress
 from rport.base.random import RNG, resolve
 from rport.base.scale import scaling
-from rport.cluster.sweep import Clusterer, clusterer, within_sum
+from rport.cluster.max_se import RULES, maxSE
+from rport.cluster.sweep import within_sum
+from rport.stats.clusterer import Clusterer, clusterer
 
 _PARAMETERS = ("x", "FUNcluster", "K.max", "B", "d.power", "spaceH0", "verbose")
-_RULES = ("firstSEmax", "Tibs2001SEmax", "globalSEmax", "firstmax", "globalmax")
 _WORTH_A_JOB = 0.002  # Seconds in kernels. Smaller references would only contend for the GIL.
 
 
 @r_function("cluster", draws=True)
 def clusGap(
-    x: Any,
+    x: TableLike,
     FUNcluster: Callable[..., Any],
     K_max: int,
     B: int = 100,
     d_power: float = 1,
-    spaceH0: str = "scaledPCA",
+    spaceH0: Literal["scaledPCA", "original"] | str = "scaledPCA",
     verbose: bool | None = None,
     *,
     rng: RNG | None = None,
     **arguments: Any,
 ) -> "ClusGap":
-    """Compare the spread within 1..K_max clusters with that in `B` sets of uniform data.
+    """Compare the spread within 1 to `K_max` clusters with that in sets of uniform data.
 
     R: ``clusGap(x, kmeans, K.max = 8, nstart = 20)``.
     rport: ``r.clusGap(x, r.kmeans, K_max=8, nstart=20)``.
 
-    `FUNcluster` is called as ``FUNcluster(x, k, **arguments)``, and returns something with the
-    component `cluster`. `verbose=True` prints R's dots and False nothing; by default a long run
-    shows a progress bar.
+    Parameters
+    ----------
+    x : table
+        A row for each observation, with no NA or infinity.
+    FUNcluster : callable
+        `kmeans`, `pam`, `hcut` or a function of your own. It is called as
+        ``FUNcluster(x, k, **arguments)`` for k from 2, with its own copy of the table: a DataFrame if
+        you passed one, and otherwise an array. It returns an object or a dict with one label for each
+        row under `cluster` or `clustering`.
+    K_max : int
+        The largest number of clusters, 2 or more.
+    B : int
+        The number of reference sets.
+    d_power : float
+        The power of the Euclidean distances that make up the spread. The original paper has 2.
+    spaceH0 : {"scaledPCA", "original"}
+        The box that the references fill: along the principal axes, or along the columns.
+    verbose : bool, optional
+        True prints R's dots. False hides the progress bar that a long run shows on a terminal.
+    rng : RNG, optional
+        The stream for the references, and for all that `FUNcluster` draws through rport.
+    **arguments
+        Passed on to `FUNcluster`.
+
+    Returns
+    -------
+    ClusGap
+        The gap and its standard error for each k. `maxSE` chooses k from them.
+
+    Notes
+    -----
+    rport cannot know what a function of your own draws, so it makes those calls one by one, in R's
+    order and in your thread. With `kmeans`, `pam` (unless its starts are random) or `hcut`, or a
+    ``functools.partial`` of one, the reference sets run as independent jobs, as the starts of
+    `kmeans` do, and `hcut` builds one tree for all k.
+
+    The spread takes time in proportion to the square of the number of rows, except for
+    ``d_power=2``, and stores no distances. The principal axes come from LAPACK. Where another build
+    flips an axis, or turns axes of equal variance, the references are another sample from a box that
+    is just as valid.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.set_seed(1)
+    >>> gap = r.clusGap(r.scale(r.datasets.load("USArrests")), r.pam, K_max=3, B=5)
+    >>> r.print(gap.Tab["logW"])
+    [1] 3.458369 3.135112 2.981221
     """
     call = call_text("clusGap", _PARAMETERS, f"x = x, FUNcluster = FUNcluster, K.max = {K_max}")
     given = as_pandas(x, "x")
@@ -98,45 +142,37 @@ def clusGap(
     return ClusGap(Tab=tab, call=call, spaceH0=space, n=n, B=count, FUNcluster=FUNcluster)
 
 
-@r_function("cluster", copies=("names",))
-def maxSE(f: Any, SE_f: Any, method: str = "firstSEmax", SE_factor: float = 1) -> int:
-    """Return the place, from 1, of a maximum of `f`, allowing for its standard errors.
-
-    R: ``maxSE(gap$Tab[, "gap"], gap$Tab[, "SE.sim"])``.
-    rport: ``r.maxSE(gap.Tab["gap"], gap.Tab["SE.sim"])``.
-
-    "globalmax" and "firstmax" are the highest and the first local maximum. "globalSEmax" and
-    "firstSEmax" are the first value within `SE_factor` standard errors of those. "Tibs2001SEmax"
-    is the first value within that many of the next one.
-    """
-    method = choice(method, "method", _RULES)
-    values, errors = read_vector(f, "f").values, read_vector(SE_f, "SE_f").values
-    if not 1 <= len(values) == len(errors):
-        raise ValueError(
-            f"`f` and `SE_f` need one length of 1 or more, not {len(values)} and {len(errors)}"
-        )
-    require_same_order(row_order(f), row_order(SE_f), "f", "SE_f")
-    if not (errors >= 0).all():
-        at = int((errors >= 0).argmin())
-        raise ValueError(f"`SE_f` must be at least 0, but value {at + 1} is {errors[at]}")
-    if (factor := as_float(SE_factor, "SE_factor")) < 0:
-        raise ValueError(f"`SE_factor` must be at least 0, not {SE_factor}")
-    with np.errstate(all="ignore"):
-        lower = values - factor * errors
-        if method == "Tibs2001SEmax":
-            return _first_reaching(values[:-1], lower[1:])
-        if method.startswith("first"):
-            peak = _first_reaching(-np.diff(values), 0.0)
-        elif np.isnan(values).all():
-            raise RefusedError("`f` is all NA, and has no maximum")
-        else:
-            peak = int((values == np.nanmax(values)).argmax()) + 1
-    return _first_reaching(values[: peak - 1], lower[peak - 1]) if "SE" in method else peak
-
-
 @result
 class ClusGap(Result):
-    """The result of `clusGap`. `Tab` has a row for each k, from 1 to `K_max`."""
+    """The result of `clusGap`.
+
+    Attributes
+    ----------
+    Tab : DataFrame
+        A row for each k from 1, so that k is ``Tab.index + 1``, and four columns:
+
+        - "logW": the log of the spread W, which is half the sum, over the clusters, of the sum of
+          their pairs' distances over their size.
+        - "E.logW": the mean of logW over the reference sets.
+        - "gap": E.logW less logW.
+        - "SE.sim": the references' standard deviation of logW, times sqrt(1 + 1/B). NaN for ``B=1``.
+    call, spaceH0 : str
+        The call, and the kind of box that the references filled.
+    n, B : int
+        The numbers of observations and of reference sets.
+    FUNcluster : callable
+        The clustering function.
+
+    Notes
+    -----
+    ``r.print(gap, method=..., SE_factor=...)`` shows the k that `maxSE` chooses by that rule.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.clusGap(r.datasets.load("USArrests"), r.pam, K_max=2, B=2).Tab.columns.tolist()
+    ['logW', 'E.logW', 'gap', 'SE.sim']
+    """
 
     r_class = ("clusGap",)
     # The reference sets are turned by a singular value decomposition.
@@ -159,9 +195,7 @@ class ClusGap(Result):
         return vars(self) | {"FUNcluster": wrap_non_picklable_objects(self.FUNcluster, False)}
 
     def _text(self, *, method: str = "firstSEmax", SE_factor: float = 1) -> str:
-        from rport._format import value_text
-
-        method = choice(method, "method", _RULES)
+        method = choice(method, "method", RULES)
         gap, errors = self.Tab["gap"], self.Tab["SE.sim"]
         # R fails to print a result without standard errors, such as that of B = 1.
         known = not (gap.isna().any() or errors.isna().any())
@@ -187,7 +221,7 @@ class _Study(NamedTuple):
     def log_spreads(self, x: Matrix, rng: RNG) -> Floats:
         groupings = [np.zeros(self.n, np.int64), *self.method.labels(x, self.ks, rng)]
         spreads = [0.5 * within_sum(x.values, labels, self.power) for labels in groupings]
-        return np.array([math.log(each) if each else -math.inf for each in spreads])
+        return np.array([math.log(spread) if spread else -math.inf for spread in spreads])
 
     def reference(self, box: Floats, means: Floats, rng: RNG) -> Matrix:
         low, width, axes = box[:, :1], box[:, 1:2], box[:, 2:]
@@ -268,13 +302,3 @@ def _simulate(
 
 def _replicate(study: _Study, means: Floats, box: Floats, rng: RNG) -> Floats:
     return study.replicate(means, box, copy(rng))  # A cluster may run a job twice.
-
-
-def _first_reaching(values: Floats, levels: Any) -> int:
-    """The place of the first value at or above its level, or else the place after the last."""
-    reached = values >= levels
-    if reached.any():
-        return int(reached.argmax()) + 1
-    if not (values < levels).all():
-        raise ValueError("`f` has NA or infinite values where the maximum has to be decided")
-    return len(values) + 1

@@ -1,7 +1,9 @@
 """The cluster package's ``pam``."""
 
 import math
-from typing import Any, ClassVar
+from collections.abc import Callable
+from types import EllipsisType
+from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
 import pandas as pd
@@ -9,28 +11,25 @@ import pandas as pd
 from rport._core.arguments import as_bool, as_int, choice
 from rport._core.attributes import named_scaling, scaling_of, set_scaling
 from rport._core.call import call_text
-from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, depart, warn
+from rport._core.errors import R_FAILS, ExtraWarning, depart, warn
 from rport._core.inputs import (
+    Matrix,
     frame,
-    frozen,
-    names_of,
     read_labels,
     read_matrix,
     read_vector,
     series,
 )
 from rport._core.memory import require_memory
-from rport._core.options import settings
 from rport._core.registry import r_function
-from rport._core.result import Result, component, result
-from rport._core.types import Floats, Ints
-from rport._kernels.extended import long_mean
+from rport._core.types import Floats, Ints, TableLike, VectorLike
 from rport._runtime.progress import Progress
 from rport.base.random import RNG, resolve, sample
-from rport.cluster._medoids import VARIANTS, Search, Variant, plain_sum
-from rport.cluster._pam_input import BARE, as_distances, largest, measure, standardized
-from rport.cluster.silhouette import COLUMNS, Silhouette, read_silhouette
-from rport.generics import Partition, as_partition
+from rport.cluster._medoids import VARIANTS, Search, Variant
+from rport.cluster._pam_figures import describe_clusters, pam_silinfo
+from rport.cluster._pam_input import BARE, as_distances, by_mean_deviation, largest, measure
+from rport.cluster.pam_result import PAM, Dissimilarity
+from rport.stats.clusterer import Clusterer, fast_sweep
 from rport.stats.distances import Dist, read_dist
 
 _PARAMETERS = (
@@ -38,36 +37,114 @@ _PARAMETERS = (
     *("keep.diss", "keep.data", "variant", "pamonce", "trace.lev"),
 )
 _OBJECTIVE = pd.Index(["build", "swap"])
-_CLUSINFO = pd.Index(["size", "max_diss", "av_diss", "diameter", "separation"])
-_ISOLATION = pd.CategoricalDtype(["no", "L", "L*"])
+_KEEPS_DISTANCES_BELOW = 100  # Rows, from R's help page.
+Metric: TypeAlias = Literal["euclidean", "manhattan"] | str
+Start: TypeAlias = VectorLike | Literal["random"] | EllipsisType | None
+VariantName: TypeAlias = Literal["original", "o_1", "o_2", "f_3", "f_4", "f_5", "faster"] | str
 
 
-@r_function("cluster", draws=True, passable=True)
+@overload
 def pam(
-    x: Any,
+    x: TableLike | Dist,
     k: int,
     diss: bool | None = None,
-    metric: str = "euclidean",
-    medoids: Any = ...,
+    metric: Metric = "euclidean",
+    medoids: Start = ...,
+    nstart: int | None = None,
+    stand: bool = False,
+    cluster_only: Literal[False] = False,
+    do_swap: bool = True,
+    keep_diss: bool | None = None,
+    keep_data: bool | None = None,
+    variant: VariantName | None = None,
+    pamonce: int | None = None,
+    trace_lev: int = 0,
+    *,
+    rng: RNG | None = None,
+) -> PAM: ...
+@overload
+def pam(
+    x: TableLike | Dist, k: int, *options: Any, cluster_only: Literal[True], **named: Any
+) -> pd.Series: ...
+@overload
+def pam(x: TableLike | Dist, k: int, *options: Any, **named: Any) -> PAM | pd.Series: ...
+@r_function("cluster", draws=True, passable=True)
+def pam(
+    x: TableLike | Dist,
+    k: int,
+    diss: bool | None = None,
+    metric: Metric = "euclidean",
+    medoids: Start = ...,
     nstart: int | None = None,
     stand: bool = False,
     cluster_only: bool = False,
     do_swap: bool = True,
     keep_diss: bool | None = None,
     keep_data: bool | None = None,
-    variant: str | None = None,
+    variant: VariantName | None = None,
     pamonce: int | None = None,
     trace_lev: int = 0,
     *,
     rng: RNG | None = None,
-) -> Any:
+) -> PAM | pd.Series:
     """Partition the observations around `k` of their own number, the medoids.
 
     R: ``pam(x, 3, metric = "manhattan")``. rport: ``r.pam(x, 3, metric="manhattan")``.
 
-    `x` is a table, which may hold NA, or a `Dist`. The search starts from the greedy build, from
-    the row numbers in `medoids` (counted from 1), or from `nstart` random sets. The result is a
-    `PAM`, or with `cluster_only` the Series of cluster numbers.
+    Parameters
+    ----------
+    x : table or Dist
+        The observations or their distances. A table may hold NA if every two rows share a column.
+    k : int
+        The number of clusters, below the number of observations.
+    diss : bool, optional
+        True reads a square matrix or a condensed vector as distances.
+    metric : {"euclidean", "manhattan"}
+        The distance between rows. For another measure, pass a `Dist`.
+    medoids : vector of int, "random" or None, optional
+        The row numbers (from 1) to start from, or None for the greedy build. If it is left out, the
+        start is random when `nstart` is given or ``variant="faster"``, and else the build.
+    nstart : int, optional
+        The number of random starts.
+    stand : bool
+        Whether to centre each column and divide it by its mean absolute deviation.
+    cluster_only : bool
+        Whether to return only the Series of cluster numbers.
+    do_swap : bool
+        False stops after the start.
+    keep_diss, keep_data : bool, optional
+        Whether the result keeps the distances (by default, for a table of under 100 rows) and the
+        table (by default, if there is one).
+    variant : str, optional
+        The search. Each gives R's medoids, ties included, and R's figures bit for bit.
+
+        - "original", the default: the best swap of each scan.
+        - "o_1", "o_2", "f_3": the same, with the sums arranged otherwise, so ties can fall otherwise.
+        - "f_4", "f_5": up to k swaps from each scan.
+        - "faster": each swap that helps, at once. As in R, a tie can end it before a local optimum.
+    pamonce : int, optional
+        The variant by its number, from 0 to 6.
+    trace_lev : int
+        Must be 0: R's trace of the search is not printed.
+    rng : RNG, optional
+        The stream to draw random starts from, in place of the one that `set_seed` seeds.
+
+    Returns
+    -------
+    PAM or Series
+        The fit or, with `cluster_only`, each observation's cluster from 1.
+
+    Notes
+    -----
+    A table of n rows needs 12 n² bytes, and a `Dist` 8 n² more than it holds: 4.8 GB and 3.2 GB at
+    20,000. The build makes k passes over the distances, and each scan one.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> fit = r.pam(r.scale(r.datasets.load("USArrests")), 4)
+    >>> fit.medoids.index.tolist()
+    ['Alabama', 'Michigan', 'Oklahoma', 'New Hampshire']
     """
     diss = isinstance(x, Dist) if diss is None else as_bool(diss, "diss")
     metric, stand = choice(metric, "metric", ("euclidean", "manhattan")), as_bool(stand, "stand")
@@ -100,7 +177,7 @@ def pam(
         "use a sample of them, or `kmeans`",
     )
     if not diss:
-        data, used = standardized(raw) if stand else (raw, {})
+        data, used = by_mean_deviation(raw) if stand else (raw, {})
         distances = measure(data, metric, scaling_of(x) | used)
 
     search = Search(distances, n, largest(distances, n, labels))
@@ -109,15 +186,16 @@ def pam(
     clustering = series(cluster + 1, labels)
     if cluster_only:
         return clustering
-    isolation, clusinfo = _describe(search, cluster, centres)
+    isolation, clusinfo = describe_clusters(search, cluster, centres)
+    medoid_labels = pd.Index(centres) if labels is None else labels[centres]
     fit = PAM(
-        medoids=centres + 1 if labels is None else labels[centres],
+        medoids=medoid_labels,
         id_med=centres + 1,
         clustering=clustering,
         objective=series(objective, _OBJECTIVE),
         isolation=isolation,
         clusinfo=clusinfo,
-        silinfo=_silinfo(search, cluster, labels) if k > 1 else None,
+        silinfo=pam_silinfo(search, cluster, labels) if k > 1 else None,
         diss=None,
         call=call_text("pam", _PARAMETERS, f"x = x, k = {k}"),
     )
@@ -126,8 +204,8 @@ def pam(
             fit.diss = Dissimilarity(**vars(given))
             fit.diss.values = distances.copy()
         return fit
-    fit.medoids = frame(raw.values[centres], None if labels is None else fit.medoids, raw.columns)
-    if n < 100 if keep_diss is None else keep_diss:
+    fit.medoids = frame(raw.values[centres], medoid_labels, raw.columns)
+    if n < _KEEPS_DISTANCES_BELOW if keep_diss is None else keep_diss:
         fit.diss = Dissimilarity(distances.copy(), n, labels, **BARE, metric=metric)
     if keep_data:
         fit.data = frame(data.values.copy(order="K"), labels, raw.columns)
@@ -135,138 +213,18 @@ def pam(
     return fit
 
 
-@result
-class SilInfo(Result):
-    """Silhouette widths by cluster and decreasing width, and their averages.
+@fast_sweep(pam, takes={"metric", "stand", "do_swap", "variant", "pamonce"})
+class _PamSweep(Clusterer):
+    """Only the clusters are computed."""
 
-    The rows of `widths` have the observations' names, or else R's "1", "2", ....
-    """
+    def __init__(self, function: Any, arguments: dict[str, Any], as_frame: bool) -> None:
+        super().__init__(function, arguments | {"cluster_only": True}, as_frame)
+        variant = arguments.get("variant")
+        # Asked for by name, the eager search starts from random medoids.
+        self.predictable = variant is None or _variant(variant, None).policy != "eager"
 
-    widths: pd.DataFrame = component(rows=True)
-    clus_avg_widths: Floats
-    avg_width: float
-
-
-@result
-class Dissimilarity(Dist):
-    """The `Dist` that `pam` keeps, which also records its `metric`."""
-
-    r_class: ClassVar = ("dissimilarity", "dist")  # type: ignore[assignment]
-
-    metric: str = "unspecified"
-
-    def r_attributes(self) -> dict[str, Any]:
-        found = super().r_attributes()
-        if self.diag is None:  # R made these distances itself, and sets their labels last.
-            return {"Size": self.size, "Metric": self.metric} | found
-        return found | {"Metric": self.metric}
-
-    def _text(self) -> str:
-        return f"Dissimilarities :\n{super()._text()}\n\n{self._footer()}"
-
-    def _footer(self) -> str:
-        return f"Metric :  {self.metric} \nNumber of objects : {int(self.size)}"
-
-
-@result
-class PAM(Result):
-    """The result of `pam`. `id_med` counts from 1.
-
-    `medoids` holds the medoids' rows or, for distances, their labels or numbers.
-    """
-
-    r_class: ClassVar[tuple[str, ...]] = ("pam", "partition")
-
-    medoids: Any = component(rows=True)
-    id_med: Ints
-    clustering: pd.Series = component(rows=True)
-    objective: pd.Series
-    isolation: pd.Series
-    clusinfo: pd.DataFrame
-    silinfo: SilInfo | None
-    diss: Dissimilarity | None
-    call: str | None
-    data: pd.DataFrame | None = component(optional=True, rows=True, default=None)
-
-    def _text(self, digits: int | None = None) -> str:
-        from rport._format import as_text, matrix_text, value_text, vector_text
-
-        if isinstance(self.medoids, pd.DataFrame):
-            rows, columns = (names_of(axis) for axis in self.medoids.axes)
-            names = [""] * self.medoids.shape[1] if columns is None else columns
-            table = np.column_stack([self.id_med, self.medoids])
-        else:
-            rows, names = None, [""]
-            medoids = self.medoids if _are_numbers(self.medoids) else as_text(self.medoids)
-            table = np.column_stack([self.id_med, np.asarray(medoids, dtype=object)])
-            table = table.astype(int if _are_numbers(self.medoids) else str)
-        return "\n".join(
-            [
-                *("Medoids:", matrix_text(table, rows, pd.Index(["ID", *names]), digits)),
-                *("Clustering vector:", value_text(self.clustering)),
-                *("Objective function:", value_text(self.objective, digits)),
-                *self._details(digits),
-                *("\nAvailable components:", vector_text(self.keys())),
-            ]
-        )
-
-    def _details(self, digits: int | None) -> list[str]:
-        return []
-
-    def _summary(self) -> "PAMSummary":
-        return PAMSummary(
-            **{each.name: getattr(self, each.name) for each in PAM.r_names().values()}
-        )
-
-
-@result
-class PAMSummary(PAM):
-    """The result of ``summary(pam(...))``: the same components, printed in full."""
-
-    r_class: ClassVar[tuple[str, ...]] = ("summary.pam",)
-
-    def _details(self, digits: int | None) -> list[str]:
-        from rport._format import value_text, vector_text
-        from rport.base.summary import summary
-
-        lines = ["\nNumerical information per cluster:", value_text(self.clusinfo, digits)]
-        lines.append("\nIsolated clusters:")
-        for kind in ("L", "L*"):
-            names = np.array(self.isolation.index[self.isolation == kind], dtype=str)
-            lines.append(f" {kind}-clusters: {vector_text(names, quote=False)}")
-        if self.silinfo is not None:
-            lines += ["\nSilhouette plot information:", value_text(self.silinfo.widths, digits)]
-            lines.append("Average silhouette width per cluster:")
-            lines.append(value_text(self.silinfo.clus_avg_widths, digits))
-            lines.append("Average silhouette width of total data set:")
-            lines.append(value_text(self.silinfo.avg_width, digits))
-        if self.diss is not None:
-            lines.append(f"\n{len(self.diss)} dissimilarities, summarized :")
-            quartiles = summary(self.diss.values, digits=max(3, settings.digits - 2))
-            lines += [quartiles._text(digits), self.diss._footer()]
-        return lines
-
-
-@as_partition.register(PAM)
-def _as_partition(x: PAM, name: str = "object") -> Partition:
-    return Partition(x.clustering, x.data, x.silinfo)
-
-
-def silinfo_of(sil: Silhouette) -> SilInfo:
-    """factoextra's `silinfo`: `widths` is a data frame, and the averages are R's ``mean``."""
-    cluster, neighbor, width = read_silhouette(sil, "sil")
-    order, index = _sorted_rows(cluster, width, names_of(pd.Series(sil.cluster).index))
-    cluster, width = cluster[order], width[order]
-    columns = (pd.Categorical(cluster), neighbor[order], width)
-    return SilInfo(
-        pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)), index=index),
-        np.array([long_mean(frozen(group)) for group in _groups(width, cluster)]),
-        long_mean(frozen(width)),
-    )
-
-
-def _are_numbers(medoids: Any) -> bool:
-    return not isinstance(medoids, pd.Index) and np.asarray(medoids).dtype.kind in "iuf"
+    def _fitter(self, x: Matrix, rng: RNG) -> Callable[[int], Ints]:
+        return lambda k: np.asarray(pam(self._table(x), k, rng=rng, **self.arguments))
 
 
 def _variant(variant: Any, pamonce: Any) -> Variant:
@@ -292,10 +250,8 @@ def _starts(medoids: Any, nstart: Any, at_random: bool, n: int, k: int) -> tuple
         if medoids is None or medoids is ...:
             return None, 0
         numbers = np.trunc(read_vector(medoids, "medoids").values)
-        if (
-            not len(set(numbers)) == len(numbers) == k
-            or not ((numbers >= 1) & (numbers <= n)).all()
-        ):
+        are_distinct = len(set(numbers)) == len(numbers) == k
+        if not (are_distinct and ((numbers >= 1) & (numbers <= n)).all()):
             raise ValueError(f"`medoids` must hold {k} different row numbers from 1 to {n}")
         return numbers.astype(np.int64) - 1, 0
     return None, 1 if nstart is None else max(1, as_int(nstart, "nstart", low=0))
@@ -334,45 +290,7 @@ def _mend_lone_medoid(search: Search) -> float:
         if totals.min() < search.total() - 1e-9 * abs(search.total()):
             depart(
                 "R loses tiny distances in rounding, and so misses the single best medoid",
-                WHOLE_RESULT,
-                R_FAILS,
+                *("medoids", "id.med", "objective", "clusinfo"),
             )
             search.choose(totals.argmin(keepdims=True))
     return search.total()
-
-
-def _describe(search: Search, cluster: Ints, centres: Ints) -> tuple[pd.Series, pd.DataFrame]:
-    """R's `isolation` and `clusinfo`."""
-    k, sizes = len(centres), np.bincount(cluster)
-    within, between = search.extremes(cluster)
-    to_medoid = search.square[centres[cluster], np.arange(search.n)]
-    order, firsts = cluster.argsort(kind="stable"), sizes.cumsum() - sizes
-    diameter = np.maximum.reduceat(within[order], firsts)
-    separation = np.minimum.reduceat(between[order], firsts) if k > 1 else np.zeros(1)
-    isolated = np.logical_and.reduceat((within < between)[order], firsts) & (sizes > 1) & (k > 1)
-    codes = isolated * (1 + (diameter < separation))
-    farthest = np.maximum.reduceat(to_medoid[order], firsts)
-    table = [sizes, farthest, np.bincount(cluster, to_medoid) / sizes, diameter, separation]
-    return (
-        pd.Series(pd.Categorical.from_codes(codes, dtype=_ISOLATION), pd.RangeIndex(1, k + 1)),
-        frame(np.column_stack(table), None, _CLUSINFO),
-    )
-
-
-def _silinfo(search: Search, cluster: Ints, labels: pd.Index | None) -> SilInfo:
-    sizes = np.bincount(cluster)
-    neighbor, width = search.silhouette(cluster, sizes)
-    order, index = _sorted_rows(cluster, width, labels)
-    sums = np.bincount(cluster[order], width[order]).astype(np.float64)
-    table = np.column_stack([cluster + 1, neighbor + 1, width])[order]
-    return SilInfo(frame(table, index, COLUMNS), sums / sizes, plain_sum(sums) / search.n)
-
-
-def _sorted_rows(cluster: Ints, width: Floats, labels: pd.Index | None) -> tuple[Ints, pd.Index]:
-    """R's row numbers are given as text, so that pandas cannot align them with 0, 1, 2, ...."""
-    order = np.lexsort((-width, cluster))
-    return order, pd.Index((order + 1).astype(str)) if labels is None else labels[order]
-
-
-def _groups(values: Floats, sorted_cluster: Ints) -> list[Floats]:
-    return np.split(values, np.flatnonzero(np.diff(sorted_cluster)) + 1)

@@ -1,41 +1,66 @@
 """How well clusters agree with known classes."""
 
+import math
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from rport._core.arguments import as_bool
+from rport._core.types import VectorLike
 from rport.base.table import Factor, count_cells, read_factors
 
 
-def purity_score(clusters: Any, classes: Any) -> float:
+def purity_score(clusters: VectorLike, classes: VectorLike) -> float:
     """Return the share of observations that are of their cluster's commonest class. 1 is best.
 
-    R: ``purity_score(km$cluster, y)``. rport: ``r.purity_score(km.cluster, y)``.
+    R has no such function. rport: ``r.purity_score(km.cluster, y)``.
+
+    Parameters
+    ----------
+    clusters, classes : vector
+        Each observation's cluster and its class, as numbers, text or categories, with no NA.
+
+    Returns
+    -------
+    float
+        The share, from 0 to 1.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.purity_score([1, 1, 2, 2], ["a", "a", "a", "b"])
+    0.75
     """
     counts = count_cells(_read({"clusters": clusters, "classes": classes}))
     return float(counts.max(axis=1).sum() / counts.sum())
 
 
-def entropy_score(cluster: Any, truth: Any, *, textbook: bool = False) -> float:
-    """Return the iris tutorial's entropy of a clustering, in bits. 0 is best.
+def entropy_score(cluster: VectorLike, truth: VectorLike) -> float:
+    """Return the entropy of the known classes within the clusters, in bits. 0 is best.
 
-    R: ``entropy_score(km$cluster, as.integer(y))``. rport: ``r.entropy_score(km.cluster, y)``.
+    R has no such function. rport: ``r.entropy_score(km.cluster, y)``.
 
-    The tutorial takes the entropy of the clusters within class i, and weights it by the size of
-    cluster i, so its score depends on how both are numbered. With `textbook`, the score is the
-    entropy of the classes within each cluster, weighted by that cluster's size, which does not.
+    Parameters
+    ----------
+    cluster, truth : vector
+        Each observation's cluster and its class, as numbers, text or categories, with no NA.
+
+    Returns
+    -------
+    float
+        The mean of the clusters' entropies, weighted by their sizes. It does not depend on how
+        clusters or classes are numbered.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.entropy_score([1, 1, 2, 2], ["a", "a", "a", "b"])
+    0.5
     """
-    clusters, classes = _read({"cluster": cluster, "truth": truth})
-    counts = count_cells([clusters, classes])
-    weights = counts.sum(axis=1) / counts.sum()
-    if not as_bool(textbook, "textbook"):
-        counts = counts.T
-        by_number = pd.Series(weights, _numbers(clusters.levels))
-        weights = by_number.reindex(_numbers(classes.levels), fill_value=0).to_numpy()
-    shares = np.where(counts > 0, counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), 1)
-    return float(((shares * -np.log2(shares)).sum(axis=1) * weights).sum() + 0.0)
+    counts = count_cells(_read({"cluster": cluster, "truth": truth}))
+    rows, columns = counts.nonzero()
+    cells, sizes = counts[rows, columns], counts.sum(axis=1)[rows]
+    # An exact sum, so that not even the last bit depends on the order of the cells.
+    return math.fsum(cells * np.log2(sizes / cells)) / int(counts.sum())
 
 
 def _read(labels: dict[str, Any]) -> list[Factor]:
@@ -49,12 +74,3 @@ def _read(labels: dict[str, Any]) -> list[Factor]:
                 "(counting from 1)"
             )
     return factors
-
-
-def _numbers(levels: pd.Index) -> Any:
-    """Labels from 1 up are their own numbers. Any others are numbered in order."""
-    if levels.dtype.kind in "iuf":
-        values = levels.to_numpy(dtype=np.float64)
-        if ((values >= 1) & (values == np.floor(values))).all():
-            return values
-    return np.arange(1.0, len(levels) + 1)

@@ -1,7 +1,8 @@
 """The cluster package's ``silhouette`` and ``sortSilhouette``."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, ClassVar
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,50 +10,82 @@ import pandas as pd
 from rport._core.call import call_text
 from rport._core.errors import ExtraWarning, RefusedError, warn
 from rport._core.inputs import (
-    frozen,
-    is_numbered,
-    position,
     read_labels,
-    read_vector,
     require_same_order,
     row_order,
     series,
 )
 from rport._core.registry import r_function
-from rport._core.result import Result, component, result
-from rport._core.types import Floats, Ints
+from rport._core.result import Result
+from rport._core.types import Floats, Ints, TableLike, VectorLike
 from rport._kernels import silhouette as kernels
 from rport._kernels.dist import PANEL
-from rport._kernels.extended import long_mean
 from rport._runtime.threads import for_each, spans
-from rport.stats.dist import read_rows
+from rport.cluster.silhouette_result import (
+    COLUMNS,
+    Silhouette,
+    encode_clusters,
+    read_clusters,
+    read_silhouette,
+    silhouette_order,
+)
+from rport.generics import as_partition
+from rport.stats.dist import Measure, read_rows
 from rport.stats.distances import Dist, from_square, not_finite, read_dist
 
-COLUMNS = ("cluster", "neighbor", "sil_width")
 _BLOCK = 1024  # Observations whose sums stay in the cache together.
 
 
 @r_function("cluster", own=("data",))
 def silhouette(
-    x: Any,
-    dist: Any = None,
-    dmatrix: Any = None,
+    x: VectorLike | Result,
+    dist: Dist | TableLike | None = None,
+    dmatrix: TableLike | None = None,
     *,
-    data: Any = None,
-    metric: str | None = None,
+    data: TableLike | None = None,
+    metric: Measure | str | None = None,
     p: float = 2,
-) -> Any:
+) -> Silhouette | Any:
     """Return each observation's neighbouring cluster and silhouette width.
 
     R: ``silhouette(km$cluster, dist(x))``. rport: ``r.silhouette(km.cluster, r.dist(x))``.
 
-    `x` holds whole-number labels, or is a result of `pam`. `dist` is a `Dist` or a square matrix.
-    ``silhouette(labels, data=x, metric=..., p=...)`` gives the same bits without storing the
-    distances. With one cluster, or only single observations, the result is NaN, as in R.
+    An observation's width is (b - a) / max(a, b), where a is its mean distance to its own cluster,
+    and b is that to the nearest other one, its neighbour. A cluster of one has the width 0.
+
+    Parameters
+    ----------
+    x : vector of int, or PAM
+        A whole number for each observation's cluster, in the order of the distances. A result of
+        `pam` needs no other argument.
+    dist : Dist or table, optional
+        The distances, or their square matrix, of which the lower triangle is read.
+    dmatrix : table, optional
+        The square matrix of distances, in place of `dist`.
+    data : table, optional
+        The observations, in place of `dist`. The widths have the same bits, and no distances are
+        stored. R has no such argument.
+    metric : str, optional
+        For `data`: a method of `dist`, by default "euclidean".
+    p : float
+        For `data`: the power of "minkowski".
+
+    Returns
+    -------
+    Silhouette
+        A row for each observation, under its own label. The widths are R's bit for bit. With one
+        cluster, or only single observations, the result is NaN, as in R.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> sil = r.silhouette([1, 1, 2], r.dist({"a": 0, "b": 1, "c": 5}))
+    >>> sil.sil_width.to_dict()
+    {'a': 0.8, 'b': 0.75, 'c': 0.0}
     """
     if isinstance(x, Result):
         sil = _of_partition(x)
-        if p != 2 or any(each is not None for each in (dist, dmatrix, data, metric)):
+        if p != 2 or any(given is not None for given in (dist, dmatrix, data, metric)):
             warn(
                 "only `x` has an effect, since a pam result holds its own silhouette: for other "
                 "distances, pass `x.clustering`",
@@ -61,8 +94,8 @@ def silhouette(
         return sil
     if data is None and (metric is not None or p != 2):
         raise TypeError("`metric` and `p` go with `data`: `dist` already holds the distances")
-    labels, index = _read_clusters(x, "x")
-    ids, codes, sizes = _encode(labels)
+    labels, index = read_clusters(x, "x")
+    ids, codes, sizes = encode_clusters(labels)
     if not 1 < len(ids) < len(labels):
         return np.nan
     given = dmatrix if dist is None else dist
@@ -75,7 +108,7 @@ def silhouette(
         names, neighbor, width = _from_distances(given, name, x, codes, sizes)
     else:
         names, neighbor, width = _from_data(data, metric, p, x, codes, sizes)
-    if index is None and not is_numbered(given):
+    if index is None:
         index = names
     call = call_text("silhouette", ("x", "dist", "dmatrix"), "x = x, dist = dist")
     return Silhouette(
@@ -88,134 +121,45 @@ def silhouette(
 
 
 @r_function("cluster")
-def sortSilhouette(object: "Silhouette") -> "Silhouette":
-    """Order a silhouette by cluster, then by decreasing width. Its Series keep their index.
+def sortSilhouette(object: Silhouette) -> Silhouette:
+    """Order a silhouette by cluster, then by falling width.
 
     R: ``sortSilhouette(sil)``. rport: ``r.sortSilhouette(sil)``.
+
+    Parameters
+    ----------
+    object : Silhouette
+        A result of `silhouette`.
+
+    Returns
+    -------
+    Silhouette
+        The same rows, each under its own label. It prints with R's row numbers, which `iOrd` holds.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> sil = r.sortSilhouette(r.silhouette([2, 1, 1], r.dist({"a": 5, "b": 1, "c": 0})))
+    >>> sil.sil_width.to_dict(), sil.iOrd.tolist()
+    ({'c': 0.8, 'b': 0.75, 'a': 0.0}, [3, 2, 1])
     """
     cluster, _, width = read_silhouette(object, "object")
-    order = np.arange(len(width)) if object.Ordered else np.lexsort((-width, cluster))
+    order = np.arange(len(width)) if object.Ordered else silhouette_order(cluster, width)
+    columns = {name: pd.Series(object[name]).iloc[order] for name in COLUMNS}
     if object.row_names is None:
-        row_names = pd.Index(order + 1)
+        row_names, positions = columns["cluster"].index, pd.Index(order)
     else:
         row_names = pd.Index(object.row_names)[order]
-    cluster, neighbor, width = (pd.Series(object[name]).iloc[order] for name in COLUMNS)
+        positions = None if object._positions is None else object._positions[order]
     i_ord = object.iOrd if object.Ordered and object.iOrd is not None else order + 1
-    return Silhouette(
-        cluster, neighbor, width, object.codes, True, object.call, i_ord.copy(), row_names
+    return replace(
+        object,
+        **columns,
+        Ordered=True,
+        iOrd=i_ord.copy(),
+        row_names=row_names,
+        _positions=positions,
     )
-
-
-@result
-class Silhouette(Result):
-    """R's three columns as Series, and its attributes. ``np.asarray(sil)`` is R's matrix."""
-
-    r_class: ClassVar = ("silhouette",)
-
-    cluster: pd.Series = component(rows=True)
-    neighbor: pd.Series = component(rows=True)
-    sil_width: pd.Series = component("sil_width", rows=True)
-    codes: Ints | None = None
-    Ordered: bool = False
-    call: str | None = None
-    iOrd: Ints | None = None
-    row_names: pd.Index | None = component(rows=True, default=None)
-
-    def keys(self) -> list[str]:
-        return []  # In R it is a matrix, not a list.
-
-    def r_attributes(self) -> dict[str, Any]:
-        rows = None if self.row_names is None else [str(each) for each in self.row_names]
-        found = {"dim": np.array([len(self), 3]), "dimnames": [rows, list(COLUMNS)]}
-        return found | self._attributes()
-
-    def to_frame(self) -> pd.DataFrame:
-        """The three columns, indexed like the observations."""
-        index = getattr(self.sil_width, "index", None)
-        return pd.DataFrame({name: np.asarray(self[name]) for name in COLUMNS}, index=index)
-
-    def __len__(self) -> int:
-        return len(self.sil_width)
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(np.asarray(self))
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
-        return np.asarray(np.column_stack(read_silhouette(self, "x")), dtype=dtype)
-
-    def _attributes(self) -> dict[str, Any]:
-        """R's attributes, in the order in which it prints them."""
-        names = ["codes", "Ordered", "call", "class", "iOrd"]
-        if self.iOrd is not None and str(self.call).startswith("silhouette"):
-            names.append(names.pop(1))  # Sorting moves it to the end; pam's needs no sorting.
-        found = {name: "silhouette" if name == "class" else self[name] for name in names}
-        return {name: value for name, value in found.items() if value is not None}
-
-    def _text(self) -> str:
-        from rport._format import matrix_text, value_text
-
-        rows = read_labels(self.row_names, len(self), "row_names")
-        lines = [matrix_text(np.asarray(self), rows, pd.Index(COLUMNS))]
-        for name, value in self._attributes().items():
-            lines += [f'attr(,"{name}")', value if name == "call" else value_text(value)]
-        return "\n".join(lines)
-
-    def _summary(self, FUN: Callable[[Floats], float] = long_mean) -> "SilhouetteSummary":
-        from rport.base.summary import summary
-        from rport.base.table import table
-
-        cluster, _, width = read_silhouette(self, "object")
-        ids, codes, sizes = _encode(cluster)
-        groups = np.split(width[np.argsort(codes, kind="stable")], sizes.cumsum()[:-1])
-        return SilhouetteSummary(
-            summary(width),
-            series(np.array([FUN(frozen(group)) for group in groups]), ids),
-            table(cluster, dnn="cl"),
-            float(FUN(width)),
-            self.call,
-            self.codes,
-            self.Ordered,
-        )
-
-
-@result
-class SilhouetteSummary(Result):
-    r_class: ClassVar = ("summary.silhouette",)
-
-    si_summary: Any
-    clus_avg_widths: pd.Series
-    clus_sizes: Any
-    avg_width: float
-    call: str | None
-    codes: Ints | None
-    Ordered: bool
-
-    def _text(self) -> str:
-        from rport._format import vector_text
-
-        sizes = np.asarray(self.clus_sizes)
-        source = "" if self.call is None else f"from {self.call} "
-        ids = "" if self.codes is None else f", ids = ({', '.join(map(str, self.codes))}),"
-        return "\n".join(
-            [
-                f"Silhouette of {sizes.sum()} units in {len(sizes)} clusters {source}:",
-                f" Cluster sizes{ids} and average silhouette widths:",
-                vector_text(np.asarray(self.clus_avg_widths), [str(size) for size in sizes]),
-                "Individual silhouette widths:",
-                repr(self.si_summary),
-            ]
-        )
-
-
-def read_silhouette(sil: Any, name: str) -> tuple[Ints, Ints, Floats]:
-    """Check a silhouette, which its owner may have edited, and return its three columns."""
-    if not isinstance(sil, Silhouette):
-        raise TypeError(f"`{name}` must be a result of `silhouette`, not a {type(sil).__name__}")
-    cluster, neighbor = (_read_clusters(sil[each], f"{name}.{each}")[0] for each in COLUMNS[:2])
-    width = read_vector(sil.sil_width, f"{name}.sil_width").values
-    if not len(cluster) == len(neighbor) == len(width):
-        raise ValueError(f"the three columns of `{name}` differ in length")
-    return cluster, neighbor, width
 
 
 def _of_partition(x: Result) -> Silhouette:
@@ -224,32 +168,21 @@ def _of_partition(x: Result) -> Silhouette:
         raise TypeError(
             f"`x` must be cluster labels or a pam result, not a {type(x).__name__}{hint}"
         )
-    if x["silinfo"] is None:
+    silinfo = as_partition(x, "x").silinfo
+    if silinfo is None:
         raise ValueError("`x` has no silhouette, since it has only one cluster")
-    widths = x["silinfo"]["widths"]
+    widths = silinfo.widths
     cluster, neighbor = (widths[name].astype(np.int64) for name in COLUMNS[:2])
     width = widths["sil_width"].copy()
-    return Silhouette(cluster, neighbor, width, None, True, x["call"], None, widths.index)
-
-
-def _read_clusters(x: Any, name: str) -> tuple[Ints, pd.Index | None]:
-    values, index = read_vector(x, name)
-    whole = (np.abs(values) < 2**31) & (values == np.trunc(values))
-    if not whole.all():
-        at = int(whole.argmin())
-        found = "NA" if np.isnan(values[at]) else values[at]
-        raise ValueError(
-            f"`{name}` must hold whole-number labels within 32 bits, but row "
-            f"{position(index, at)} has {found}"
-        )
-    return values.astype(np.int64), index
-
-
-def _encode(labels: Ints) -> tuple[Ints, Ints, Ints]:
-    """The distinct labels in increasing order, each observation's place among them, and counts."""
-    ids = np.unique(labels)
-    codes = ids.searchsorted(labels)
-    return ids, codes, np.bincount(codes)
+    return Silhouette(
+        cluster,
+        neighbor,
+        width,
+        Ordered=True,
+        call=x["call"],
+        row_names=widths.index,
+        _positions=widths.index if silinfo._numbered else None,
+    )
 
 
 def _from_distances(

@@ -112,7 +112,9 @@ def _rows(subset: Any, table: pd.DataFrame) -> np.ndarray:
         if len(values) != n or np.isnan(values).any():
             raise ValueError(f"a logical `subset` needs True or False for each of the {n} rows")
         return np.flatnonzero(values)
-    if not ((np.abs(values) >= 1) & (np.abs(values) <= n)).all() or len(set(values > 0)) > 1:
+    in_range = (np.abs(values) >= 1) & (np.abs(values) <= n)
+    has_both_signs = (values > 0).any() and (values < 0).any()
+    if has_both_signs or not in_range.all():
         raise ValueError(f"`subset` must hold row numbers from 1 to {n}, or only their negatives")
     numbers = values.astype(int)
     return np.delete(np.arange(n), -numbers - 1) if (numbers < 0).any() else numbers - 1

@@ -1,13 +1,13 @@
 """R's ``cmdscale``."""
 
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 import pandas as pd
 
 from rport._core import allow
 from rport._core.arguments import as_bool, as_int
-from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
+from rport._core.errors import WHOLE_RESULT, DataWarning, RefusedError, depart, warn
 from rport._core.inputs import (
     Matrix,
     frame,
@@ -19,33 +19,102 @@ from rport._core.inputs import (
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.result import Result, component, result
-from rport._core.types import Floats
-from rport._kernels.square import unfold
+from rport._core.types import Floats, TableLike
 from rport._runtime import lapack
-from rport._runtime.threads import for_each, spans
+from rport._runtime.threads import spans
 from rport.stats._eigen import is_positive_definite, leading_eigenpairs
-from rport.stats.distances import Dist, not_finite, read_dist
+from rport.stats.distances import Dist, not_finite, read_dist, unfolded
 
+_SMALLEST_TO_SQUARE = 1e-150
+_ASYMMETRY = 1e-8  # As a share of the largest distance: more than rounding explains.
 _AXES = allow.Axes(
     values="eig", kind="eigen", points="points", ask={"eig": True, "list": True}, after="ac"
 )
 
 
-@r_function("stats", allows=[_AXES])
+@overload
 def cmdscale(
-    d: Any,
+    d: Dist | TableLike,
+    k: int = 2,
+    eig: Literal[False] = False,
+    add: Literal[False] = False,
+    x_ret: Literal[False] = False,
+    list: Literal[False] | None = None,
+) -> pd.DataFrame: ...
+@overload
+def cmdscale(
+    d: Dist | TableLike,
+    k: int = 2,
+    *,
+    eig: Literal[True],
+    add: bool = False,
+    x_ret: bool = False,
+    list: Literal[True] | None = None,
+) -> "CMDScale": ...
+@overload
+def cmdscale(
+    d: Dist | TableLike,
     k: int = 2,
     eig: bool = False,
     add: bool = False,
     x_ret: bool = False,
     list: bool | None = None,
-) -> Any:
+) -> "pd.DataFrame | CMDScale": ...
+@r_function("stats", allows=[_AXES])
+def cmdscale(
+    d: Dist | TableLike,
+    k: int = 2,
+    eig: bool = False,
+    add: bool = False,
+    x_ret: bool = False,
+    list: bool | None = None,
+) -> "pd.DataFrame | CMDScale":
     """Classical multidimensional scaling: points in `k` dimensions with distances near to `d`.
 
     R: ``cmdscale(d, k = 2, eig = TRUE)``. rport: ``r.cmdscale(d, k=2, eig=True)``.
 
-    `d` is a `Dist` or a symmetric matrix. The result is the table of points or, with `eig`, `add`,
-    `x_ret` or `list`, a `CMDScale`. `add` first adds the least constant that makes `d` Euclidean.
+    Parameters
+    ----------
+    d : Dist or table
+        The distances, or their symmetric matrix, with no NA or infinity.
+    k : int
+        The number of axes, below the number of objects. An axis whose eigenvalue is not positive is
+        dropped, with a warning.
+    eig : bool
+        Whether to return all n eigenvalues.
+    add : bool
+        Whether to first add to every distance the least constant that makes them Euclidean.
+    x_ret : bool
+        Whether to return the doubly centred matrix of squared distances.
+    list : bool, optional
+        Whether to return a `CMDScale`. By default, that is done if `eig`, `add` or `x_ret` is set.
+
+    Returns
+    -------
+    DataFrame or CMDScale
+        The points, with a row for each object under its own label and the columns 0, 1, ..., or a
+        `CMDScale` that holds them.
+
+    Notes
+    -----
+    Values agree with R's to 1e-10 of the largest, and no bit depends on the number of threads. The
+    signs are those of LAPACK's ``syevr``, as R's are. Rounding decides about one axis in twelve: R
+    itself flips these when a distance changes in its last bit, or with another BLAS. Above 256
+    objects rport rounds otherwise than R, so such an axis can come out mirrored.
+
+    Above 256 objects, the points alone usually take time in proportion to n², and so does a
+    `CMDScale` of Euclidean distances in a few dimensions. Any other `CMDScale` needs every
+    eigenvalue, which takes n³. Memory is 16 n² bytes at most, and 40 n² or more with `add`. BLAS
+    threads and Ctrl-C are handled as for `prcomp`.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.print(r.cmdscale(r.dist({"a": 0, "b": 1, "c": 5}), k=1).abs())
+      [,1]
+    a    2
+    b    1
+    c    3
     """
     eig, add, x_ret = as_bool(eig, "eig"), as_bool(add, "add"), as_bool(x_ret, "x_ret")
     as_list = eig or add or x_ret if list is None else as_bool(list, "list")
@@ -60,7 +129,7 @@ def cmdscale(
 
     def solve() -> tuple[float, Floats | None, Floats, Floats]:
         unit = max(square.max(), -square.min())
-        if 0 < unit < 1e-150:
+        if 0 < unit < _SMALLEST_TO_SQUARE:
             raise RefusedError("the squares of `d` are too small for a double: change its unit")
         constant = _additive_constant(square, unit) if add and unit else 0.0
         if add:
@@ -77,7 +146,6 @@ def cmdscale(
         depart(
             "the distances are Euclidean, and R's additive constant is only rounding noise",
             WHOLE_RESULT,
-            R_FAILS,
         )
     count = int((values[:k] > 0).sum())
     if count < k:
@@ -94,7 +162,27 @@ def cmdscale(
 
 @result
 class CMDScale(Result):
-    """R's list from `cmdscale`. `eig` and `x` are None unless they were asked for."""
+    """The result of `cmdscale` with `eig`, `add`, `x_ret` or `list`.
+
+    Attributes
+    ----------
+    points : DataFrame
+        A row for each object, and the columns 0, 1, ....
+    eig : array of float or None
+        All the eigenvalues, if `eig` was set.
+    x : DataFrame or None
+        The doubly centred matrix of squared distances, if `x_ret` was set.
+    ac : float
+        The additive constant, or 0 without `add`.
+    GOF : array of float
+        The kept eigenvalues' share of all absolute ones, and of all positive ones.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.print(r.cmdscale(r.dist([[0, 0], [4, 0], [0, 3], [4, 3]]), k=1, eig=True).GOF)
+    [1] 0.64 0.64
+    """
 
     r_allows = (_AXES, allow.lapack("x", "ac", "GOF", among="all"))
 
@@ -113,9 +201,7 @@ def _read_square(d: Any, copies: int) -> Matrix:
         _require_room(n, copies)
         if not all(np.isfinite(values[slice(*span)]).all() for span in spans(len(values), 2**20)):
             raise not_finite(values, n, labels, "d")
-        square = np.empty((n, n))
-        for_each(lambda span: unfold(values, *span, square), spans(n, 256), "cmdscale")
-        return Matrix(square.T, labels, None)
+        return Matrix(unfolded(values, n).T, labels, None)
     given = read_matrix(d, "d")
     n, width = given.values.shape
     if n != width:
@@ -125,9 +211,10 @@ def _read_square(d: Any, copies: int) -> Matrix:
         )
     _require_room(n, copies)
     require_finite(given, "d")
-    require_same_order(given.index, given.columns, "d.index", "d.columns")
+    if isinstance(d, pd.DataFrame):
+        require_same_order(d.index, d.columns, "d.index", "d.columns")
     square = np.array(given.values, order="F")
-    allowed = 1e-8 * max(square.max(initial=0), -square.min(initial=0))
+    allowed = _ASYMMETRY * max(square.max(initial=0), -square.min(initial=0))
     for start, stop in spans(n, 64):
         uneven = np.abs(square[:, start:stop].T - square[start:stop]) > allowed
         if uneven.any():

@@ -2,35 +2,57 @@
 
 import numpy as np
 
-from rport._core.inputs import frozen, read_labels
+from rport._core.inputs import frozen
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints
 from rport._kernels.cophenetic import fill
 from rport._runtime.threads import for_each, spans
 from rport.stats.distances import Dist
-from rport.stats.tree import HClust, leaves_and_gaps, read_tree
+from rport.stats.tree import TreeLike, checked_tree, leaves_and_gaps
+
+_PAIRS_PER_PIECE = 2**21
 
 
 @r_function("stats")
-def cophenetic(x: HClust) -> Dist:
+def cophenetic(x: TreeLike) -> Dist:
     """For each pair of observations, the height at which the tree first joins them.
 
     R: ``cophenetic(hc)``. rport: ``r.cophenetic(hc)``.
+
+    Parameters
+    ----------
+    x : HClust
+        A tree of any depth, or anything that `as_hclust` takes.
+
+    Returns
+    -------
+    Dist
+        The heights, with the tree's labels. For n leaves they take 4 n² bytes.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.cophenetic(r.hclust(r.dist({"a": 0, "b": 9, "c": 1})))
+      a b
+    b 9
+    c 1 9
     """
-    merge, height = read_tree(x, "x")
-    n = len(merge) + 1
-    values = meeting_heights(*leaves_and_gaps(merge), height)
-    labels = read_labels(x.labels, n, "x.labels")
-    return Dist(values, n, labels, call="as.dist.default(m = out + t(out))", _indexed=True)
+    tree = checked_tree(x, "x")
+    values = meeting_heights(*leaves_and_gaps(tree.merge), tree.height)
+    call = "as.dist.default(m = out + t(out))"  # What R's result holds, whatever the user wrote.
+    return Dist(values, len(tree.merge) + 1, tree.labels, call=call, _indexed=True)
 
 
 def meeting_heights(leaves: Ints, gaps: Ints, height: Floats) -> Floats:
+    """The cophenetic distances, in R's order, from the parts that `leaves_and_gaps` gives."""
     n = len(leaves)
     require_memory(4 * n * n, f"the cophenetic distances of {n:,} leaves", "use a smaller tree")
     out = np.empty(n * (n - 1) // 2)
     height = frozen(height + 0.0)  # Contiguous, and with no negative zero, as in R.
     for_each(
-        lambda span: fill(leaves, gaps, height, *span, out), spans(n, 2**21 // n), "cophenetic"
+        lambda span: fill(leaves, gaps, height, *span, out),
+        spans(n, _PAIRS_PER_PIECE // n),
+        "cophenetic",
     )
     return out

@@ -1,7 +1,7 @@
 """R's ``dist``."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,27 +12,66 @@ from rport._core.errors import DataWarning, ExtraWarning, RefusedError, warn
 from rport._core.inputs import Matrix, flat, read_matrix, row_order
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
-from rport._core.types import Floats
+from rport._core.types import Floats, TableLike
 from rport._kernels import dist as kernels
 from rport._kernels.dist import PANEL
 from rport._runtime.threads import for_each, spans
 from rport.stats.distances import Dist
 
+Measure: TypeAlias = Literal["euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski"]
 METHODS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
 _PIECE = 2**24  # Terms of a distance that take about a millisecond.
 
 
 @r_function("stats")
 def dist(
-    x: Any, method: str = "euclidean", diag: bool = False, upper: bool = False, p: float = 2
+    x: TableLike,
+    method: Measure | str = "euclidean",
+    diag: bool = False,
+    upper: bool = False,
+    p: float = 2,
 ) -> Dist:
     """Return the distances between the rows of `x`.
 
     R: ``dist(x, method = "manhattan")``. rport: ``r.dist(x, method="manhattan")``.
 
-    `method` is "euclidean", "maximum", "manhattan", "canberra", "binary" or "minkowski" (with the
-    power `p`). A column where either row has NA is skipped, and the sum is scaled up to match.
-    `diag` and `upper` only change how the result prints.
+    Parameters
+    ----------
+    x : table
+        A row for each observation. A vector is one column.
+    method : str
+        The distance between two rows a and b:
+
+        - "euclidean": the root of the sum of squared differences.
+        - "maximum": the largest absolute difference.
+        - "manhattan": the sum of absolute differences.
+        - "canberra": the sum of ``abs(a - b) / (abs(a) + abs(b))``, where 0 / 0 counts as missing.
+        - "binary": among the columns where either is not zero, the share where only one is.
+          Infinities count as missing.
+        - "minkowski": the `p`-th root of the sum of `p`-th powers.
+    diag, upper : bool
+        Whether the result prints its diagonal and its upper triangle.
+    p : float
+        The power of "minkowski", above 0.
+
+    Returns
+    -------
+    Dist
+        The distances, with the labels of the rows. For n rows they take 4 n² bytes.
+
+    Notes
+    -----
+    A pair skips each column where either row has NA, and its sum is scaled up for the columns that
+    were skipped. A pair with no column left has the distance NA. The values are R's bit for bit,
+    except that Minkowski's pass through the C library's ``pow``.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.dist(r.datasets.load("USArrests").head(3), method="manhattan")
+            Alabama Alaska
+    Alaska     63.5
+    Arizona    94.9   78.4
     """
     diag, upper = as_bool(diag, "diag"), as_bool(upper, "upper")
     rows = read_rows(x, method, p)

@@ -14,10 +14,10 @@ from rport._core.arguments import as_bool, as_int
 from rport._core.call import call_text
 from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
 from rport._core.inputs import (
-    NUMBERED,
     flat,
     frame,
     frozen,
+    names_of,
     position,
     read_labels,
     read_matrix,
@@ -26,61 +26,133 @@ from rport._core.inputs import (
 from rport._core.memory import require_copies, require_memory
 from rport._core.registry import r_function
 from rport._core.result import Result, component, result
-from rport._core.types import Floats
+from rport._core.types import Floats, TableLike, VectorLike
+from rport._format import dist_text
+from rport._format.rounding import round_to
+from rport._kernels.square import fold, unfold
 from rport._runtime.threads import for_each, spans
+from rport.stats._rows import r_numbers
+from rport.stats.numbered import numbered
+
+_CELLS_PER_PIECE = 2**20
 
 
-@r_function("stats", "as.dist")
-def as_dist(m: Any, diag: bool | None = None, upper: bool | None = None) -> "Dist":
+@r_function("stats", "as.dist", own=("labels",))
+def as_dist(
+    m: "TableLike | Dist",
+    diag: bool | None = None,
+    upper: bool | None = None,
+    *,
+    labels: VectorLike | None = None,
+) -> "Dist":
     """Return the lower triangle of a square matrix as a `Dist`.
 
     R: ``as.dist(1 - cor(x))``. rport: ``r.as_dist(1 - r.cor(x))``.
 
-    As in R, the upper triangle and the diagonal are not read. A flat vector is taken for SciPy's
-    condensed distances, whose order is R's.
+    Parameters
+    ----------
+    m : table, vector or Dist
+        A square table. As in R, its upper triangle and its diagonal are not read. A flat vector is
+        taken for the condensed distances of SciPy's ``pdist``, whose order is R's.
+    diag, upper : bool, optional
+        Whether the result prints its diagonal and its upper triangle.
+    labels : vector, optional
+        A label for each object, in the order of `m`, such as the index of the table that ``pdist``
+        was given. R has no such argument.
+
+    Returns
+    -------
+    Dist
+        A copy of the distances. Without `labels`, it has the labels of the rows of `m`, or else
+        those of its columns.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.as_dist([3, 4, 5], labels=["a", "b", "c"])
+      a b
+    b 3
+    c 4 5
     """
     if isinstance(m, Dist):
         d = replace(m, values=read_dist(m, "m").copy())
     else:
         d = from_square(m, "m")
         d.call = "as.dist.default" + call_text("as_dist", ("m", "diag", "upper"), "m = m")[7:]
+    if labels is not None:
+        _set_labels(d, labels)
     d.diag = d.diag if diag is None else as_bool(diag, "diag")
     d.upper = d.upper if upper is None else as_bool(upper, "upper")
     return d
 
 
 @r_function("base", "as.matrix", takes=("dist",), general=True)
-def as_matrix(x: Any) -> pd.DataFrame:
+def as_matrix(x: "TableLike | Dist") -> pd.DataFrame:
     """Return a `Dist` as the full square table, or any other table as numbers.
 
-    R: ``as.matrix(d)``. rport: ``r.as_matrix(d)``. As in R, rows without labels are numbered
-    from 1.
+    R: ``as.matrix(d)``. rport: ``r.as_matrix(d)``.
+
+    Parameters
+    ----------
+    x : Dist or table
+        The distances, or a numeric table.
+
+    Returns
+    -------
+    DataFrame
+        A new table of floats. For a `Dist`, its rows and its columns have the objects' labels.
+        Objects without labels get the default index, in a `NumberedMatrix` that prints and is saved
+        with R's numbers from 1.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.print(r.as_matrix(r.dist({"a": 0, "b": 3})))
+      a b
+    a 0 3
+    b 3 0
     """
     if not isinstance(x, Dist):
         values, index, columns = read_matrix(x)
         require_copies(values.size, "x")
         return frame(values.copy(order="K"), index, columns)
-    from rport._kernels.square import unfold
-
     values, n = read_dist(x, "x"), int(x.size)
     require_memory(8 * n * n, f"a {n:,} x {n:,} matrix", "keep the `Dist`, which is half the size")
-    square = np.empty((n, n))
-    for_each(
-        lambda span: unfold(values, *span, square), spans(n, max(64, 2**20 // (n + 1))), "dist"
-    )
+    square = unfolded(values, n)
     labels = read_labels(x.labels, n, "x.labels")
     if labels is not None:
         return frame(square, labels, labels)
-    made = frame(square, pd.RangeIndex(1, n + 1), pd.RangeIndex(1, n + 1))
-    made.attrs[NUMBERED] = True
-    return made
+    numbers = r_numbers(pd.RangeIndex(n))
+    return numbered(frame(square), numbers, numbers)
 
 
 @result
 class Dist(NDArrayOperatorsMixin, Result):
-    """Distances between `size` objects, in R's order: (1, 2), (1, 3), ..., (2, 3), ....
+    """Distances between objects: the result of `dist`, `as_dist` and `cophenetic`.
 
-    ``np.asarray(d)`` is the vector `values`, and arithmetic gives a new `Dist`.
+    ``np.asarray(d)`` is the vector `values`, so SciPy takes a `Dist`. Arithmetic, numpy's
+    element-wise functions and `round` give a new `Dist` with the same labels.
+
+    Attributes
+    ----------
+    values : array of float
+        The pairs in the order (1, 2), (1, 3), ..., (2, 3), ..., which is R's and SciPy's.
+    size : int
+        The number of objects.
+    labels : Index or None
+        The objects' labels, or None for the default index.
+    diag, upper : bool
+        Whether it prints its diagonal and its upper triangle.
+    method, p, call : str, float and str, or None
+        The measure, Minkowski's power and the call that made it.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.dist([0, 1, 3]) ** 2
+      1 2
+    2 1
+    3 9 4
     """
 
     r_class: ClassVar = ("dist",)
@@ -129,10 +201,8 @@ class Dist(NDArrayOperatorsMixin, Result):
         return value in self.values
 
     def __round__(self, digits: int | None = None) -> "Dist":
-        from rport._format.rounding import round_to
-
         values, decimals = read_dist(self, "x"), as_int(digits or 0, "digits", 0)
-        rounded = (round_to(each, decimals) for each in map(float, values))
+        rounded = (round_to(value, decimals) for value in map(float, values))
         return replace(self, values=np.fromiter(rounded, np.float64, len(values)))
 
     def __getitem__(self, at: Any) -> Any:
@@ -164,15 +234,13 @@ class Dist(NDArrayOperatorsMixin, Result):
             return targets[0] if len(targets) == 1 else targets
         if getattr(values, "shape", None) != self.values.shape or values.dtype != np.float64:
             return values
-        first, *others = (each for each in (*inputs, self) if isinstance(each, Dist))
+        first, *others = (operand for operand in (*inputs, self) if isinstance(operand, Dist))
         # As in R, the other operand gives only the attributes that the first lacks.
-        lacking = [name for name, each in vars(first).items() if each is None]
+        lacking = [name for name, value in vars(first).items() if value is None]
         given: dict[str, Any] = {name: getattr(others[0], name, None) for name in lacking if others}
         return replace(first, **given, values=values)
 
     def _text(self) -> str:
-        from rport._format import dist_text
-
         values = read_dist(self, "x")
         labels = read_labels(self.labels, self.size, "x.labels")
         return dist_text(values, int(self.size), labels, self.diag, self.upper)
@@ -200,8 +268,6 @@ def read_dist(d: Any, name: str = "d") -> Floats:
 
 def from_square(m: Any, name: str) -> Dist:
     """The lower triangle of a matrix, or a condensed vector, as a `Dist` with no call."""
-    from rport._kernels.square import fold
-
     values, index, columns = read_matrix(m, name)
     n, width = values.shape
     if np.ndim(m) == 1 and n > 2:
@@ -224,22 +290,28 @@ def from_square(m: Any, name: str) -> Dist:
         require_same_order(m.index, m.columns, f"{name}.index", f"{name}.columns")
     require_memory(4 * n * n, f"the lower triangle of `{name}`", "use fewer objects")
     source, out = flat(values), np.empty(n * (n - 1) // 2)
-    for_each(lambda span: fold(*source, n, *span, out), spans(n, max(64, 2**20 // (n + 1))), "dist")
+    for_each(lambda span: fold(*source, n, *span, out), _row_spans(n), "dist")
     labels = columns if index is None else index
     if labels is not None and len(labels) != n:
         depart(
             "R takes a non-square matrix's column names for labels, though they do not fit",
-            WHOLE_RESULT,
-            R_FAILS,
+            "Labels",
         )
         labels = None
     return Dist(out, n, labels, _indexed=isinstance(m, pd.DataFrame))
 
 
+def unfolded(values: Floats, n: int) -> Floats:
+    """The full square matrix of a checked vector of distances."""
+    square = np.empty((n, n))
+    for_each(lambda span: unfold(values, *span, square), _row_spans(n), "dist")
+    return square
+
+
 def not_finite(values: Floats, n: int, labels: pd.Index | None, name: str) -> ValueError:
     """The error that names the first pair whose distance is NA or infinite."""
     at = 0
-    for start, stop in spans(len(values), 2**20):
+    for start, stop in spans(len(values), _CELLS_PER_PIECE):
         if not (finite := np.isfinite(values[start:stop])).all():
             at = start + int(finite.argmin())
             break
@@ -253,6 +325,18 @@ def not_finite(values: Floats, n: int, labels: pd.Index | None, name: str) -> Va
         f"in `{name}`, the distance between rows {position(labels, i)} and {position(labels, j)} "
         f"is {found}"
     )
+
+
+def _set_labels(d: Dist, labels: Any) -> None:
+    given = read_labels(labels, d.size, "labels")
+    assert given is not None
+    if d.labels is not None:
+        require_same_order(d.row_order(), given, "m", "labels")
+    d.labels, d._indexed = names_of(given), True
+
+
+def _row_spans(n: int) -> list[tuple[int, int]]:
+    return spans(n, max(64, _CELLS_PER_PIECE // (n + 1)))
 
 
 def _plain(x: Any) -> Any:

@@ -1,11 +1,13 @@
 """R's ``kmeans`` and ``fitted``."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from copy import copy
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from rport._core.arguments import choice
+from rport._core.arguments import as_int, choice
 from rport._core.errors import ExtraWarning, warn
 from rport._core.inputs import (
     Matrix,
@@ -19,21 +21,27 @@ from rport._core.inputs import (
 )
 from rport._core.registry import r_function
 from rport._core.result import Result, component, result
-from rport._core.types import Floats, Ints
+from rport._core.types import Floats, Ints, TableLike
+from rport._format import value_text, vector_text
 from rport._kernels.kmeans import CONVERGED, HARTIGAN_WONG, add_total_squares
 from rport._runtime.threads import spans
 from rport.base.random import RNG, resolve
 from rport.generics import Partition, as_partition, fitted
-from rport.stats.kmeans_search import Search, first_rows
+from rport.stats.clusterer import Clusterer, fast_sweep
+from rport.stats.kmeans_search import Search, first_rows, guess_seconds
+from rport.stats.numbered import numbered
+
+_OUT_OF_ITERATIONS = 2  # R's code in `ifault`.
+_VALUES_PER_CALL = 2**25  # Few enough that Ctrl-C is seen soon.
 
 
 @r_function("stats", draws=True, passable=True)
 def kmeans(
-    x: Any,
-    centers: Any,
+    x: TableLike,
+    centers: int | TableLike,
     iter_max: int = 10,
     nstart: int = 1,
-    algorithm: str = "Hartigan-Wong",
+    algorithm: Literal["Hartigan-Wong", "Lloyd", "Forgy", "MacQueen"] | str = "Hartigan-Wong",
     trace: bool | int = False,
     *,
     rng: RNG | None = None,
@@ -42,9 +50,65 @@ def kmeans(
 
     R: ``kmeans(x, centers = 3, nstart = 25)``. rport: ``r.kmeans(x, centers=3, nstart=25)``.
 
-    `centers` is the number of clusters, or a table of starting centres. For a number, `nstart`
-    sets of rows are drawn as starts, and the best result is kept. `algorithm` is
-    "Hartigan-Wong", "Lloyd" (or "Forgy") or "MacQueen". `trace` prints Hartigan-Wong's passes.
+    Parameters
+    ----------
+    x : table
+        A row for each observation, with no NA or infinity. A vector is one column.
+    centers : int or table
+        The number of clusters, or a table with one distinct starting centre in each row. A vector is
+        one column, and any single value is a number of clusters.
+    iter_max : int
+        The most iterations for one start.
+    nstart : int
+        How many sets of distinct rows to draw as starts. The first with the smallest `tot_withinss`
+        wins. Given centres are the only start, and draw nothing.
+    algorithm : {"Hartigan-Wong", "Lloyd", "Forgy", "MacQueen"}
+        "Lloyd" and "Forgy" are one algorithm.
+    trace : bool or int
+        True prints a line for each pass of Hartigan-Wong, and 2 prints more.
+    rng : RNG, optional
+        The stream to draw the starts from, in place of the one that `set_seed` seeds.
+
+    Returns
+    -------
+    KMeans
+        The best start's result. Its `cluster` holds a number from 1 for each row of `x`.
+
+    Warns
+    -----
+    ConvergenceWarning
+        For each start that ends badly, whether or not it wins: its iterations run out,
+        Hartigan-Wong's quick-transfer stage takes 50 steps for each row (as it often does on large
+        data without clusters), or Lloyd or MacQueen leave a cluster empty, with a NaN centre.
+
+    Raises
+    ------
+    ValueError
+        If there are more clusters than distinct rows, or values so large (from about 1e150) that
+        sums of squares could overflow. In Hartigan-Wong, also for an empty cluster, and for as many
+        clusters as rows.
+
+    Notes
+    -----
+    `x` may have up to 2^31 - 1 rows. Input that is not a C-ordered float64 array is copied once.
+    Beyond that, a call takes about 64 bytes a row, and 24 more for each start that runs at one time.
+
+    Starts are independent jobs. They run on threads once there is enough work, and
+    ``r.options(threads=...)`` limits those. Under ``joblib.parallel_config(backend=...)`` they run on
+    that backend, whatever their size. A Dask cluster is sent the data once for each call, and its
+    workers need rport. All starts are drawn beforehand, so the result, the warnings and the stream
+    afterwards are the same wherever the jobs run.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> flowers = r.scale(r.datasets.load("iris").drop(columns="Species"))
+    >>> r.set_seed(12)
+    >>> km = r.kmeans(flowers, centers=3, nstart=25)
+    >>> km.size.tolist()
+    [53, 50, 47]
+    >>> len(flowers[km.cluster == 1])
+    53
     """
     table, stream = read_matrix(x), resolve(rng)
     search = Search(table, iter_max, nstart, algorithm, trace)
@@ -75,10 +139,42 @@ def kmeans(
 
 @result
 class KMeans(Result):
-    """The result of `kmeans`. Clusters are numbered from 1.
+    """The result of `kmeans`. Cluster j, counted from 1, grew from starting centre j.
 
-    `ifault` is 2 if the iterations ran out and 4 if the quick-transfer stage did. Otherwise it
-    is 0 for Hartigan-Wong, and None for the other algorithms and for one cluster.
+    Attributes
+    ----------
+    cluster : Series
+        Each observation's cluster, from 1, with the index of the data.
+    centers : DataFrame
+        The clusters' means, indexed from 1.
+    totss : float
+        The sum of squares about the mean of all rows.
+    withinss : array of float
+        The sum of squares within each cluster.
+    tot_withinss : float
+        The total of `withinss`.
+    betweenss : float
+        ``totss - tot_withinss``.
+    size : array of int
+        The number of rows in each cluster.
+    iter : int
+        The iterations used, or ``iter_max + 1`` if they ran out.
+    ifault : int or None
+        2 if the iterations ran out, and 4 if the quick-transfer stage did. Otherwise 0 for
+        Hartigan-Wong, and None for the other algorithms and for one cluster.
+
+    Notes
+    -----
+    ``r.fitted(km)`` gives each observation's centre under the observation's own label, so
+    ``x - r.fitted(km)`` is the residuals. It prints as in R, where a row is named by its cluster.
+    ``r.fitted(km, "classes")`` gives `cluster`.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> km = r.kmeans([1, 2, 10, 12], centers=[1, 10])
+    >>> km.cluster.tolist(), km.tot_withinss
+    ([1, 1, 2, 2], 2.5)
     """
 
     r_class = ("kmeans",)
@@ -94,8 +190,6 @@ class KMeans(Result):
     ifault: int | None
 
     def _text(self) -> str:
-        from rport._format import value_text, vector_text
-
         sizes = ", ".join(map(str, self.size))
         with np.errstate(all="ignore"):
             share = 100 * np.float64(self.betweenss) / self.totss
@@ -112,23 +206,26 @@ class KMeans(Result):
             "\nAvailable components:\n",
             vector_text(self.keys()),
         ]
-        if self.ifault == 2:
+        if self.ifault == _OUT_OF_ITERATIONS:
             lines.append("Warning: did *not* converge in specified number of iterations")
         return "\n".join(lines)
 
 
 @fitted.register(KMeans)
-def _fitted(object: KMeans, method: str = "centers") -> Any:
+def _fitted(object: KMeans, method: str = "centers") -> pd.Series | pd.DataFrame:
     if choice(method, "method", ("centers", "classes")) == "classes":
         return object.cluster.copy()
-    centres, labels = pd.DataFrame(object.centers), read_vector(object.cluster, "cluster").values
+    centres = pd.DataFrame(object.centers)
+    labels, index = read_vector(object.cluster, "cluster")
     known = np.isin(labels, np.arange(1, len(centres) + 1))
     if not known.all():
         raise ValueError(
             f"`cluster` has the label {labels[known.argmin()]:g}, "
             f"but `centers` has rows 1 to {len(centres)}"
         )
-    return centres.take(labels.astype(np.intp) - 1)
+    by_cluster = centres.take(labels.astype(np.intp) - 1)
+    rows = frame(by_cluster.to_numpy(), index, by_cluster.columns)
+    return numbered(rows, by_cluster.index)
 
 
 @as_partition.register(KMeans)
@@ -136,9 +233,31 @@ def _as_partition(x: KMeans, name: str = "object") -> Partition:
     return Partition(x.cluster)
 
 
+@fast_sweep(kmeans, takes={"iter_max", "nstart", "algorithm"})
+class _KMeansSweep(Clusterer):
+    """The table is checked once for all k, and the starts can be drawn ahead of the work."""
+
+    predictable = True
+
+    def rehearse(self, x: Matrix, ks: Sequence[int], rng: RNG) -> list[RNG]:
+        search, streams = Search(x, **self.arguments), []
+        for k in ks:
+            streams.append(copy(rng))
+            search.draw(k, rng)
+        return streams
+
+    def seconds(self, shape: tuple[int, ...], ks: Sequence[int]) -> float:
+        count = as_int(self.arguments.get("nstart", 1), "nstart")
+        return sum(guess_seconds(shape, k) for k in ks) * count
+
+    def _fitter(self, x: Matrix, rng: RNG) -> Callable[[int], Ints]:
+        search = Search(x, **self.arguments)
+        return lambda k: search.run(search.draw(k, rng)).best.labels
+
+
 def _total_squares(values: Floats) -> float:
     carried = np.zeros(2)
-    for first, last in spans(values.shape[1], 2**25 // len(values)):
+    for first, last in spans(values.shape[1], _VALUES_PER_CALL // len(values)):
         add_total_squares(values, first, last, carried)
     return float(carried[0])
 

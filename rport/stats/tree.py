@@ -1,6 +1,6 @@
 """R's class ``hclust``."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,39 @@ from rport._core.inputs import frozen, read_labels, read_matrix, read_vector
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints
 from rport._kernels.tree import first_fault, line_up
+from rport.stats._rows import edited
 
 
 @result
 class HClust(Result):
-    """A tree of n observations, with R's components.
+    """A tree of n observations: the result of `hclust` and `as_hclust`.
 
-    In row s of `merge`, -i is observation i and +s is the cluster that row s made, all counted
-    from 1, as is `order`. `leaves`, `ordered_labels` and `to_linkage` count from 0.
+    Attributes
+    ----------
+    merge : array of int
+        n - 1 rows of two. In each, -i is observation i and +s is the cluster that row s made, both
+        counted from 1.
+    height : array of float
+        The height of each merge.
+    order : array of int
+        The observations from left to right, counted from 1.
+    labels : Index or None
+        The observations' labels, or None for the default index.
+    method, call, dist_method : str or None
+        The linkage, the call and the measure of distance that made the tree.
+
+    Notes
+    -----
+    `leaves`, `ordered_labels` and `to_linkage` give the tree in Python's terms, counted from 0.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> tree = r.hclust(r.dist({"a": 0, "b": 9, "c": 1}))
+    >>> tree.merge.tolist(), tree.height.tolist(), tree.order.tolist()
+    ([[-1, -3], [-2, 1]], [1.0, 9.0], [2, 1, 3])
+    >>> tree.ordered_labels.tolist()
+    ['b', 'a', 'c']
     """
 
     r_class: ClassVar[tuple[str, ...]] = ("hclust",)
@@ -71,21 +96,86 @@ class HClust(Result):
         return "\n".join([*lines, f"Number of objects: {len(self.height) + 1} ", ""])
 
 
+TreeLike: TypeAlias = HClust | Floats
+"""Whatever `as_hclust` takes."""
+
+
 @generic
-def as_hclust(x: Any, name: str = "x") -> HClust:
-    """Return any tree as an `HClust`. `name` is the argument that an error blames."""
-    raise TypeError(f"`{name}` must be a tree from `hclust`, not a {type(x).__name__}")
+def as_hclust(x: Any) -> HClust:
+    """Return any tree as an `HClust`.
+
+    R: ``as.hclust(x)``. rport: ``r.as_hclust(x)``.
+
+    Parameters
+    ----------
+    x : tree
+        A result that is a tree, such as that of `hclust`, or a linkage matrix from
+        ``scipy.cluster.hierarchy``.
+
+    Returns
+    -------
+    HClust
+        The same merges and heights, with the leaves in the same order. An `HClust` is returned as
+        it is. A linkage matrix has no labels: set `labels` to give the tree some.
+
+    Notes
+    -----
+    Every function that takes a tree calls this one. To make a class of your own a tree, decorate
+    its conversion with ``@r.as_hclust.register(YourClass)``.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> from scipy.cluster.hierarchy import linkage
+    >>> tree = r.as_hclust(linkage([[0], [9], [1]], "complete"))
+    >>> tree.merge.tolist(), tree.order.tolist()
+    ([[-1, -3], [-2, 1]], [2, 1, 3])
+    """
+    raise _not_a_tree(x, "x")
 
 
 @as_hclust.register(HClust)
-def _as_it_is(x: HClust, name: str = "x") -> HClust:
+def _as_it_is(x: HClust) -> HClust:
     return x
 
 
+@as_hclust.register(np.ndarray)
+def _from_linkage(x: Floats) -> HClust:
+    """A row of SciPy's matrix holds two nodes, their distance and their number of leaves."""
+    if x.ndim != 2 or x.shape[1] != 4 or not len(x):
+        raise ValueError(f"a linkage matrix has four columns and some rows, not shape {x.shape}")
+    linkage, n = read_matrix(x, "linkage").values, len(x) + 1
+    nodes = linkage[:, :2]
+    if not ((nodes >= 0) & (nodes < 2 * n) & (nodes == np.trunc(nodes))).all():
+        raise ValueError(
+            "the first two columns of a linkage matrix number its nodes, but these do not; "
+            "to make a tree from observations, use `hclust(dist(x))`"
+        )
+    merge = np.where(nodes < n, -nodes - 1, nodes - n + 1).astype(np.int64, order="C")
+    if (row := first_fault(frozen(merge))) >= 0:
+        raise ValueError(
+            f"row {row + 1} (counting from 1) of the linkage matrix names a node that does not "
+            "exist by then or is already merged"
+        )
+    return HClust(merge, linkage[:, 2].copy(), leaves_and_gaps(frozen(merge))[0] + 1)
+
+
+def is_tree(x: Any) -> bool:
+    """Whether `as_hclust` takes the class of `x`."""
+    return as_hclust.has_method(x)
+
+
 def read_tree(tree: Any, name: str = "tree") -> tuple[Ints, Floats]:
-    """Check a tree, which its owner may have edited, and return read-only `merge` and `height`."""
-    if not isinstance(tree, HClust):
-        raise TypeError(f"`{name}` must be a tree from `hclust`, not a {type(tree).__name__}")
+    """The `merge` and `height` of `checked_tree`."""
+    checked = checked_tree(tree, name)
+    return checked.merge, checked.height
+
+
+def checked_tree(x: Any, name: str = "tree") -> HClust:
+    """Any tree, which its owner may have edited, as a sound `HClust` with read-only arrays."""
+    if not is_tree(x):
+        raise _not_a_tree(x, name)
+    tree = as_hclust(x)
     merge = tree.merge
     if type(merge) is not np.ndarray or merge.dtype != np.int64 or not merge.flags.carray:
         given = read_matrix(merge, f"{name}.merge").values
@@ -105,8 +195,8 @@ def read_tree(tree: Any, name: str = "tree") -> tuple[Ints, Floats]:
         raise ValueError(f"`{name}.height` has {len(height)} values for {len(merge)} merges")
     if not np.isfinite(height).all():
         raise ValueError(f"`{name}.height` must hold finite numbers")
-    read_labels(tree.labels, len(merge) + 1, f"{name}.labels")
-    return merge, height
+    labels = read_labels(tree.labels, len(merge) + 1, f"{name}.labels")
+    return edited(tree, merge=merge, height=height, labels=labels)
 
 
 def leaves_and_gaps(merge: Ints) -> tuple[Ints, Ints]:
@@ -119,3 +209,9 @@ def leaves_and_gaps(merge: Ints) -> tuple[Ints, Ints]:
 def children_of(merge: Ints) -> Ints:
     """A checked `merge` in SciPy's numbering: i < n is observation i, and n + s is row s."""
     return np.where(merge < 0, -merge - 1, merge + len(merge))
+
+
+def _not_a_tree(x: Any, name: str) -> TypeError:
+    return TypeError(
+        f"`{name}` must be a tree from `hclust` or a linkage matrix, not a {type(x).__name__}"
+    )

@@ -5,6 +5,7 @@ A synthetic table stands in for the tutorial's traffic accidents by district.
 
 import warnings
 
+import numpy as np
 import pandas as pd
 from album import FIXTURES, Album, heading
 from plotnine import aes, geom_line, geom_point, ggplot, labs
@@ -35,6 +36,18 @@ def mean_widths(x: pd.DataFrame) -> ggplot:
     return curve(widths, "Average silhouette width")
 
 
+def tutorial_entropy(cluster: pd.Series, truth: pd.Series | np.ndarray) -> float:
+    """The entropy of the clusters within class i, weighted by the size of cluster i.
+
+    This is the tutorial's own formula. Unlike `r.entropy_score`, it changes when the clusters are
+    numbered otherwise.
+    """
+    counts = r.table(truth, cluster).to_numpy()
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    bits = (shares * np.log2(1 / np.where(shares > 0, shares, 1))).sum(axis=1)
+    return float(bits @ counts.sum(axis=0) / counts.sum())
+
+
 def ward(x: pd.DataFrame, k: int) -> r.HCut:
     return r.eclust(x, "hclust", k=k, hc_metric="euclidean", hc_method="ward.D2")
 
@@ -63,7 +76,7 @@ print(r.table(y, km.cluster))
 
 heading("Purity and entropy against the species, the fit itself and chance")
 for truth in (y, km.cluster, r.sample([1, 2, 3], 150, replace=True)):
-    purity, entropy = r.purity_score(km.cluster, truth), r.entropy_score(km.cluster, truth)
+    purity, entropy = r.purity_score(km.cluster, truth), tutorial_entropy(km.cluster, truth)
     r.print(pd.Series({"purity": purity, "entropy": entropy}))
 
 heading("Silhouettes and distances")

@@ -1,0 +1,215 @@
+"""The cluster package's class ``pam``, with its methods."""
+
+from dataclasses import fields
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from rport._core.inputs import (
+    names_of,
+)
+from rport._core.options import settings
+from rport._core.result import component, result
+from rport._core.types import Ints
+from rport._format import as_text, matrix_text, value_text, vector_text
+from rport.base.summary import require_known, summary
+from rport.cluster.silinfo import HoldsSilInfo, SilInfo
+from rport.generics import Partition, as_partition
+from rport.stats._rows import edited
+from rport.stats.distances import Dist
+
+
+@result
+class Dissimilarity(Dist):
+    """The `Dist` that `pam` keeps.
+
+    Attributes
+    ----------
+    metric : str
+        "euclidean" or "manhattan", or "unspecified" if `pam` was given the distances.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> kept = r.pam([0, 1, 5], 2).diss
+    >>> kept.metric, kept.values.tolist()
+    ('euclidean', [1.0, 5.0, 4.0])
+    """
+
+    r_class: ClassVar = ("dissimilarity", "dist")  # type: ignore[assignment]
+
+    metric: str = "unspecified"
+
+    def r_attributes(self) -> dict[str, Any]:
+        found = super().r_attributes()
+        if self.diag is None:  # R made these distances itself, and sets their labels last.
+            return {"Size": self.size, "Metric": self.metric} | found
+        return found | {"Metric": self.metric}
+
+    def _text(self) -> str:
+        return f"Dissimilarities :\n{super()._text()}\n\n{self._footer()}"
+
+    def _footer(self) -> str:
+        return f"Metric :  {self.metric} \nNumber of objects : {int(self.size)}"
+
+
+@result
+class PAM(HoldsSilInfo):
+    """The result of `pam`.
+
+    Attributes
+    ----------
+    medoids : DataFrame or Index
+        The medoids' rows, not standardized, under their own labels. For distances, their labels
+        alone, so that ``df.loc[fit.medoids]`` finds them.
+    id_med : array of int
+        The medoids' row numbers, from 1.
+    clustering : Series
+        Each observation's cluster, numbered from 1 in order of first appearance, with the index of
+        the data.
+    objective : Series
+        The mean distance to the medoid after the "build" and after the "swap".
+    isolation : Series
+        For each cluster: "L*" if its diameter is below its separation, "L" if each member is nearer
+        to all members than to any outsider, and else "no".
+    clusinfo : DataFrame
+        Each cluster's size, max_diss, av_diss, diameter and separation.
+    silinfo : SilInfo or None
+        The silhouette, or None for one cluster.
+    diss : Dissimilarity or None
+        The distances, if they were kept.
+    call : str or None
+        The call that made it.
+    data : DataFrame or None
+        The table as it was clustered, if it was kept.
+
+    Notes
+    -----
+    ``r.summary(fit)`` prints every component, and ``r.silhouette(fit)`` can be plotted.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> fit = r.pam(r.dist([0, 1, 2, 10, 11, 12]), 2)
+    >>> fit.medoids.tolist(), fit.id_med.tolist()
+    ([1, 4], [2, 5])
+    """
+
+    r_class: ClassVar[tuple[str, ...]] = ("pam", "partition")
+
+    medoids: pd.DataFrame | pd.Index = component(rows=True)
+    id_med: Ints
+    clustering: pd.Series = component(rows=True)
+    objective: pd.Series
+    isolation: pd.Series
+    clusinfo: pd.DataFrame
+    silinfo: SilInfo | None
+    diss: Dissimilarity | None
+    call: str | None
+    data: pd.DataFrame | None = component(optional=True, rows=True, default=None)
+
+    def as_in_r(self) -> Self:
+        """Medoids without names are R's bare rows or, for distances, its row numbers."""
+        medoids: Any = self.medoids
+        has_names = self._labels() is not None
+        if isinstance(medoids, pd.DataFrame):
+            if not has_names:
+                medoids = medoids.reset_index(drop=True)
+            elif names_of(medoids.index) is None:  # These labels only look like the default index.
+                medoids = medoids.rename(index=str)
+        elif isinstance(medoids, pd.Index) and not has_names and medoids.dtype.kind == "i":
+            medoids = medoids.to_numpy() + 1
+        return edited(super().as_in_r(), medoids=medoids)
+
+    def from_r(self) -> Self:
+        return edited(super().from_r(), medoids=self._labelled_medoids())
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if not isinstance(self.medoids, pd.Index):  # 0.1.0 kept them as R does.
+            self.medoids = self._labelled_medoids()
+
+    def _labelled_medoids(self) -> pd.DataFrame | pd.Index:
+        """R's `medoids`, with the default index's labels if the observations have no names."""
+        if self._labels() is not None:
+            return self.medoids
+        positions = pd.Index(np.atleast_1d(self.id_med).astype(np.int64) - 1)
+        if not isinstance(self.medoids, pd.DataFrame):
+            return positions
+        is_bare = names_of(self.medoids.index) is None and len(self.medoids) == len(positions)
+        return self.medoids.set_axis(positions) if is_bare else self.medoids
+
+    def _text(self, digits: int | None = None) -> str:
+        if isinstance(self.medoids, pd.DataFrame):
+            rows, columns = (names_of(axis) for axis in self.medoids.axes)
+            names = [""] * self.medoids.shape[1] if columns is None else columns
+            table = np.column_stack([self.id_med, self.medoids])
+        else:
+            rows, names = None, [""]
+            are_numbers = not isinstance(self.medoids, pd.Index) and is_numeric_dtype(
+                np.asarray(self.medoids)
+            )
+            medoids = self.medoids if are_numbers else as_text(self.medoids)
+            table = np.column_stack([self.id_med, np.asarray(medoids, dtype=object)])
+            table = table.astype(int if are_numbers else str)
+        return "\n".join(
+            [
+                *("Medoids:", matrix_text(table, rows, pd.Index(["ID", *names]), digits)),
+                *("Clustering vector:", value_text(self.clustering)),
+                *("Objective function:", value_text(self.objective, digits)),
+                *self._details(digits),
+                *("\nAvailable components:", vector_text(self.keys())),
+            ]
+        )
+
+    def _details(self, digits: int | None) -> list[str]:
+        return []
+
+
+@result
+class PAMSummary(PAM):
+    """The result of ``summary(pam(...))``: the components of `PAM`, printed in full.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.summary(r.pam([0, 1, 2, 10, 11, 12], 2))
+    Medoids:
+    ...
+    Average silhouette width of total data set:
+    [1] 0.8656566
+    ...
+    """
+
+    r_class: ClassVar[tuple[str, ...]] = ("summary.pam",)
+
+    def _details(self, digits: int | None) -> list[str]:
+        lines = ["\nNumerical information per cluster:", value_text(self.clusinfo, digits)]
+        lines.append("\nIsolated clusters:")
+        for kind in ("L", "L*"):
+            names = np.array(self.isolation.index[self.isolation == kind], dtype=str)
+            lines.append(f" {kind}-clusters: {vector_text(names, quote=False)}")
+        if self.silinfo is not None:
+            lines += ["\nSilhouette plot information:", value_text(self.silinfo.widths, digits)]
+            lines.append("Average silhouette width per cluster:")
+            lines.append(value_text(self.silinfo.clus_avg_widths, digits))
+            lines.append("Average silhouette width of total data set:")
+            lines.append(value_text(self.silinfo.avg_width, digits))
+        if self.diss is not None:
+            lines.append(f"\n{len(self.diss)} dissimilarities, summarized :")
+            quartiles = summary(self.diss.values, digits=max(3, settings.digits - 2))
+            lines += [quartiles._text(digits), self.diss._footer()]
+        return lines
+
+
+@summary.register(PAM)
+def _summary(object: PAM, **arguments: Any) -> PAMSummary:
+    require_known(arguments, (), object)
+    return PAMSummary(**{part.name: getattr(object, part.name) for part in fields(PAM)})
+
+
+@as_partition.register(PAM)
+def _as_partition(x: PAM, name: str = "object") -> Partition:
+    return Partition(x.clustering, x.data, x.silinfo)
