@@ -3,9 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from rport._core.inputs import (
-    frame,
-)
+from rport._core.inputs import frame
 from rport._core.types import Ints
 from rport.cluster._medoids import Search, plain_sum
 from rport.cluster.silhouette_result import COLUMNS, silhouette_order

@@ -15,14 +15,7 @@ from rport._core import allow
 from rport._core.arguments import as_float, as_int, choice
 from rport._core.call import call_text
 from rport._core.errors import RefusedError
-from rport._core.inputs import (
-    Matrix,
-    as_pandas,
-    frame,
-    frozen,
-    read_matrix,
-    require_finite,
-)
+from rport._core.inputs import Matrix, as_pandas, frame, frozen, read_matrix, require_finite
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.result import Result, result
@@ -65,8 +58,8 @@ def clusGap(
         A row for each observation, with no NA or infinity.
     FUNcluster : callable
         `kmeans`, `pam`, `hcut` or a function of your own. It is called as
-        ``FUNcluster(x, k, **arguments)`` for k from 2, with its own copy of the table: a DataFrame if
-        you passed one, and otherwise an array. It returns an object or a dict with one label for each
+        ``FUNcluster(x, k, **arguments)`` for k from 2, with its own copy of the table: a DataFrame
+        if you passed one, and otherwise an array. It returns an object or a dict with one label for each
         row under `cluster` or `clustering`.
     K_max : int
         The largest number of clusters, 2 or more.
@@ -97,8 +90,8 @@ def clusGap(
 
     The spread takes time in proportion to the square of the number of rows, except for
     ``d_power=2``, and stores no distances. The principal axes come from LAPACK. Where another build
-    flips an axis, or turns axes of equal variance, the references are another sample from a box that
-    is just as valid.
+    flips an axis, or turns axes of equal variance, the references are another sample from a box
+    that is just as valid.
 
     Examples
     --------
@@ -155,7 +148,8 @@ class ClusGap(Result):
           their pairs' distances over their size.
         - "E.logW": the mean of logW over the reference sets.
         - "gap": E.logW less logW.
-        - "SE.sim": the references' standard deviation of logW, times sqrt(1 + 1/B). NaN for ``B=1``.
+        - "SE.sim": the references' standard deviation of logW, times sqrt(1 + 1/B). NaN for
+          ``B=1``.
     call, spaceH0 : str
         The call, and the kind of box that the references filled.
     n, B : int

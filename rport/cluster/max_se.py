@@ -6,11 +6,8 @@ import numpy as np
 
 from rport._core.arguments import as_float, choice
 from rport._core.errors import RefusedError
-from rport._core.inputs import (
-    read_vector,
-    require_same_order,
-    row_order,
-)
+from rport._core.inputs import read_vector
+from rport._core.labels import require_same_order, row_order
 from rport._core.registry import r_function
 from rport._core.types import Floats, VectorLike
 

@@ -12,14 +12,8 @@ from rport._core.arguments import as_bool, as_int, choice
 from rport._core.attributes import named_scaling, scaling_of, set_scaling
 from rport._core.call import call_text
 from rport._core.errors import R_FAILS, ExtraWarning, depart, warn
-from rport._core.inputs import (
-    Matrix,
-    frame,
-    read_labels,
-    read_matrix,
-    read_vector,
-    series,
-)
+from rport._core.inputs import Matrix, frame, read_matrix, read_vector, series
+from rport._core.labels import read_labels
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, TableLike, VectorLike
@@ -119,7 +113,8 @@ def pam(
         The search. Each gives R's medoids, ties included, and R's figures bit for bit.
 
         - "original", the default: the best swap of each scan.
-        - "o_1", "o_2", "f_3": the same, with the sums arranged otherwise, so ties can fall otherwise.
+        - "o_1", "o_2", "f_3": the same, with the sums arranged otherwise, so ties can fall
+          otherwise.
         - "f_4", "f_5": up to k swaps from each scan.
         - "faster": each swap that helps, at once. As in R, a tie can end it before a local optimum.
     pamonce : int, optional

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from rport._core.inputs import (
-    names_of,
-)
+from rport._core.labels import names_of
+from rport._core.layout import Stored
 from rport._core.options import settings
 from rport._core.result import component, result
 from rport._core.types import Ints
@@ -41,6 +40,14 @@ class Dissimilarity(Dist):
     r_class: ClassVar = ("dissimilarity", "dist")  # type: ignore[assignment]
 
     metric: str = "unspecified"
+
+    @classmethod
+    def from_layout(cls, stored: Stored) -> Self | None:
+        d = super().from_layout(stored)
+        if d is not None:
+            d.diag, d.upper = stored.attribute("Diag", bool), stored.attribute("Upper", bool)
+            d.metric = stored.attribute("Metric", str) or d.metric
+        return d
 
     def r_attributes(self) -> dict[str, Any]:
         found = super().r_attributes()

@@ -9,12 +9,8 @@ import pandas as pd
 
 from rport._core.call import call_text
 from rport._core.errors import ExtraWarning, RefusedError, warn
-from rport._core.inputs import (
-    read_labels,
-    require_same_order,
-    row_order,
-    series,
-)
+from rport._core.inputs import series
+from rport._core.labels import read_labels, require_same_order, row_order
 from rport._core.registry import r_function
 from rport._core.result import Result
 from rport._core.types import Floats, Ints, TableLike, VectorLike
@@ -110,13 +106,15 @@ def silhouette(
         names, neighbor, width = _from_data(data, metric, p, x, codes, sizes)
     if index is None:
         index = names
-    call = call_text("silhouette", ("x", "dist", "dmatrix"), "x = x, dist = dist")
+    call = call_text(
+        "silhouette", ("x", "dist", "dmatrix"), "x = x, dist = dist", r_name="silhouette.default"
+    )
     return Silhouette(
         series(labels, index),
         series(ids[neighbor], index),
         series(width, index),
         codes=None if ids[0] == 1 and ids[-1] == len(ids) else ids,
-        call=call.replace("silhouette", "silhouette.default", 1),
+        call=call,
     )
 
 

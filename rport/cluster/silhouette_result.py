@@ -7,13 +7,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from rport._core.inputs import (
-    frozen,
-    position,
-    read_labels,
-    read_vector,
-    series,
-)
+from rport._core.inputs import frozen, read_vector, series
+from rport._core.labels import position, read_labels
+from rport._core.layout import Stored
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints
 from rport._format import matrix_text, value_text, vector_text
@@ -72,6 +68,22 @@ class Silhouette(Result):
 
     # Where R names the sorted rows by numbers and not by their labels: those numbers, less 1.
     _positions: pd.Index | None = field(default=None, kw_only=True)
+
+    @classmethod
+    def from_layout(cls, stored: Stored) -> Self | None:
+        if stored.is_list or (matrix := stored.values()).shape[1:] != (len(COLUMNS),):
+            return None
+        rows = stored.axes()[0]
+        return cls(
+            cluster=series(matrix[:, 0].astype(np.int64), rows),
+            neighbor=series(matrix[:, 1].astype(np.int64), rows),
+            sil_width=series(matrix[:, 2].astype(np.float64), rows),
+            codes=stored.attribute("codes", Ints),
+            Ordered=bool(stored.attribute("Ordered", bool)),
+            call=stored.attribute("call", str),
+            iOrd=stored.attribute("iOrd", Ints),
+            row_names=rows,
+        )
 
     def as_in_r(self) -> Self:
         if self._positions is None:

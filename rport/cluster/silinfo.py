@@ -6,7 +6,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from rport._core.inputs import frozen, names_of
+from rport._core.inputs import frozen
+from rport._core.labels import names_of
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints
 from rport._kernels.extended import long_mean

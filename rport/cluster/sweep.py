@@ -8,11 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from rport._core.inputs import (
-    Matrix,
-    frozen,
-    read_matrix,
-)
+from rport._core.inputs import Matrix, frozen, read_matrix
 from rport._core.types import Floats, Ints
 from rport._kernels.pair_sums import sum_to_later_rows
 from rport._runtime.jobs import run_jobs, runs_in_place

@@ -6,7 +6,7 @@ import numpy as np
 
 from rport._core.arguments import choice
 from rport._core.errors import WHOLE_RESULT, depart
-from rport._core.inputs import read_labels, require_same_order
+from rport._core.labels import read_labels, require_same_order
 from rport._core.registry import r_function
 from rport._core.types import Ints
 from rport.dendextend._matching import places_among

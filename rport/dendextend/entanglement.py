@@ -9,7 +9,8 @@ import pandas as pd
 from rport._core import allow
 from rport._core.arguments import as_float, choice
 from rport._core.errors import WHOLE_RESULT, RefusedError, depart
-from rport._core.inputs import frozen, require_same_order
+from rport._core.inputs import frozen
+from rport._core.labels import require_same_order
 from rport._core.registry import r_function
 from rport._core.types import Ints
 from rport._kernels.extended import long_sum
@@ -34,8 +35,8 @@ def entanglement(
     Parameters
     ----------
     dend1, dend2 : HClust
-        Trees of the same observations, or anything that `as_hclust` takes. As in R, the order of the
-        leaves is read from `merge`.
+        Trees of the same observations, or anything that `as_hclust` takes. As in R, the order of
+        the leaves is read from `merge`.
     L : float
         The power to which each leaf's shift is raised, from 0 up.
     leaves_matching_method : {"labels", "order"}

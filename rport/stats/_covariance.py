@@ -10,9 +10,7 @@ from typing import Any
 import numpy as np
 
 from rport._core.errors import WHOLE_RESULT, depart
-from rport._core.inputs import (
-    frozen,
-)
+from rport._core.inputs import frozen
 from rport._core.types import Floats
 from rport._kernels import covariance as kernels
 from rport._runtime.threads import for_each, interruptible, spans, thread_count

@@ -8,14 +8,8 @@ import pandas as pd
 
 from rport._core.arguments import choice
 from rport._core.errors import R_FAILS, depart
-from rport._core.inputs import (
-    as_pandas,
-    names_of,
-    position,
-    read_vector,
-    require_same_order,
-    row_order,
-)
+from rport._core.inputs import as_pandas, read_vector
+from rport._core.labels import names_of, position, require_same_order, row_order
 
 _TERM = re.compile(r"\s*([+-])\s*(?:`([^`]+)`|([\w.]+))\s*")
 

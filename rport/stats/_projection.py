@@ -6,14 +6,8 @@ import numpy as np
 import pandas as pd
 
 from rport._core.errors import WHOLE_RESULT, RefusedError, depart
-from rport._core.inputs import (
-    Matrix,
-    as_pandas,
-    frame,
-    frozen,
-    read_matrix,
-    require_same_order,
-)
+from rport._core.inputs import Matrix, as_pandas, frame, frozen, read_matrix
+from rport._core.labels import require_same_order
 from rport._core.memory import require_memory
 from rport._core.types import Floats
 from rport._runtime import lapack

@@ -7,14 +7,8 @@ import numpy as np
 
 from rport._core.arguments import choice
 from rport._core.errors import R_FAILS, DataWarning, depart, warn
-from rport._core.inputs import (
-    Matrix,
-    frame,
-    frozen,
-    read_matrix,
-    require_same_order,
-    row_order,
-)
+from rport._core.inputs import Matrix, frame, frozen, read_matrix
+from rport._core.labels import require_same_order, row_order
 from rport._core.memory import require_copies, require_memory
 from rport._core.registry import R_WARNS_BY_CHANCE
 from rport._core.types import Floats

@@ -12,13 +12,8 @@ import numpy as np
 import pandas as pd
 
 from rport._core.errors import RefusedError
-from rport._core.inputs import (
-    Matrix,
-    as_pandas,
-    frame,
-    require_same_order,
-    row_order,
-)
+from rport._core.inputs import Matrix, as_pandas, frame
+from rport._core.labels import require_same_order, row_order
 from rport._core.types import Ints
 from rport._runtime.threads import checkpoint
 from rport.base.random import RNG, using

@@ -8,14 +8,8 @@ import pandas as pd
 from rport._core import allow
 from rport._core.arguments import as_bool, as_int
 from rport._core.errors import WHOLE_RESULT, DataWarning, RefusedError, depart, warn
-from rport._core.inputs import (
-    Matrix,
-    frame,
-    read_labels,
-    read_matrix,
-    require_finite,
-    require_same_order,
-)
+from rport._core.inputs import Matrix, frame, read_matrix, require_finite
+from rport._core.labels import read_labels, require_same_order
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.result import Result, component, result

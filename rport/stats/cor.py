@@ -4,6 +4,7 @@ import math
 from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
+import pandas as pd
 
 from rport._core.arguments import as_bool
 from rport._core.registry import TABLES, r_function

@@ -9,7 +9,8 @@ from rport._core.arguments import as_bool, as_float, choice
 from rport._core.attributes import scaling_of
 from rport._core.call import call_text
 from rport._core.errors import DataWarning, ExtraWarning, RefusedError, warn
-from rport._core.inputs import Matrix, flat, read_matrix, row_order
+from rport._core.inputs import Matrix, flat, read_matrix
+from rport._core.labels import row_order
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, TableLike

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn, Self
 
 import numpy as np
 import pandas as pd
@@ -13,16 +13,9 @@ from rport._core import allow
 from rport._core.arguments import as_bool, as_int
 from rport._core.call import call_text
 from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
-from rport._core.inputs import (
-    flat,
-    frame,
-    frozen,
-    names_of,
-    position,
-    read_labels,
-    read_matrix,
-    require_same_order,
-)
+from rport._core.inputs import as_pandas, flat, frame, frozen, read_matrix
+from rport._core.labels import names_of, position, read_labels, require_same_order
+from rport._core.layout import Stored
 from rport._core.memory import require_copies, require_memory
 from rport._core.registry import r_function
 from rport._core.result import Result, component, result
@@ -78,7 +71,7 @@ def as_dist(
         d = replace(m, values=read_dist(m, "m").copy())
     else:
         d = from_square(m, "m")
-        d.call = "as.dist.default" + call_text("as_dist", ("m", "diag", "upper"), "m = m")[7:]
+        d.call = call_text("as_dist", ("m", "diag", "upper"), "m = m", r_name="as.dist.default")
     if labels is not None:
         _set_labels(d, labels)
     d.diag = d.diag if diag is None else as_bool(diag, "diag")
@@ -169,6 +162,21 @@ class Dist(NDArrayOperatorsMixin, Result):
     call: str | None = None
     _indexed: bool = False  # Whether the rows came with a pandas index, if only the default one.
 
+    @classmethod
+    def from_layout(cls, stored: Stored) -> Self | None:
+        if stored.is_list or "Size" not in stored.attribute_names:
+            return None
+        return cls(
+            values=stored.values().astype(np.float64, copy=False).ravel(),
+            size=stored.attribute("Size", int),
+            labels=stored.attribute("Labels", pd.Index),
+            diag=bool(stored.attribute("Diag", bool)),
+            upper=bool(stored.attribute("Upper", bool)),
+            method=stored.attribute("method", str),
+            p=stored.attribute("p", float),
+            call=stored.attribute("call", str),
+        )
+
     def row_order(self) -> pd.Index | None:
         if self.labels is None and self._indexed:
             return pd.RangeIndex(self.size)
@@ -244,6 +252,15 @@ class Dist(NDArrayOperatorsMixin, Result):
         values = read_dist(self, "x")
         labels = read_labels(self.labels, self.size, "x.labels")
         return dist_text(values, int(self.size), labels, self.diag, self.upper)
+
+
+@as_pandas.register(Dist)
+def _refuse_as_table(x: Dist, name: str) -> NoReturn:
+    raise RefusedError(
+        f"`{name}` holds distances, but this function needs the observations themselves. "
+        "R would silently take the rows of the square distance matrix for observations: if "
+        f"that is what you want, pass `r.as_matrix({name})`"
+    )
 
 
 def read_dist(d: Any, name: str = "d") -> Floats:

@@ -16,9 +16,9 @@ from rport._core.inputs import (
     read_matrix,
     read_vector,
     require_finite,
-    require_same_order,
     series,
 )
+from rport._core.labels import require_same_order
 from rport._core.registry import r_function
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints, TableLike
@@ -55,8 +55,8 @@ def kmeans(
     x : table
         A row for each observation, with no NA or infinity. A vector is one column.
     centers : int or table
-        The number of clusters, or a table with one distinct starting centre in each row. A vector is
-        one column, and any single value is a number of clusters.
+        The number of clusters, or a table with one distinct starting centre in each row. A vector
+        is one column, and any single value is a number of clusters.
     iter_max : int
         The most iterations for one start.
     nstart : int
@@ -91,13 +91,14 @@ def kmeans(
     Notes
     -----
     `x` may have up to 2^31 - 1 rows. Input that is not a C-ordered float64 array is copied once.
-    Beyond that, a call takes about 64 bytes a row, and 24 more for each start that runs at one time.
+    Beyond that, a call takes about 64 bytes a row, and 24 more for each start that runs at one
+    time.
 
     Starts are independent jobs. They run on threads once there is enough work, and
-    ``r.options(threads=...)`` limits those. Under ``joblib.parallel_config(backend=...)`` they run on
-    that backend, whatever their size. A Dask cluster is sent the data once for each call, and its
-    workers need rport. All starts are drawn beforehand, so the result, the warnings and the stream
-    afterwards are the same wherever the jobs run.
+    ``r.options(threads=...)`` limits those. Under ``joblib.parallel_config(backend=...)`` they run
+    on that backend, whatever their size. A Dask cluster is sent the data once for each call, and
+    its workers need rport. All starts are drawn beforehand, so the result, the warnings and the
+    stream afterwards are the same wherever the jobs run.
 
     Examples
     --------

@@ -14,12 +14,12 @@ from rport._core.inputs import (
     Matrix,
     as_pandas,
     frame,
-    names_of,
     read_matrix,
     read_vector,
     require_finite,
     series,
 )
+from rport._core.labels import names_of
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, TableLike, VectorLike
@@ -92,8 +92,8 @@ def prcomp(
     LAPACK SciPy has. A sign that hangs on the last bit can still differ, as it does between builds
     of R, and so can the basis of components with equal or zero variance.
 
-    The smaller of n and p is at most 26,000. Tall input is read in blocks, so it needs little memory
-    beyond the scores. Other input needs up to 3 n p + 6 min(n, p)² doubles more.
+    The smaller of n and p is at most 26,000. Tall input is read in blocks, so it needs little
+    memory beyond the scores. Other input needs up to 3 n p + 6 min(n, p)² doubles more.
 
     While a large `prcomp`, `predict` or `cmdscale` runs, BLAS is held to one thread in the whole
     process, and rport's own threads share the work. Ctrl-C returns at once. The LAPACK routine that

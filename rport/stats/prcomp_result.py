@@ -10,14 +10,8 @@ from rport._core import allow
 from rport._core.arguments import as_bool
 from rport._core.attributes import scaling_of
 from rport._core.errors import WHOLE_RESULT, RefusedError, depart
-from rport._core.inputs import (
-    Matrix,
-    frame,
-    frozen,
-    read_matrix,
-    read_vector,
-    require_same_order,
-)
+from rport._core.inputs import Matrix, frame, frozen, read_matrix, read_vector
+from rport._core.labels import require_same_order
 from rport._core.registry import r_method
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, TableLike
@@ -55,7 +49,8 @@ class PRComp(Result):
 
     Notes
     -----
-    ``r.summary(fit)`` gives a `PRCompSummary`, and ``r.print(fit, print_x=True)`` prints the scores.
+    ``r.summary(fit)`` gives a `PRCompSummary`, and ``r.print(fit, print_x=True)`` prints the
+    scores.
 
     ``r.predict(fit, newdata)`` gives the scores of new rows. It picks their columns by name if the
     fit has names, and else by position. A row with NA gets NA. It uses the fit as it stands, so a

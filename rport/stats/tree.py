@@ -7,7 +7,8 @@ import pandas as pd
 
 from rport._core import allow
 from rport._core.dispatch import generic
-from rport._core.inputs import frozen, read_labels, read_matrix, read_vector
+from rport._core.inputs import frozen, read_matrix, read_vector
+from rport._core.labels import read_labels
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints
 from rport._kernels.tree import first_fault, line_up

@@ -7,7 +7,7 @@ import pytest
 import rport as r
 from rport._core.errors import departures
 from rport.cluster._medoids import VARIANTS
-from rport.cluster.pam import silinfo_of
+from rport.cluster.silinfo import silinfo_of
 
 
 def synthetic(n, seed=0):
