@@ -1,6 +1,5 @@
 """Summaries of vectors, tables and results."""
 
-import inspect
 import re
 from typing import Any, ClassVar, NamedTuple
 
@@ -30,7 +29,7 @@ _QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
 _MISSING = "NA's"
 
 
-@r_function("base", takes=(*TABLES, "prcomp", "silhouette", "pam"), general=True)
+@r_function("base", takes=TABLES, general=True)
 @generic
 def summary(object: Any, **arguments: Any) -> Any:
     """Summarise a vector, each column of a table, or a result such as that of `prcomp`.
@@ -41,9 +40,6 @@ def summary(object: Any, **arguments: Any) -> Any:
     show; a table takes all three. As in R, the results of `kmeans` and `hclust` only list their
     components.
     """
-    if hasattr(type(object), "_summary"):
-        require_known(arguments, inspect.signature(object._summary).parameters, object)
-        return object._summary(**arguments)
     if object is None:
         return Summary([0, "NULL", "NULL"], ["Length", "Class", "Mode"])
     if "dist" in getattr(object, "r_class", ()):

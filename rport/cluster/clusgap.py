@@ -59,8 +59,8 @@ def clusGap(
     FUNcluster : callable
         `kmeans`, `pam`, `hcut` or a function of your own. It is called as
         ``FUNcluster(x, k, **arguments)`` for k from 2, with its own copy of the table: a DataFrame
-        if you passed one, and otherwise an array. It returns an object or a dict with one label for each
-        row under `cluster` or `clustering`.
+        if you passed one, and otherwise an array. It returns an object or a dict with one label
+        for each row under `cluster` or `clustering`.
     K_max : int
         The largest number of clusters, 2 or more.
     B : int

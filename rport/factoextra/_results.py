@@ -10,8 +10,8 @@ import pandas as pd
 from rport._core.errors import R_FAILS, ExtraWarning, depart, warn
 from rport._core.inputs import as_pandas, frame, read_matrix
 from rport.base.scale import scale
-from rport.cluster.pam import SilInfo, silinfo_of
 from rport.cluster.silhouette import Silhouette
+from rport.cluster.silinfo import SilInfo, silinfo_of
 from rport.stats.distances import Dist, as_dist
 
 

@@ -15,8 +15,9 @@ from rport._core.inputs import read_matrix
 from rport._core.registry import r_function
 from rport._core.result import component, result
 from rport.base.random import RNG, resolve, set_seed, using
-from rport.cluster.pam import PAM, SilInfo, pam
+from rport.cluster.pam import PAM, pam
 from rport.cluster.silhouette import silhouette
+from rport.cluster.silinfo import HoldsSilInfo, SilInfo
 from rport.factoextra._results import kept_data, show, silhouette_info
 from rport.factoextra.hcut import HCut, hcut, require_ported
 from rport.generics import Partition, as_partition
@@ -92,7 +93,7 @@ def eclust(
 
 
 @result
-class EClustKMeans(KMeans):
+class EClustKMeans(HoldsSilInfo, KMeans):
     """The result of `eclust` with "kmeans"."""
 
     r_class: ClassVar[tuple[str, ...]] = ("kmeans", "eclust")  # type: ignore[assignment]

@@ -11,8 +11,8 @@ from rport._core.inputs import read_labels, series
 from rport._core.registry import r_function
 from rport._core.result import Result
 from rport._format import data_frame_text
-from rport.cluster.pam import SilInfo
 from rport.cluster.silhouette import COLUMNS, Silhouette, read_silhouette
+from rport.cluster.silinfo import SilInfo
 from rport.factoextra._results import silhouette_info
 from rport.factoextra._style import finish, group_scales, rounded
 from rport.factoextra._ticks import fitted_ticks

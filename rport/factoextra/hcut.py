@@ -15,8 +15,9 @@ from rport._core.inputs import read_matrix, require_finite
 from rport._core.registry import r_function
 from rport._core.result import component, result
 from rport._core.types import Ints
-from rport.cluster.pam import SilInfo
 from rport.cluster.silhouette import silhouette
+from rport.cluster.silinfo import HoldsSilInfo, SilInfo
+from rport.cluster.sweep import sweeps_at_once
 from rport.factoextra._results import kept_data, note_repeats, show, silhouette_info
 from rport.factoextra.get_dist import get_dist, read_metric
 from rport.generics import Partition, as_partition
@@ -64,7 +65,7 @@ def hcut(
 
 
 @result
-class HCut(HClust):
+class HCut(HoldsSilInfo, HClust):
     """A tree with its cut: the result of `hcut`, and of `eclust` with "hclust"."""
 
     r_class: ClassVar[tuple[str, ...]] = ("hclust", "hcut")
@@ -86,6 +87,7 @@ def _as_partition(x: HCut, name: str = "object") -> Partition:
     return Partition(x.cluster, x.data, x.silinfo)
 
 
+@sweeps_at_once(hcut)
 def _labels_by_k(x: Any, ks: Sequence[int], **arguments: Any) -> list[Ints]:
     """The labels of ``hcut(x, k, **arguments)`` for each k, from one tree."""
     call = signature(hcut).bind(x, ks, **arguments)
@@ -93,9 +95,6 @@ def _labels_by_k(x: Any, ks: Sequence[int], **arguments: Any) -> list[Ints]:
     tree = _grow(*call.args, **call.kwargs)[2]
     note_repeats(tree.labels)
     return list(np.asarray(cutree(tree, ks)).reshape(-1, len(ks)).T)
-
-
-hcut.labels_by_k = _labels_by_k  # type: ignore[attr-defined]
 
 
 def _grow(

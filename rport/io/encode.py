@@ -24,6 +24,7 @@ from rport.io.values import (
     present,
     strings,
 )
+from rport.stats.numbered import NumberedMatrix
 
 _NA_REAL = np.array(0x7FF << 52 | NA_PAYLOAD).view(np.float64)
 
@@ -37,6 +38,8 @@ def encode(x: Any, *, matrix: bool | None = None, depth: int = 0) -> RValue:
         raise ValueError(f"the value is nested past the limit of {MAX_NESTING} levels")
     if x is None or isinstance(x, RValue):
         return x or NULL
+    if isinstance(x, NumberedMatrix):
+        x = x.as_in_r()
     if isinstance(x, Result):
         return _result(x.as_in_r(), depth + 1)
     if "table" in getattr(type(x), "r_class", ()):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rport._core.arguments import as_bool, as_float, as_int
 from rport._core.attributes import SCALING, named_scaling
-from rport._core.call import call_text
+from rport._core.call import RCall, call_text
 from rport._core.errors import TooLargeError
 from rport._core.inputs import (
     Matrix,
@@ -123,7 +123,7 @@ def prcomp(
     _name_given_vectors(fit, center, scale)
     text = f"formula = {formula_text(formula)}"
     call = call_text("prcomp", _FORMULA_PARAMETERS, f"{text}, data = data")
-    fit.call = call.replace(f'formula = "{formula}"', text)
+    fit.call = RCall(call.replace(f'formula = "{formula}"', text))
     fit._numbered = names_of(as_pandas(data, "data").index) is None
     if not complete.all():
         fit.na_action = series(np.flatnonzero(~complete) + 1, table.index[~complete])

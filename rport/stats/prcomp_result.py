@@ -83,38 +83,21 @@ class PRComp(Result):
     _inherited: tuple[str, ...] = field(default=(), kw_only=True)
     # Whether the reported steps then lead from the raw data to the scores, as R's predict assumes.
     _reports_all_steps: bool = field(default=False, kw_only=True)
-    # Whether a formula met the default index. R then names the rows by their numbers.
+    # Whether a formula met the default index. R then names the rows by their numbers, which come
+    # back from R as text, since they cannot be told from names.
     _numbered: bool = field(default=False, kw_only=True)
 
     def as_in_r(self) -> Self:
         if not self._numbered:
             return self
-        named = {name: part.set_axis(r_numbers(part.index)) for name, part in self._by_row()}
+        parts = {name: self[name] for name in ("x", "na_action") if self[name] is not None}
+        named = {name: part.set_axis(r_numbers(part.index)) for name, part in parts.items()}
         return edited(self, **named, _numbered=False)
-
-    def from_r(self) -> Self:
-        """A formula's fit whose rows, kept or dropped, are R's 1 to n gets the default index."""
-        if self.call is None or not self._by_row():
-            return self
-        dropped = np.asarray([] if self.na_action is None else self.na_action, np.int64) - 1
-        positions = {"na_action": pd.Index(dropped)}
-        if self.x is not None:
-            is_padded = len(dropped) > 0 and self.x.isna().to_numpy().any()
-            every_row = pd.RangeIndex(len(self.x) + (0 if is_padded else len(dropped)))
-            positions["x"] = every_row if is_padded else every_row.difference(pd.Index(dropped))
-        parts = self._by_row()
-        if not all(part.index.equals(r_numbers(positions[name])) for name, part in parts):
-            return self
-        indexed = {name: part.set_axis(positions[name]) for name, part in parts}
-        return edited(self, **indexed, _numbered=True)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         if vars(self).pop("_scaled_mark", None):  # How 0.1.0 stored it.
             self._reports_all_steps = True
-
-    def _by_row(self) -> list[tuple[str, Any]]:
-        return [(name, self[name]) for name in ("x", "na_action") if self[name] is not None]
 
     def _text(self, print_x: bool = False) -> str:
         rows, columns = np.shape(self.rotation)

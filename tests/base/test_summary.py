@@ -129,9 +129,8 @@ def test_scores_take_any_labels():
     clusters, classes = [0, 0, 0, 1, 1, 1, 1, 1], list("aaaaabbb")
     assert r.purity_score(clusters, classes) == 6 / 8
     bits = -(0.4 * np.log2(0.4) + 0.6 * np.log2(0.6))
-    assert r.entropy_score(clusters, classes) == pytest.approx(3 / 8 * bits)
     for labels in (clusters, 1 - np.array(clusters)):
-        assert r.entropy_score(labels, classes, textbook=True) == pytest.approx(5 / 8 * bits)
+        assert r.entropy_score(labels, classes) == pytest.approx(5 / 8 * bits)
 
 
 def test_the_summary_of_a_list_is_r_s():

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import rport as r
+from rport.cluster.sweep import sweep
 
 STATES = r.scale(r.datasets.load("USArrests"))
 FLOWERS = r.scale(r.datasets.load("iris").iloc[:, :4])
@@ -140,7 +141,7 @@ def test_minkowskis_power_reaches_the_tree():
 def test_one_tree_for_all_k_gives_each_cuts_labels(seed):
     x = np.random.default_rng(seed).integers(0, 4, (25, 3)) + np.eye(25, 3)
     options = {"hc_method": "average", "hc_metric": "manhattan", "stand": True}
-    for k, found in zip([2, 5, 9], r.hcut.labels_by_k(x, [2, 5, 9], **options), strict=True):
+    for k, found in zip([2, 5, 9], sweep(x, r.hcut, [2, 5, 9], options), strict=True):
         np.testing.assert_array_equal(found, r.hcut(x, k, **options).cluster)
 
 

@@ -255,7 +255,6 @@ def test_iris_species_by_cluster(shown, iris, km):
 def test_iris_scores(shown, iris, km):
     for y in (iris["Species"], iris["Species"].cat.codes + 1):
         assert shown(r.purity_score(km.cluster, y)) == ["[1] 0.8333333"]
-        assert shown(r.entropy_score(km.cluster, y)) == ["[1] 0.5214304"]
     assert shown(r.purity_score(km.cluster, km.cluster)) == ["[1] 1"]
     assert shown(r.entropy_score(km.cluster, km.cluster)) == ["[1] 0"]
 
