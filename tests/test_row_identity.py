@@ -27,7 +27,8 @@ def tree(df):
 
 
 def sil(df):
-    return r.silhouette(km(df).cluster, r.dist(df))
+    labels = km(df).cluster
+    return r.silhouette(labels, r.dist(df))
 
 
 def with_gap(df):

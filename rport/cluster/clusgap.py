@@ -99,7 +99,7 @@ def clusGap(
     >>> r.set_seed(1)
     >>> gap = r.clusGap(r.scale(r.datasets.load("USArrests")), r.pam, K_max=3, B=5)
     >>> r.print(gap.Tab["logW"])
-    [1] 3.458369 3.135112 2.981221
+    [1] 3.458369 3.135112 2.981802
     """
     call = call_text("clusGap", _PARAMETERS, f"x = x, FUNcluster = FUNcluster, K.max = {K_max}")
     given = as_pandas(x, "x")

@@ -50,7 +50,7 @@ def cor_cophenetic(
     >>> import rport as r
     >>> d = r.dist([0, 1, 4, 9])
     >>> r.print(r.cor_cophenetic(r.hclust(d, "single"), d), digits=3)
-    [1] 0.836
+    [1] 0.888
     """
     method = choice(method_coef, "method_coef", ("pearson", "kendall", "spearman"))
     tree = checked_tree(dend1, "dend1")

@@ -86,6 +86,7 @@ def fviz_silhouette(
 
 
 def _widths(source: Any) -> SilInfo:
+    source = source.as_in_r() if isinstance(source, Result) else source
     if not isinstance(source, Silhouette):
         holds_one = isinstance(source, Result) and "silinfo" in source.r_names()
         if isinstance(source, float) or (holds_one and source["silinfo"] is None):
