@@ -36,7 +36,7 @@ def fviz_silhouette(
     `sil_obj` is a result of `silhouette`, `pam`, `hcut` or `eclust`. `label` names the bars.
     """
     label, print_summary = as_bool(label, "label"), as_bool(print_summary, "print_summary")
-    info = _widths(sil_obj)
+    info = _widths(sil_obj).as_in_r()
     bars, n = info.widths, len(info.widths)
     names = label_texts(None, n, "sil_obj", bars.index)
     bars["name"] = pd.Categorical(names, categories=list(dict.fromkeys(names)))
