@@ -25,8 +25,8 @@ from .base.summary import summary as summary
 from .base.table import CrossTable as CrossTable
 from .base.table import Table as Table
 from .base.table import table as table
-from .check.comparer import Comparison as Comparison
-from .check.comparer import assert_same as assert_same
+from .check.assertions import assert_same as assert_same
+from .check.verdicts import Comparison as Comparison
 from .check.verify import verify as verify
 from .cluster.clusgap import ClusGap as ClusGap
 from .cluster.clusgap import clusGap as clusGap

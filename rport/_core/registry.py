@@ -26,7 +26,7 @@ A generic is recorded for each class that registers a method, with no edit to th
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
@@ -99,12 +99,12 @@ class RFunction:
     """What may differ in its value, besides what the value's class allows."""
     copies: tuple[str, ...] = ()
     """Attributes that R only copies from an argument to the value, and that are not compared."""
+    text_columns: Mapping[str, str] = field(default_factory=dict)
+    """For a plot: R's columns of row names, each with our column that holds R's text for them."""
     sorts_text: bool = False
     """Its answer depends on the locale's order of text."""
     shows_parts: bool = False
     """Prints every part of its argument, even a function or a plot."""
-    lapack: bool = False
-    library: bool = False
 
     @property
     def python_name(self) -> str:
@@ -190,10 +190,26 @@ def find_function(name: str, package: str | None = None) -> RFunction | None:
     return next((function for function in functions.values() if function.name == name), None)
 
 
+def declared_classes() -> list[type]:
+    """The classes declared so far. It imports nothing."""
+    return _classes
+
+
 def result_classes() -> list[type]:
     """Every declared class."""
     _import_public_names()
     return _classes
+
+
+@lru_cache(maxsize=1024)
+def result_class(r_class: tuple[str, ...], names: tuple[str, ...] = ()) -> type | None:
+    """The class for R's value: by its classes or the first of them, or without any by `names`."""
+    if not r_class:
+        unclassed = (cls for cls in result_classes() if names and not r_class_of(cls))
+        return next((cls for cls in unclassed if tuple(cls.r_names()) == names), None)  # type: ignore[attr-defined]
+    by_class = {r_class_of(cls): cls for cls in result_classes()}
+    prefixes = (r_class[:length] for length in range(len(r_class), 0, -1))
+    return next((by_class[prefix] for prefix in prefixes if prefix in by_class), None)
 
 
 @cache

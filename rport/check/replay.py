@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import rport
-from rport._core.registry import find_function
+from rport._core.registry import RFunction, find_function
 from rport.base.random import resolve
-from rport.check.judge import judge, run
+from rport.check.chains import Chains, Source, changes
+from rport.check.compare_values import compare
+from rport.check.judge_call import judge
+from rport.check.outcome import run
+from rport.check.python_call import translate
 from rport.check.recording import RecordedCall, Recording
-from rport.check.translate import translate
-from rport.check.verdicts import Comparison, Verdict, different, not_covered
+from rport.check.verdicts import Comparison, Verdict, different, not_covered, refused
 from rport.io.decode import UnsupportedError
-from rport.io.values import NULL
+from rport.io.encode import encode
+from rport.io.values import NULL, RValue
 
 OPTIONS = ("digits", "width", "max.print", "scipen")
+_INEXACT = (Verdict.ROUNDING, Verdict.SIGN, Verdict.BASIS)
 
 
 @dataclass
@@ -23,30 +29,73 @@ class Replayed:
     comparison: Comparison
     python: str = ""
     """The call in Python, if rport has it."""
+    notes: tuple[str, ...] = ()
+    """What becomes of the call when it gets rport's own earlier results in place of R's."""
+    fragile: bool = False
+    """Whether its tree or partition then changes."""
+    ours: RValue | None = None
+    """rport's value, if it is not R's."""
 
 
 def replay(recording: Recording) -> Iterator[Replayed]:
     """Judge each call of a recording. The generator and the options are left as they were."""
+    chains = Chains()
     for call in recording.calls:
-        yield replay_call(call, recording.about)
+        yield replay_call(call, recording.about, chains)
 
 
-def replay_call(call: RecordedCall, about: dict[str, str]) -> Replayed:
-    function = find_function(call.function)
-    if function is None or call.skipped:
+def replay_call(
+    call: RecordedCall, about: dict[str, str], chains: Chains | None = None
+) -> Replayed:
+    declared = find_function(call.function, call.package)
+    if declared is None or call.skipped:
         return Replayed(call, not_covered(call.skipped or f"rport has no `{call.function}`"))
-    python = None
+    text = ""
     try:
-        python = translate(call, function)
+        python = translate(call, declared)
+        text = python.text
         with _as_in_r(call):
-            found = judge(call, python, run(python), about)
+            outcome = run(python)
+            replayed = Replayed(call, judge(call, python, outcome, about), text)
+        if chains is not None and replayed.comparison.agrees:
+            return _followed(replayed, declared, outcome.value, chains)
+        if replayed.comparison.verdict is Verdict.DIFFERENT and not declared.keeps:
+            replayed.ours = encode(outcome.value)
+        return replayed
     except (UnsupportedError, ImportError) as error:
         found = not_covered(str(error))
-        if any("will be disregarded" in str(each) for each in call.warnings):
-            found = Comparison(Verdict.REFUSED, detail=f"{error}; R ignores it with only a warning")
+        if any("will be disregarded" in str(warning) for warning in call.warnings):
+            found = refused(f"{error}; R ignores it with only a warning")
     except Exception as error:  # One odd call must not cost the report of the others.
         found = different(f"the comparison broke down with {type(error).__name__}: {error}")
-    return Replayed(call, found, python.text if python else "")
+    return Replayed(call, found, text)
+
+
+def _followed(replayed: Replayed, declared: RFunction, value: Any, chains: Chains) -> Replayed:
+    """Make an agreeing call again as a port would, and remember a result that is not R's own."""
+    call, verdict = replayed.call, replayed.comparison.verdict
+    if call.value is None:
+        return replayed
+    if (ported := chains.as_ported(call)) is None:
+        if verdict in _INEXACT and not declared.keeps:
+            chains.remember(call.value, value, Source(call, verdict))
+        return replayed
+    own_call, source = ported
+    with _as_in_r(call):
+        outcome = run(translate(own_call, declared))
+    lead = f"takes numbers from {source}"
+    if outcome.error is not None:
+        note = f"{lead}; with rport's own, it fails: {outcome.error}"
+        return replace(replayed, notes=(note,), fragile=True)
+    if not declared.keeps:
+        own = compare(encode(outcome.value), call.value)
+        if own.verdict is not Verdict.IDENTICAL:
+            chains.remember(call.value, outcome.value, source)
+    changed = changes(outcome.value, value)
+    if changed is None:
+        return replace(replayed, notes=(lead,))
+    note = f"{lead}; with rport's own, {' and '.join(changed) or 'the clusters stay the same'}"
+    return replace(replayed, notes=(note,), fragile=bool(changed))
 
 
 @contextmanager

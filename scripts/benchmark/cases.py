@@ -15,7 +15,8 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import euclidean_distances, silhouette_samples
 
 import rport as r
-from rport.check.comparer import EXACT, Tolerance
+from rport._core import allow
+from rport.check.bounds import Rules
 
 LINKAGES = {
     "single": "single",
@@ -53,7 +54,7 @@ class Case:
     peer: Peer | None = None
     shortcut: Peer | None = None
     r_target: float | None = None
-    tolerance: Tolerance = EXACT
+    rules: Rules = field(default_factory=Rules)
 
 
 def table(kind: str, n: int, p: int, frame: bool) -> Any:
@@ -141,7 +142,7 @@ def nbclust(x: Any, method: str) -> Case:
         f"fviz_nbclust(x, kmeans, '{method}', nstart = 10)$data$y",
         {"x": x},
         r_target=3,
-        tolerance=Tolerance(lapack=method == "wss"),  # As `rport check` judges this plot.
+        rules=Rules((allow.sums(),)),  # As `rport check` judges this plot.
     )
 
 

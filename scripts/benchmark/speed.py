@@ -10,8 +10,8 @@ from cases import Case, Peer, cases
 from rpy2 import robjects
 
 import rport as r
-from rport.check.comparer import compare
-from rport.check.verify import value_of
+from rport.check.compare_values import compare
+from rport.io.embedded import value_of
 from rport.io.encode import encode
 
 BUDGET = 0.7  # Seconds after which a call that has had its runs is not repeated.
@@ -59,7 +59,7 @@ def _row(case: Case) -> tuple[list[str], bool]:
     for name, given in case.inputs.items():
         robjects.globalenv[name] = r.to_r(given)
     seconds, theirs = robjects.r(_TIME_IN_R)(case.in_r, BUDGET)
-    found = compare(encode(value), value_of(theirs), case.tolerance)
+    found = compare(encode(value), value_of(theirs), case.rules)
     verdict = str(found.verdict) if found.agrees else f"DIFFERENT: {found.detail}"
     robjects.r("rm(list = ls()); gc()")
     target = case.r_target or (1 if seconds[0] >= 0.1 else None)

@@ -160,9 +160,9 @@ def turned(fit, i, j, angle, parts=("rotation", "x")):
 def test_rounding_has_a_bound():
     fit = with_spectrum([5, 3, 2, 1])
     assert r.assert_same(fit, fit).verdict is Verdict.IDENTICAL
-    assert r.assert_same(turned(fit, 0, 1, 1e-12), fit).verdict is Verdict.ROUNDING
+    assert r.assert_same(turned(fit, 0, 1, 1e-14), fit).verdict is Verdict.ROUNDING
     with pytest.raises(AssertionError, match="rotation"):
-        r.assert_same(turned(fit, 0, 1, 1e-9), fit)
+        r.assert_same(turned(fit, 0, 1, 1e-12), fit)
 
 
 def test_a_sign_is_reported_and_must_reach_the_scores():
@@ -260,7 +260,7 @@ def given(call, **values):
 
 def test_two_failures_show_both_messages(calls):
     found = judged(calls["failed"])
-    assert found.agrees
+    assert (found.verdict, found.agrees) == ("both fail", True)
     assert f"R: {calls['failed'].error}\nrport: `" in found.detail
 
 

@@ -252,9 +252,9 @@ def test_arguments_that_a_failed_call_never_read(check, script):
     """)
     )
     assert [(row["python"], row["verdict"]) for row in report["calls"]] == [
-        ("r.dist(3, method='none')", "identical"),
+        ("r.dist(k + 1, method='none')", "both fail"),
         ("r.dist(r.as_matrix(cars), method='none')", "not covered"),
-        ("r.dist(x, method='none')", "not covered"),
+        ("r.dist(k + 1, method='none')", "not covered"),
         ("r.prcomp('~.', airquality, na_action='na.omit')", "identical"),
     ]
 

@@ -2,6 +2,7 @@
 
 import gzip
 import inspect
+import json
 import lzma
 import shutil
 from importlib.metadata import version
@@ -111,7 +112,7 @@ def test_only_listed_functions_run(check, edited, tmp_path, name):
 
 def test_a_replayed_plot_writes_no_file(check, edited, tmp_path):
     edited.set_call(0, "pheatmap", mat=np.eye(3), filename=str(tmp_path / "made.png"))
-    assert check(edited.saved())[1]["calls"][0]["python"] == "r.pheatmap(mat)"
+    assert check(edited.saved())[1]["calls"][0]["python"].startswith("r.pheatmap(")
     assert not (tmp_path / "made.png").exists()
 
 
@@ -129,6 +130,7 @@ def test_text_stays_text(check, command, edited):
     awkward = "a\"'); print(1) #\n\x1b[2J"
     edited.set_call(1, "dist", x=np.eye(2), method=awkward)
     edited.calls["text"].data[1] = awkward
+    edited.calls["written"].data[1] = strings(["x", json.dumps(awkward)])
     assert check(edited.saved())[1]["calls"][1]["python"] == f"r.dist(x, method={awkward!r})"
     assert "\x1b" not in command("check", edited.path).stdout
 

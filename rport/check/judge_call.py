@@ -1,0 +1,211 @@
+"""Judging a call's value, text, warnings or error in rport by those that R recorded."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rport._core.allow import Allowance, Axes
+from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, TooLargeError
+from rport._core.labels import names_of
+from rport._core.registry import R_WARNS_BY_CHANCE, allowances_of
+from rport._core.result import Result
+from rport._format import value_text
+from rport.check.bounds import ANOTHER_CPU, THROUGH_LAPACK, Excused, Rules, part_at
+from rport.check.compare_values import NOT_STORED, compare, compare_text
+from rport.check.copied_attributes import argument_parts, dropped_attributes, without_copies
+from rport.check.match_axes import match_axes
+from rport.check.outcome import Outcome, is_raised_by_rport, run
+from rport.check.plot_data import plot_data
+from rport.check.python_call import PythonCall
+from rport.check.recording import RecordedCall
+from rport.check.verdicts import SAME, Comparison, Verdict, different, not_covered, refused
+from rport.io.decode import decode
+from rport.io.encode import encode
+from rport.io.values import RValue
+
+# That a package uses a deprecated part of ggplot2 is no remark on the input.
+_DEPRECATION = re.compile(r"(was|is) deprecated\s+(in|as\s+of)\s+\w+\s+\d")
+_WITH_LONG_DOUBLES = ("x86_64", "i386", "i686")
+
+
+def judge(
+    call: RecordedCall, python: PythonCall, outcome: Outcome, about: dict[str, str]
+) -> Comparison:
+    """How rport's `outcome` stands to R's `call`. `about` describes that R."""
+    if outcome.error is not None:
+        return _failure(call, python, outcome, outcome.error)
+    if call.error is not None:
+        found = _excused(different(f"rport answers, but R fails: {call.error}"), outcome, R_FAILS)
+    elif _is_broken_off(call):
+        found = _warnings(call, outcome)
+        if found.agrees and not outcome.warnings:
+            return not_covered("the script left the call before R had answered")
+        found = Comparison(detail="both warn, and the script left the call there") & found
+        found = _excused(found, outcome, WHOLE_RESULT)
+    else:
+        found = _excused(_answers(call, python, outcome, about), outcome, WHOLE_RESULT)
+    if found.verdict is Verdict.DIFFERENT and (reason := _why_not_covered(call, python, about)):
+        return not_covered(reason)
+    return found
+
+
+def _is_broken_off(call: RecordedCall) -> bool:
+    return call.value is None and call.printed is None and call.error is None
+
+
+def _excused(found: Comparison, outcome: Outcome, scope: str) -> Comparison:
+    """A difference, unless rport has said that it leaves R in just this way."""
+    reasons = [reason for reason, components in outcome.departures if scope in components]
+    if found.verdict is Verdict.DIFFERENT and reasons:
+        return refused(reasons[0], found.difference)
+    return found
+
+
+def _why_not_covered(call: RecordedCall, python: PythonCall, about: dict[str, str]) -> str:
+    """A known cause for which the two sides cannot be expected to be the same, or ""."""
+    declared = python.declared
+    if declared.prints and (dropped := dropped_attributes(call)):
+        return f"R shows the attribute `{min(dropped)}`, which pandas has no place for"
+    kinds = {part.kind for part in argument_parts(call)}
+    if declared.shows_parts and not kinds.isdisjoint(NOT_STORED):
+        return "R shows a function or a plot, which only R has"
+    if declared.sorts_text and "character" in kinds and about.get("collation") in ("C", "POSIX"):
+        return "R ran in the C locale, and rport sorts text as in an English one"
+    if python.left_out:
+        return f"rport has no counterpart of `{python.left_out[0]}`"
+    return ""
+
+
+# ---- Errors ----
+
+
+def _failure(
+    call: RecordedCall, python: PythonCall, outcome: Outcome, error: Exception
+) -> Comparison:
+    """A failure agrees only with one of R's, if it is deliberate and rport had R's whole call."""
+    if isinstance(error, (NotImplementedError, TooLargeError)):
+        return not_covered(str(error))
+    is_lacked = isinstance(error, TypeError) and _quotes(error, python.passed_on)
+    does_not_bind = is_lacked or (isinstance(error, TypeError) and not python.is_complete)
+    is_deliberate = isinstance(error, (ValueError, TypeError)) and is_raised_by_rport(error)
+    if not (is_deliberate or does_not_bind):
+        return different(f"rport broke down with {type(error).__name__}: {error}")
+    if call.error is None and isinstance(error, RefusedError):
+        return refused(str(error))
+    if python.left_out:
+        return not_covered(f"rport has no counterpart of `{python.left_out[0]}`")
+    if python.unevaluated and (_quotes(error, python.unevaluated) or not python.is_complete):
+        return not_covered(f"R stopped before it evaluated `{python.unevaluated[0]}`")
+    if call.error is not None and (not is_lacked or _mentions(call.error, python.passed_on)):
+        return Comparison(Verdict.BOTH_FAIL, detail=f"R: {call.error.strip()}\nrport: {error}")
+    if is_lacked:
+        return not_covered(str(error))
+    if _is_broken_off(call):
+        return not_covered(f"the script left the call at R's warning, and rport fails: {error}")
+    return _excused(different(f"R answers, but rport fails: {error}"), outcome, WHOLE_RESULT)
+
+
+def _quotes(error: Exception, names: list[str]) -> bool:
+    return any(re.search(f"[`']{re.escape(name)}[`']", str(error)) for name in names)
+
+
+def _mentions(message: str, names: list[str]) -> bool:
+    return not set(re.findall(r"\w+", message.replace(".", "_"))).isdisjoint(names)
+
+
+# ---- Answers ----
+
+
+def _answers(
+    call: RecordedCall, python: PythonCall, outcome: Outcome, about: dict[str, str]
+) -> Comparison:
+    if call.value is None:
+        found = compare_text(outcome.output, call.printed or "")
+    else:
+        found = _value(call, call.value, python, outcome, about)
+        if call.printed is not None and found.agrees:
+            found &= _print_outs(outcome.value, call.value, call.printed, found)
+    if call.after is not None and not np.array_equal(outcome.state, call.after.data):
+        found &= different("the generator is not where R's is after the call")
+    if found.verdict is Verdict.REFUSED:
+        return found  # R's warnings are about its own, other answer.
+    if found.verdict is Verdict.BASIS and any(axes.points for axes in _own_axes(python)):
+        return found  # Rounding decides whether a null axis is dropped with a warning.
+    return found & _warnings(call, outcome)
+
+
+def _value(
+    call: RecordedCall, theirs: RValue, python: PythonCall, outcome: Outcome, about: dict[str, str]
+) -> Comparison:
+    declared, found = python.declared, SAME
+    if declared.keeps:
+        ours, theirs, found = plot_data(declared, outcome.value, theirs)
+    else:
+        ours = encode(_with_rs_row_numbers(outcome.value, python))
+    rules = _rules(python, outcome, about, theirs)
+    for axes in _own_axes(python):
+        if axes.ask and not part_at(theirs, axes.values):
+            # R's answer does not show which axes are tied. rport's own spectrum does.
+            whole = run(replace(python, kwargs={**python.kwargs, **axes.ask})).value
+            match = match_axes(axes, ours, theirs, encode(whole), rules.least_noise)
+            ours, found = match.ours, found & match.found
+            rules = rules.adding(match.bounds, theirs)
+    compared = compare(ours, theirs, rules)
+    if compared.verdict is Verdict.DIFFERENT:
+        theirs, copied = without_copies(theirs, ours, call, declared)
+        compared = compare(ours, theirs, rules) & copied
+    return found & compared
+
+
+def _with_rs_row_numbers(fit: Any, python: PythonCall) -> Any:
+    """With a formula, R names unnamed rows 1, 2, .... rport keeps the data's own 0, 1, ...."""
+    if not python.declared.formula or fit.call is None or fit.as_in_r() is not fit:
+        return fit
+    data = python.kwargs.get("data", python.args[-1] if python.args else None)
+    if hasattr(data, "columns") and names_of(data.index) is not None:
+        return fit
+    parts = {name: getattr(fit, name) for name in ("x", "na_action")}
+    return replace(fit, **{k: x.set_axis(x.index + 1) for k, x in parts.items() if x is not None})
+
+
+def _own_axes(python: PythonCall) -> list[Axes]:
+    return [allowed for allowed in python.declared.allows if isinstance(allowed, Axes)]
+
+
+def _rules(python: PythonCall, outcome: Outcome, about: dict[str, str], theirs: RValue) -> Rules:
+    given = [*python.args, *python.kwargs.values()]
+    allowances: list[Allowance] = python.declared.allowances(given[0] if given else None)
+    for reason, components in outcome.departures:
+        allowances.append(Excused("absence", components, reason=reason))
+    is_another_cpu = not about.get("platform", "x86_64").startswith(_WITH_LONG_DOUBLES)
+    if is_another_cpu:
+        allowances.append(ANOTHER_CPU)
+    # Rounding that came in with R's own arguments is the same on both sides.
+    void = frozenset(allowed.cause for x in given for allowed in allowances_of(type(x)))
+    rules = Rules(void=void, least_noise=THROUGH_LAPACK if is_another_cpu else 0.0)
+    if python.declared.keeps:  # The kept components of a result have lost its class.
+        allowances += allowances_of(type(outcome.value))
+    return rules.adding(allowances, theirs)
+
+
+def _print_outs(value: Any, theirs: RValue, printed: str, found: Comparison) -> Comparison:
+    """Where rounding or signs differ, so may the digits: then rport prints R's numbers."""
+    if not hasattr(type(value), "r_class"):
+        return SAME  # A factor or a data frame, which pandas shows in its own way.
+    if found.verdict is not Verdict.IDENTICAL:
+        value = decode(theirs)
+    elif isinstance(value, Result) and (r_call := part_at(theirs, "call")):
+        value.call = decode(r_call)  # type: ignore[attr-defined]
+    return compare_text(value_text(value) + "\n", printed)
+
+
+def _warnings(call: RecordedCall, outcome: Outcome) -> Comparison:
+    theirs = [text for text in call.warnings if text and not _DEPRECATION.search(text)]
+    by_chance = any(R_WARNS_BY_CHANCE in components for _, components in outcome.departures)
+    if theirs and not outcome.warnings and not by_chance:
+        return different(f"rport is silent, but R warns: {theirs[0]}")
+    if outcome.warnings and not theirs:
+        return different(f"R is silent, but rport warns: {outcome.warnings[0]}")
+    return SAME

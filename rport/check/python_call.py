@@ -1,0 +1,137 @@
+"""A recorded call as a call of one of rport's declared functions."""
+
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import rport
+from rport._core.registry import RArgument, RFunction, find_function
+from rport.check.python_text import (
+    Parameters,
+    argument_text,
+    call_line,
+    gap,
+    parameters_of,
+)
+from rport.check.recording import Argument, RecordedCall
+from rport.io.decode import UnsupportedError, decode
+from rport.io.values import NA_INTEGER
+
+# Replaying writes no file, and shows no picture and no trace, whatever the recording says.
+_WITHHELD = frozenset(("filename", "file", "silent", "ax", "rng", "trace_lev"))
+# These change none of a plot's numbers.
+_LOOKS_ONLY = ("ggtheme",)
+_NA_ACTIONS = ("na.omit", "na.exclude", "na.fail")
+
+_signature = cache(inspect.signature)
+
+
+@dataclass
+class PythonCall:
+    declared: RFunction
+    args: list[Any] = field(default_factory=list)
+    kwargs: dict[str, Any] = field(default_factory=dict)
+    text: str = ""
+    """The call as a line of Python."""
+    left_out: list[str] = field(default_factory=list)
+    """Arguments of a plot that have no counterpart, such as a grid object."""
+    passed_on: list[str] = field(default_factory=list)
+    """Keywords that the function takes only to hand them to another."""
+    unevaluated: list[str] = field(default_factory=list)
+    """Arguments that R stopped before reading, and whose values are therefore unknown."""
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        return getattr(rport, self.declared.python_name)
+
+    @property
+    def is_complete(self) -> bool:
+        try:
+            _signature(self.declared.function).bind(*self.args, **self.kwargs)
+        except TypeError:
+            return False
+        return True
+
+
+def translate(call: RecordedCall, declared: RFunction) -> PythonCall:
+    """Raise `UnsupportedError` if rport has no such call."""
+    python, parameters = PythonCall(declared), parameters_of(declared.function)
+    given: list[RArgument] = []
+    shown: list[tuple[str, str, RArgument | None]] = []
+    for at, argument in enumerate(call.arguments):
+        name = argument.name.rstrip(".").replace(".", "_")
+        keyword = (
+            "" if at == 0 and parameters.is_first(name) else parameters.full_name(name) or name
+        )
+        taken = None
+        if argument.value.kind == "other" and argument.value.data == ["unevaluated"]:
+            python.unevaluated.append(name)
+        elif keyword not in _WITHHELD:
+            taken = _take(python, parameters, argument, keyword, is_first=at == 0)
+            given += [taken] if taken else []
+        shown.append((keyword, argument_text(argument), taken))
+    if declared.adapt:
+        given = _adapted(declared.adapt, given)
+        kept = {id(argument.value) for argument in given}
+        shown = [
+            (keyword, gap(taken.code) if taken and id(taken.value) not in kept else text, taken)
+            for keyword, text, taken in shown
+        ]
+    python.args = [argument.value for argument in given if not argument.name]
+    python.kwargs = {argument.name: argument.value for argument in given if argument.name}
+    python.kwargs |= declared.fixed
+    if not _WITHHELD.isdisjoint(parameters.names[: len(python.args)]):
+        raise UnsupportedError("too many arguments are given by position")
+    python.text = call_line(declared, [(keyword, text) for keyword, text, _ in shown])
+    return python
+
+
+def _take(
+    python: PythonCall, parameters: Parameters, argument: Argument, keyword: str, *, is_first: bool
+) -> RArgument | None:
+    """The argument for rport, or None if a plot can be compared without it."""
+    declared = python.declared
+    try:
+        value = _value(argument, is_option=keyword in parameters.names)
+        if keyword and keyword not in parameters.names:
+            if not parameters.takes_more:
+                raise UnsupportedError(
+                    f"an argument that rport's `{declared.python_name}` does not have"
+                )
+            python.passed_on.append(keyword)
+    except UnsupportedError as error:
+        if not declared.keeps or is_first or argument.value.kind == "function":
+            raise UnsupportedError(f"`{argument.name or argument.written}` is {error}") from None
+        if keyword not in _LOOKS_ONLY:
+            python.left_out.append(argument.name)
+        return None
+    return RArgument(keyword, value, argument.written)
+
+
+def _adapted(
+    adapt: Callable[[list[RArgument]], list[RArgument]], given: list[RArgument]
+) -> list[RArgument]:
+    try:
+        return adapt(given)
+    except NotImplementedError as error:
+        raise UnsupportedError(str(error)) from None
+
+
+def _value(argument: Argument, *, is_option: bool) -> Any:
+    value = argument.value
+    if value.kind == "function":
+        (name,) = value.data
+        if (function := find_function(name)) and function.passable:
+            return getattr(rport, function.python_name)
+        if name in _NA_ACTIONS:
+            return name
+        raise UnsupportedError("an R function, which cannot be replayed")
+    if is_option and value.kind == "logical" and len(value) == 1 and value.data[0] == NA_INTEGER:
+        return math.nan  # R's plain NA, as in `nstart = NA`, and not a vector that holds one.
+    try:
+        return decode(value)
+    except (ValueError, LookupError, AttributeError) as error:
+        raise UnsupportedError(f"not a sound R object ({error})") from None
