@@ -14,5 +14,12 @@ __all__ = [name for name in _names if not hasattr(builtins, name)]
 
 
 def __getattr__(name: builtins.str) -> object:
-    globals()[name] = found = _find(name)
+    found = _version() if name == "__version__" else _find(name)
+    globals()[name] = found
     return found
+
+
+def _version() -> builtins.str:
+    from importlib.metadata import version
+
+    return version(__name__)

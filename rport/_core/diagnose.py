@@ -1,4 +1,8 @@
-"""Explaining a table that is not numeric, above all one that `pandas.read_csv` misread."""
+"""Explaining a table that is not numeric, above all one that `pandas.read_csv` misread.
+
+A table of numbers is refused only for a mark that a sound table does not have. Weaker signs are
+used only to explain an error that is raised in any case.
+"""
 
 import re
 from decimal import Decimal
@@ -7,13 +11,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from rport._core.errors import RefusedError
+from rport._core.types import Floats
 
 _SEPARATORS = {";": "semicolons", "\t": "tabs"}
-_HEADERLESS = re.compile(r"^Unnamed: \d+$", re.MULTILINE)
+_HEADERLESS = re.compile(r"Unnamed: \d+")  # What pandas calls a column without a header.
 _TOTAL = re.compile(r"(grand )?(total|totals|sum|all|summe|gesamt):?", re.IGNORECASE)
+_ROUNDED_TOTAL = 1e-3  # How far, relatively, a spreadsheet's rounding may move a total.
+_ROWS_INSPECTED = 10
+_LONGEST_QUOTE = 60
 _SPELLINGS = {
     r"[-+]?[1-9]\d{0,2},\d{3}": 'a comma in a number: read the file with `decimal=","` or '
     '`thousands=","`, whichever it is',
@@ -43,13 +50,14 @@ def not_numeric(column: pd.Series, where: str) -> Exception:
             f"{where} holds {kind}, first {first[0]}: drop it or convert it to numbers"
         )
     for at, value in enumerate(column.tolist()):
+        row = f"row {at + 1} (counting from 1)"
         if isinstance(value, str) and not _reads_as_number(value):
-            found = f"{where} holds text, first {value[:60]!r} in row {at + 1} (counting from 1)"
+            found = f"{where} holds text, first {value[:_LONGEST_QUOTE]!r} in {row}"
             return RefusedError(f"{found}{_cause(value.strip(), column.name)}")
         if not (isinstance(value, str) or is_number(value) or pd.isna(value) is True):
             return TypeError(
-                f"{where} holds a {type(value).__name__}, not a number: {str(value)[:60]} in row "
-                f"{at + 1} (counting from 1)"
+                f"{where} holds a {type(value).__name__}, not a number: "
+                f"{str(value)[:_LONGEST_QUOTE]} in {row}"
             )
     text = next(value for value in present if isinstance(value, str))
     return RefusedError(
@@ -60,11 +68,11 @@ def not_numeric(column: pd.Series, where: str) -> Exception:
 def reject_misread(x: pd.DataFrame, name: str) -> None:
     """Refuse a table whose labels show that its file was misread, even if it holds numbers."""
     if x.columns.dtype.kind == "O":
-        headers = [each for each in x.columns.tolist() if isinstance(each, str)]
+        headers = [header for header in x.columns.tolist() if isinstance(header, str)]
         if len(headers) <= 1:
             _reject_other_separator(x, [*headers, *x.index.names], name)
-        if "Unnamed: " in (joined := "\n".join(headers)) and (found := _HEADERLESS.search(joined)):
-            raise RefusedError(f"column {found[0]!r} of `{name}` {_why_headerless(x, found[0])}")
+        if "Unnamed: " in "\n".join(headers):
+            _reject_headerless(x, name)
     if not isinstance(x.index, pd.MultiIndex) and x.index.hasnans and x.shape[1]:
         empty = x.index.isna() & x.isna().all(axis=1).to_numpy()
         if empty.any():
@@ -74,49 +82,67 @@ def reject_misread(x: pd.DataFrame, name: str) -> None:
             )
 
 
-def reject_total(values: NDArray[np.float64], index: pd.Index | None, name: str) -> None:
-    """Refuse a table that ends in a spreadsheet's row of totals."""
+def reject_total(
+    values: Floats, index: pd.Index | None, columns: pd.Index | None, name: str
+) -> None:
+    """Refuse a table that ends in a row that is called a total, and is one in every column."""
     if index is None or len(index) < 3 or not isinstance(last := index[-1], str):
         return
-    if _TOTAL.fullmatch(last.strip()):
-        sums, stated = np.nansum(values[:-1], axis=0), values[-1]
-        agrees = np.isclose(stated, sums, rtol=1e-3)
-        # A total may hold means too. "All" is also a name, so there one column proves nothing.
-        is_name = last.strip().lower() == "all" and (last.isupper() or not agrees.all())
-        if (agrees & (sums != 0)).any() and not is_name:
-            raise RefusedError(
-                f"the last row of `{name}`, {last!r}, is the sum of the others, and R would "
-                "silently take it for an observation: drop it with `.iloc[:-1]`"
-            )
+    if not _TOTAL.fullmatch(last.strip()) or last.strip() == "ALL":  # ALL is also a leukaemia.
+        return
+    if columns is not None and index.equals(columns):  # Covariances with a total add up too.
+        return
+    sums = np.nansum(values[:-1], axis=0)
+    if sums.any() and np.allclose(values[-1], sums, rtol=_ROUNDED_TOTAL):
+        raise RefusedError(
+            f"the last row of `{name}`, {last!r}, is the sum of the others, and R would silently "
+            "take it for an observation: drop it with `.iloc[:-1]`, or rename it if it is one"
+        )
 
 
 def _reject_other_separator(x: pd.DataFrame, headers: list[Any], name: str) -> None:
     for header in headers:
         for mark, marks in _SEPARATORS.items():
-            if isinstance(header, str) and re.search(rf"{mark}\S", header) and _holds(x, mark):
+            if not (isinstance(header, str) and re.search(rf"{mark}\S", header)):
+                continue
+            if _separates_rows(x, mark, header.count(mark)):
                 raise RefusedError(
-                    f"the header of `{name}` is {header[:60]!r}, so its file seems to be separated "
-                    f'by {marks}: read it with `sep={mark!r}` (and perhaps `decimal=","`)'
+                    f"the header of `{name}` is {header[:_LONGEST_QUOTE]!r}, so its file seems to "
+                    f"be separated by {marks}: read it with `sep={mark!r}` (and perhaps "
+                    '`decimal=","`)'
                 )
 
 
-def _holds(x: pd.DataFrame, mark: str) -> bool:
-    """Whether the first row has the mark too, as it would if that separated the file's fields."""
-    if len(x) == 0:
-        return True
-    label = x.index[0]
-    cells = [*(label if isinstance(label, tuple) else [label]), *x.iloc[0]]
-    return any(isinstance(each, str) and mark in each for each in cells)
+def _separates_rows(x: pd.DataFrame, mark: str, count: int) -> bool:
+    """Whether each of the first rows has the mark `count` times, as its header does, or more."""
+    for label, *cells in x.head(_ROWS_INSPECTED).itertuples(name=None):
+        fields = [*(label if isinstance(label, tuple) else [label]), *cells]
+        if sum(field.count(mark) for field in fields if isinstance(field, str)) < count:
+            return False
+    return True
 
 
-def _why_headerless(x: pd.DataFrame, header: str) -> str:
-    if x[header].isna().to_numpy().all():
+def _reject_headerless(x: pd.DataFrame, name: str) -> None:
+    for header, column in x.items():
+        is_headerless = isinstance(header, str) and _HEADERLESS.fullmatch(header)
+        if is_headerless and (why := _why_headerless(x, column)):
+            raise RefusedError(f"column {header!r} of `{name}` {why}")
+
+
+def _why_headerless(x: pd.DataFrame, column: pd.Series) -> str | None:
+    """What is wrong with a column that has no header, or None if it is a variable like any other."""
+    if column.isna().all():
         return 'is empty, as after a separator too many: drop it with `dropna(axis=1, how="all")`'
-    if header == "Unnamed: 0" and "Unnamed: 1" not in x.columns:
-        return "has no header, like a file's saved row names: read the file with `index_col=0`"
+    if column.name == "Unnamed: 0" and "Unnamed: 1" not in x.columns and column.is_unique:
+        return (
+            "has no header, like a file's saved row names: read the file with `index_col=0`, or "
+            "name the column if it is a variable"
+        )
+    if column.dtype.kind in "fiub":
+        return None
     return (
-        "has no header: if the file has a title row above its header, read it with `skiprows=`; "
-        "otherwise name the column"
+        "has no header and holds text: if the file has a title row above its header, read it with "
+        "`skiprows=`; otherwise drop the column"
     )
 
 
@@ -126,9 +152,9 @@ def _reads_as_number(text: str) -> bool:
 
 def _cause(text: str, header: Any) -> str:
     if text == header:
-        return ", which repeats the header: drop that row"
+        return ", which repeats the header: read the file with `skiprows=` for that line"
     for pattern, cause in _SPELLINGS.items():
-        if re.fullmatch(pattern, text[:60]):
+        if re.fullmatch(pattern, text[:_LONGEST_QUOTE]):
             return f", which looks like {cause}"
     return (
         ": drop the column or make it the index or, if that row is a header or a note, skip the "

@@ -13,27 +13,49 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
 class RWarning(UserWarning):
-    """The base of every warning that rport gives."""
+    """The base of every warning that rport gives.
+
+    Each points at the caller's own line. ``warnings.simplefilter("error", r.RWarning)`` turns them
+    all into errors, as ``options(warn = 2)`` does in R.
+    """
 
 
 class ConvergenceWarning(RWarning):
-    """An algorithm stopped early, or left a cluster empty."""
+    """An algorithm stopped early, or left a cluster empty.
+
+    The result is still returned, as in R. The message names the limit that was reached.
+    """
 
 
 class DataWarning(RWarning):
-    """Something in the data was skipped, or made part of the result NaN."""
+    """Something in the data was skipped, or made part of the result NaN.
+
+    R warns on the same input, unless the warning is an `ExtraWarning`.
+    """
 
 
 class ExtraWarning(DataWarning):
-    """A warning on input where R stays silent. Comparisons with R pass over it."""
+    """A warning on input where R stays silent, such as a constant column in `scale`.
+
+    Comparisons with R pass over it.
+    """
 
 
 class RefusedError(ValueError):
-    """R accepts this input and answers wrongly. The message gives the reason."""
+    """R accepts this input and can answer wrongly without saying so.
+
+    Two inputs whose labels are in different orders are one example. The message gives the reason,
+    and what to pass instead.
+    """
 
 
 class TooLargeError(MemoryError, ValueError):
-    """The job cannot fit in the memory that the process may use."""
+    """The job cannot fit in the memory that the process may use.
+
+    It is raised before the work starts, with the size that is needed and a way round. The limit is
+    the least of the machine's available memory, the room in the process's control group, and its
+    ``ulimit -v`` and ``ulimit -d``. ``r.options(memory=...)`` sets another.
+    """
 
 
 # Jobs hold their warnings here for the caller, since `warnings.catch_warnings` is not thread-safe.

@@ -4,12 +4,13 @@ An index of None is R's "no names". Values are read-only views: the caller's dat
 and numba compiles each kernel for one kind of array only.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rport._core.classed import class_of
 from rport._core.diagnose import is_number, not_numeric, reject_misread, reject_total
 from rport._core.dispatch import generic
 from rport._core.errors import RefusedError
@@ -18,10 +19,13 @@ from rport._core.labels import read_labels as read_labels
 from rport._core.labels import require_same_order as require_same_order
 from rport._core.labels import row_order as row_order
 from rport._core.memory import require_copies
+from rport._core.other_libraries import from_other_library
 from rport._core.result import Result
 from rport._core.types import Floats
 
-MARK = "rport"  # The key in `DataFrame.attrs` of a table that is a matrix in R.
+# The key in `DataFrame.attrs` of a table that is a matrix in R. pandas copies it freely, so it may
+# decide how a table is shown or saved, but never a number or an error.
+MARK = "rport"
 NUMBERED = "rport.numbered"  # The key of a table whose labels `as_matrix` made up.
 
 
@@ -46,8 +50,17 @@ class Vector(NamedTuple):
     index: pd.Index | None  # type: ignore[assignment]
 
 
-def read_matrix(x: Any, name: str = "x") -> Matrix:
-    """Read a frame, Series, array or nested list. A vector is one column."""
+@runtime_checkable
+class _Sparse(Protocol):
+    def toarray(self) -> Any: ...
+
+
+def read_matrix(x: Any, name: str = "x", *, derived: bool = False) -> Matrix:
+    """Read a frame, Series, array or nested list. A vector is one column.
+
+    `derived` says that `x` is not the caller's own table but, say, its transpose or a component of
+    a result, so that its labels tell nothing about how a file was read.
+    """
     index = columns = None
     if type(x) is not np.ndarray:
         x = as_pandas(x, name)
@@ -55,9 +68,11 @@ def read_matrix(x: Any, name: str = "x") -> Matrix:
             index, columns = names_of(x.index), names_of(x.columns)
             if is_numbered(x):  # As numbers, pandas would align them with 0, 1, 2, ....
                 index = x.index.astype(str)
-            reject_misread(x, name)
+            if not derived:
+                reject_misread(x, name)
             x = _frame_values(x, name)
-            reject_total(x, index, name)
+            if not derived:
+                reject_total(x, index, columns, name)
         elif isinstance(x, pd.Series):
             index = names_of(x.index)
             x = _column_values(x, f"`{name}`")
@@ -75,7 +90,7 @@ def read_matrix(x: Any, name: str = "x") -> Matrix:
 
 def read_vector(x: Any, name: str) -> Vector:
     """Read a number, a list, a Series, or a matrix with one column or one row."""
-    values, index, columns = read_matrix(x, name)
+    values, index, columns = read_matrix(x, name, derived=True)
     if values.shape[1] == 1:
         return Vector(values[:, 0], index)
     if values.shape[0] == 1:
@@ -90,7 +105,7 @@ def as_pandas(x: Any, name: str) -> Any:
     """Return a DataFrame, a Series or a plain array, with the values' own types."""
     if isinstance(x, (pd.DataFrame, pd.Series)):
         return x
-    if "dist" in getattr(x, "r_class", ()):
+    if "dist" in class_of(x):
         raise RefusedError(
             f"`{name}` holds distances, but this function needs the observations themselves. "
             "R would silently take the rows of the square distance matrix for observations: if "
@@ -99,14 +114,15 @@ def as_pandas(x: Any, name: str) -> Any:
     if x is None or isinstance(x, (str, bytes, set, Result)):
         raise TypeError(f"`{name}` must be a table or a vector of values, not a {type(x).__name__}")
     if isinstance(x, dict):
-        return pd.DataFrame(x) if any(np.ndim(each) for each in x.values()) else pd.Series(x)
+        return pd.DataFrame(x) if any(np.ndim(value) for value in x.values()) else pd.Series(x)
     if isinstance(x, pd.MultiIndex):
         x = x.to_flat_index()
     if isinstance(x, (pd.Index, pd.api.extensions.ExtensionArray)):
         return pd.Series(x)
-    if type(x).__module__.startswith("polars"):
-        return _from_polars(x, name)
-    if hasattr(x, "toarray"):
+    x = from_other_library(x, name)
+    if isinstance(x, (pd.DataFrame, pd.Series)):
+        return x
+    if isinstance(x, _Sparse):
         raise TypeError(f"`{name}` is a sparse matrix: pass `{name}.toarray()`")
     if isinstance(x, np.ma.MaskedArray):
         widened = x.astype(np.float64 if x.dtype.kind in "fiub" else object)
@@ -198,17 +214,3 @@ def _column_values(column: pd.Series, where: str) -> Floats:
     if kind.kind not in "fiub":
         column = column.astype(object)
     return column.to_numpy(dtype=np.float64, na_value=np.nan)
-
-
-def _from_polars(x: Any, name: str) -> Any:
-    """Column by column, because polars' own `to_pandas` needs pyarrow."""
-    if hasattr(x, "collect"):
-        raise TypeError(f"`{name}` is a lazy frame: pass `{name}.collect()`")
-    if hasattr(x, "get_columns"):
-        return pd.DataFrame({each.name: _from_polars(each, name) for each in x.get_columns()})
-    if (kind := type(x.dtype).__name__) in ("Enum", "Categorical"):
-        levels = x.dtype.categories.to_list() if kind == "Enum" else None
-        return pd.Series(pd.Categorical(x.to_numpy(), levels))
-    if x.dtype.is_integer() and x.null_count():
-        return pd.Series(x.to_list(), dtype="Int64" if x.dtype.is_signed_integer() else "UInt64")
-    return pd.Series(x.to_numpy())

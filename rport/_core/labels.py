@@ -5,17 +5,16 @@ is ambiguous, though: it may be a table's own labels, or all that a result of a 
 given. Nothing here guesses which.
 """
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rport._core.dispatch import generic
 from rport._core.errors import RefusedError
+from rport._core.other_libraries import with_labels
 from rport._core.result import Result
 from rport._core.types import Ints
-
-T = TypeVar("T")
 
 
 def names_of(index: pd.Index) -> pd.Index | None:
@@ -48,7 +47,14 @@ def read_labels(labels: Any, count: int, name: str) -> pd.Index | None:
 @generic
 def row_order(x: Any) -> pd.Index | None:
     """The index that tells the order of an input's rows, even if it is the default one."""
-    return None
+    labelled = with_labels(x)
+    return None if labelled is x else labelled.index
+
+
+@row_order.register(dict)
+def _dict_keys(x: dict[Any, Any]) -> pd.Index | None:
+    """A dict of single values is a named vector. A dict of columns is a table without row names."""
+    return None if any(np.ndim(value) for value in x.values()) else pd.Index(list(x))
 
 
 @row_order.register(pd.Series)
@@ -62,16 +68,17 @@ def _result_rows(x: Result) -> pd.Index | None:
     return x.row_order()
 
 
-def match_rows(values: T, rows: pd.Index | None, name: str, owner: str = "the data") -> T:
+def match_rows(values: Any, rows: pd.Index | None, name: str, owner: str = "the data") -> Any:
     """Put an argument that has a value for each row in the order of `rows`, by its labels.
 
-    A Series or DataFrame is matched as in `match_labels`. Anything else is returned as it is, so
-    the caller still checks the length. `name` and `owner` are what an error calls the two sides.
+    What has labels is matched as in `match_labels`, and returned as pandas. Anything else is
+    returned as it is, so the caller still checks the length. Errors use `name` and `owner`.
     """
-    if not isinstance(values, (pd.Series, pd.DataFrame)):
+    labelled = with_labels(values)
+    if not isinstance(labelled, (pd.Series, pd.DataFrame)):
         return values
-    places = match_labels(values.index, rows, name, owner)
-    return values if places is None else values.iloc[places]
+    places = match_labels(labelled.index, rows, name, owner)
+    return labelled if places is None else labelled.iloc[places]
 
 
 def match_labels(

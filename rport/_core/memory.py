@@ -4,18 +4,36 @@ from contextlib import suppress
 from pathlib import Path
 
 from rport._core.errors import TooLargeError
+from rport._core.options import settings
 
-_ALWAYS_FITS = 2**25
+_ALWAYS_FITS = 2**25  # Bytes that are not worth asking the system about.
 _CGROUP = Path("/sys/fs/cgroup")
+_OWN_GROUPS = Path("/proc/self/cgroup")
+# For versions 2 and 1: the file with the limit, and the counters of what cannot be evicted. File
+# cache counts as free, except for shared memory and tmpfs, which have no file to go back to.
+_CGROUP_FILES = {
+    "": ("memory.max", ("anon", "shmem")),
+    "memory": ("memory.limit_in_bytes", ("total_rss", "total_shmem")),
+}
+
+
+def fits(size: float) -> bool:
+    """Whether a job may take `size` more bytes."""
+    return size <= _ALWAYS_FITS or size <= (settings.memory or available_memory())
 
 
 def require_memory(size: float, job: str, way_round: str) -> None:
-    """Raise unless the process can get `size` more bytes."""
-    if size > _ALWAYS_FITS and size > (room := available_memory()):
-        raise TooLargeError(
-            f"{job} needs {_in_units(size)} of memory, but this process can get only "
-            f"{_in_units(room)}: {way_round}"
-        )
+    """Raise unless a job may take `size` more bytes."""
+    if fits(size):
+        return
+    needs = f"{job} needs {_in_units(size)} of memory"
+    if settings.memory:
+        allowed = _in_units(settings.memory)
+        raise TooLargeError(f"{needs}, but the option `memory` allows {allowed}: {way_round}")
+    raise TooLargeError(
+        f"{needs}, but this process can get only {_in_units(available_memory())}: {way_round}. "
+        "If the machine can swap that much, allow it with `r.options(memory=...)`, in bytes"
+    )
 
 
 def require_copies(count: int, name: str, copies: float = 1) -> None:
@@ -41,23 +59,27 @@ def available_memory() -> int:
 
 
 def _cgroup_room() -> list[int]:
-    """The room in each Linux control group that holds this process. File cache counts as free."""
+    """The room in each Linux control group that holds this process."""
     room = []
     with suppress(OSError):
-        for line in Path("/proc/self/cgroup").read_text().splitlines():
+        for line in _OWN_GROUPS.read_text().splitlines():
             _, controllers, path = line.split(":", 2)
-            if controllers not in ("", "memory"):
+            if controllers not in _CGROUP_FILES:
                 continue
-            limit, used = (
-                ("memory.limit_in_bytes", "total_rss") if controllers else ("memory.max", "anon")
-            )
             own = Path(path.lstrip("/"))
-            for folder in (_CGROUP / controllers / each for each in (own, *own.parents)):
-                with suppress(OSError, ValueError, KeyError):  # No such group, or "max".
-                    words = (folder / "memory.stat").read_text().split()
-                    stat = dict(zip(words[::2], words[1::2], strict=True))
-                    room.append(int((folder / limit).read_text()) - int(stat[used]))
+            for group in (own, *own.parents):
+                with suppress(OSError, ValueError):  # No such group, or its limit is "max".
+                    room.append(
+                        _room_in(_CGROUP / controllers / group, *_CGROUP_FILES[controllers])
+                    )
     return room
+
+
+def _room_in(group: Path, limit_file: str, counters: tuple[str, ...]) -> int:
+    words = (group / "memory.stat").read_text().split()
+    statistics = dict(zip(words[::2], words[1::2], strict=True))
+    used = sum(int(statistics.get(counter, 0)) for counter in counters)
+    return int((group / limit_file).read_text()) - used
 
 
 def _in_units(size: float) -> str:

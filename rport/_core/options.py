@@ -14,6 +14,7 @@ class Settings:
     max_print: int = 99999
     scipen: int = 0
     threads: int = 0
+    memory: int = 0
 
 
 settings = Settings()
@@ -24,6 +25,7 @@ _RANGES = {
     "max_print": (1, 2**31 - 1),
     "scipen": (-9, 9999),
     "threads": (0, 2**16),
+    "memory": (0, 2**62),
 }
 
 
@@ -32,9 +34,40 @@ class options:
 
     R: ``options(digits = 4, max.print = 100)``. rport: ``r.options(digits=4, max_print=100)``.
 
-    `threads` is the most threads that one call uses. The default, 0, means every CPU that the
-    process may use; the environment variable ``RPORT_THREADS`` sets another default.
-    Results never depend on it. ``r.options().digits`` reads a setting.
+    Parameters
+    ----------
+    digits : int, optional
+        Significant digits in print-outs, from 1 to 22. At first it is 7.
+    width : int, optional
+        Columns in a line, from 10 to 10,000. At first it is 80. A Korean syllable takes two.
+    max_print : int, optional
+        Entries that are shown before a print-out is cut. At first it is 99,999.
+    scipen : int, optional
+        How many columns wider than scientific notation fixed notation may be, from -9 to 9,999.
+        At first it is 0.
+    threads : int, optional
+        The most threads that one call uses. Results never depend on it. At first it is the
+        environment variable ``RPORT_THREADS`` or else 0, which means every CPU that the process
+        may use.
+    memory : float, optional
+        The bytes that one job may ask for before `TooLargeError` is raised. At first it is 0, which
+        means the memory that is free, without swap. Give more on a machine that can swap.
+
+    Notes
+    -----
+    Options belong to the process, not to a thread. ``r.options().digits`` reads one.
+
+    As in R, the rows that `max_print` cuts from a matrix or a `Dist` still count towards its digits
+    and widths, so showing one reads all its values.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> with r.options(digits=3):
+    ...     r.print(3.14159)
+    [1] 3.14
+    >>> r.options().digits
+    7
     """
 
     def __init__(
@@ -45,8 +78,9 @@ class options:
         max_print: int | None = None,
         scipen: int | None = None,
         threads: int | None = None,
+        memory: float | None = None,
     ) -> None:
-        given = zip(_RANGES, (digits, width, max_print, scipen, threads), strict=True)
+        given = zip(_RANGES, (digits, width, max_print, scipen, threads, memory), strict=True)
         changes = {
             name: as_int(value, name, *_RANGES[name]) for name, value in given if value is not None
         }

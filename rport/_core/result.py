@@ -2,25 +2,33 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import Field, dataclass, field, fields
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, dataclass_transform
 
 import pandas as pd
 
-from rport._core.pickling import PublicClass
+from rport._core.classed import Classed
 from rport._core.registry import declare_class
 
 T = TypeVar("T")
 
 
 def component(
-    r_name: str | None = None, *, optional: bool = False, rows: bool = False, **kwargs: Any
+    r_name: str | None = None,
+    *,
+    optional: bool = False,
+    rows: bool = False,
+    held_as: Literal["array", "matrix named last"] | None = None,
+    **kwargs: Any,
 ) -> Any:
     """Declare a field whose R name is not its own with dots for underscores, or is optional.
 
     An optional component is absent from R's list when it is None; any other is NULL there.
     `rows` says that the component is, or is indexed by, the labels of the observations.
+    `held_as` is for two things that R's ``str`` shows: a named vector that is an array of one
+    dimension, and a matrix whose ``dimnames`` come after its other attributes.
     """
-    return field(metadata={"r_name": r_name, "optional": optional, "rows": rows}, **kwargs)
+    metadata = {"r_name": r_name, "optional": optional, "rows": rows, "held_as": held_as}
+    return field(metadata=metadata, **kwargs)
 
 
 @dataclass_transform(eq_default=False, field_specifiers=(component, field))
@@ -32,14 +40,12 @@ def result(cls: type[T]) -> type[T]:
 
 
 @dataclass(eq=False, repr=False)
-class Result(metaclass=PublicClass):
+class Result(Classed):
     """An R list with a class. A field whose name starts with an underscore is no component.
 
     As in R, assigning to a new name adds a component: ``km["means"] = ...`` or ``km.means = ...``.
     Subclasses give R's print-out by overriding `_text`.
     """
-
-    r_class: ClassVar[tuple[str, ...]] = ()
 
     # Tuples, so that a shallow copy shares nothing that can change.
     _added: tuple[tuple[str, Any], ...] = field(default=(), kw_only=True)

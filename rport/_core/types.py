@@ -1,7 +1,7 @@
 """The types that rport's signatures are written in."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ Ints: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
 
 
+@runtime_checkable
 class ArrayConvertible(Protocol):
     """Anything that numpy can read: polars, Arrow, Dask and xarray objects among others."""
 

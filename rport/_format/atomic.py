@@ -47,8 +47,8 @@ def read_atomic(x: Any) -> Atomic:
     if isinstance(x, Atomic):
         return x
     if isinstance(x, pd.DataFrame):
-        kinds = {each.kind if isinstance(each, np.dtype) else "O" for each in x.dtypes}
-        if "O" in kinds and len(own := {each.kind for each in x.dtypes}) == 1:
+        kinds = {dtype.kind if isinstance(dtype, np.dtype) else "O" for dtype in x.dtypes}
+        if "O" in kinds and len(own := {dtype.kind for dtype in x.dtypes}) == 1:
             (kind,) = own
             if kind in "biuf" and x.isna().all(axis=None):  # Only the dtypes tell the type.
                 return Atomic(_TYPES[kind], np.full(x.shape, np.nan))
@@ -87,7 +87,7 @@ def first_values(x: Any, count: int) -> Atomic:
 def as_text(x: Any) -> NDArray[np.object_]:
     """R's ``as.character``, with None for NA."""
     if isinstance(x, pd.MultiIndex):
-        x = pd.Index([".".join(map(str, each)) for each in x])
+        x = pd.Index([".".join(map(str, parts)) for parts in x])
     kind, values = read_atomic(x)
     if kind == "character":
         return values
@@ -132,18 +132,17 @@ def columns(
         na = "<NA>" if kind == "character" and not quote else "NA"
     if kind == "numeric":
         found = styles(values, digits, na=na)
-        distinct = {each: Column(each.width, partial(each.write, na=na)) for each in set(found)}
-        return [distinct[each] for each in found]
+        distinct = {style: Column(style.width, partial(style.write, na=na)) for style in set(found)}
+        return [distinct[style] for style in found]
     if kind == "character":
-        mark = '"' * quote
+        mark = '"' if quote else ""
         write = partial(_strings, mark, na)
-        return [Column(_text_width(each, mark, na), write) for each in values.T]
+        return [Column(_text_width(column, mark, na), write) for column in values.T]
     write = partial(_whole_numbers, kind, na)
-    if (
-        len(values) > 3 and values.dtype != object
-    ):  # The widest is the least, the greatest or an NA.
+    if len(values) > 3 and values.dtype != object:
+        # The widest is the least, the greatest or an NA.
         values = np.array([np.fmin.reduce(values), np.fmax.reduce(values), values.max(axis=0)])
-    return [Column(widest(write(each)) or 1, write) for each in values.T]
+    return [Column(widest(write(column)) or 1, write) for column in values.T]
 
 
 def _from_objects(values: NDArray[Any]) -> Atomic:
@@ -154,13 +153,13 @@ def _from_objects(values: NDArray[Any]) -> Atomic:
     if inferred == "complex":
         raise TypeError("complex numbers are not supported")
     kind = _TYPES.get(inferred, "character")
-    if inferred == "empty" and any(isinstance(each, float) for each in flat):
+    if inferred == "empty" and any(isinstance(value, float) for value in flat):
         kind = "numeric"
     if kind == "character":
         found = np.full(len(flat), None, dtype=object)
         found[~missing] = present if inferred == "string" else _written(present)
     else:
-        missing[missing] = [not isinstance(each, float) for each in flat[missing]]  # NaN stays.
+        missing[missing] = [not isinstance(value, float) for value in flat[missing]]  # NaN stays.
         exact = np.where(missing, np.nan, flat)
         found = exact.astype(np.float64)
         found = exact if kind == "integer" and _is_rounded(found) else found
@@ -176,22 +175,22 @@ def _written(values: NDArray[Any]) -> Any:
     if values.dtype.kind in "Mm":
         return pd.Series(values).astype(str).to_numpy(dtype=object)
     return [
-        as_text(each)[0] if isinstance(each, (bool, np.bool_, float)) else str(each)
-        for each in values
+        as_text(value)[0] if isinstance(value, (bool, np.bool_, float)) else str(value)
+        for value in values
     ]
 
 
 def _whole_numbers(kind: str, na: str, values: NDArray[Any]) -> list[str]:
     if kind == "logical":
-        return [na if each != each else "TRUE" if each else "FALSE" for each in values.tolist()]
-    return [na if each != each else str(int(each)) for each in values.tolist()]
+        return [na if value != value else str(bool(value)).upper() for value in values.tolist()]
+    return [na if value != value else str(int(value)) for value in values.tolist()]
 
 
 def _strings(quote: str, na: str, values: NDArray[Any]) -> list[str]:
-    return [na if each is None else escape(each, quote) for each in values.tolist()]
+    return [na if value is None else escape(value, quote) for value in values.tolist()]
 
 
 def _text_width(values: NDArray[Any], quote: str, na: str) -> int:
-    present = [each for each in values.tolist() if each is not None]
+    present = [value for value in values.tolist() if value is not None]
     width = widest_escaped(present, quote)
     return max(width, len(na)) if len(present) < len(values) else width

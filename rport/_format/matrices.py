@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rport._core.inputs import names_of
+from rport._core.labels import names_of
 from rport._core.options import settings
 from rport._core.types import Floats
 from rport._format import atomic
 from rport._format.numbers import styles
-from rport._format.strings import display_width, pad, widest
+from rport._format.strings import display_width, escape, pad, widest
 from rport._format.vectors import omitted, vector_text
 
 
@@ -48,7 +48,14 @@ def matrix_text(
     return "\n".join(lines + _cut(*values.shape))
 
 
-def data_frame_text(df: pd.DataFrame, digits: int | None = None, row_names: bool = True) -> str:
+def data_frame_text(
+    df: pd.DataFrame,
+    digits: int | None = None,
+    row_names: bool = True,
+    quote: bool = False,
+    right: bool = True,
+    na_print: str | None = None,
+) -> str:
     """R's ``print`` of a data frame."""
     count, breadth = df.shape
     names = column_names(df)
@@ -59,8 +66,10 @@ def data_frame_text(df: pd.DataFrame, digits: int | None = None, row_names: bool
     height = min(count, settings.max_print // breadth)
     top = df.iloc[:height, : settings.max_print]
     blocks = [
-        _block(head, cells, widest(cells), True)
-        for head, cells in zip(atomic.labels(names), _cells(top, digits), strict=False)
+        _block(head, cells, widest(cells), right)
+        for head, cells in zip(
+            atomic.labels(names), _cells(top, digits, quote, na_print), strict=False
+        )
     ]
     index = names_of(df.index)
     rows = pd.RangeIndex(1, height + 1) if index is None else index[:height]
@@ -116,25 +125,33 @@ class _Block(NamedTuple):
 
 def _block(head: str, cells: list[str], width: int, right: bool) -> _Block:
     width = max(width, display_width(head))
-    return _Block(width, [pad(each, width, right) for each in (head, *cells)])
+    return _Block(width, [pad(line, width, right) for line in (head, *cells)])
 
 
-def _cells(df: pd.DataFrame, digits: int | None) -> list[list[str]]:
+def _cells(
+    df: pd.DataFrame, digits: int | None, quote: bool, na_print: str | None
+) -> list[list[str]]:
     """Each column's cells. Columns of doubles are laid out together, which is much quicker."""
     is_double = (df.dtypes == np.float64).to_numpy(dtype=bool)
     doubles = df.iloc[:, is_double].to_numpy(dtype=np.float64)
     together = zip(styles(doubles, digits), doubles.T, strict=True)
     others = df.iloc[:, ~is_double].items()
-    cells = []
+    columns = []
     for double in is_double:
         if double:
             style, values = next(together)
-            cells.append([each.rjust(style.width) for each in style.write(values)])
+            width, cells = style.width, style.write(values)
         else:
             column = atomic.read_atomic(next(others)[1])
-            ((width, write),) = atomic.columns(column, digits, quote=False)
-            cells.append([pad(each, width) for each in write(column.values)])
-    return cells
+            if column.kind == "character":
+                ((_, write),) = atomic.columns(column, digits, quote, na_print)
+                columns.append(write(column.values))
+                continue
+            ((width, write),) = atomic.columns(column, digits)
+            cells = write(column.values)
+        # R pads numbers before it quotes them, and leaves their NA as it is.
+        columns.append([escape(cell.rjust(width), '"' if quote else "") for cell in cells])
+    return columns
 
 
 def _margin(index: Any, count: int, shown: int, titles: Sequence[str] | None = None) -> _Block:
@@ -147,7 +164,7 @@ def _margin(index: Any, count: int, shown: int, titles: Sequence[str] | None = N
         names = atomic.labels(index, shown)
     head, title = titles or ("", None)
     indent = max(2, display_width(head) - width) if titles else 0
-    rows = [" " * indent + pad(each, width, index is None) for each in names]
+    rows = [" " * indent + pad(name, width, index is None) for name in names]
     head += " " * (width + indent - len(head.encode()))  # R pads this one by its bytes.
     return _Block(width + indent, [head, *rows], title)
 
@@ -165,7 +182,7 @@ def _wrapped(margin: _Block, blocks: list[_Block]) -> list[str]:
     for group in groups:
         if margin.title is not None:
             lines.append(" " * margin.width + margin.title)
-        lines += map(" ".join, zip(*(each.lines for each in group), strict=True))
+        lines += map(" ".join, zip(*(block.lines for block in group), strict=True))
     return lines
 
 

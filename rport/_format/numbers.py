@@ -102,7 +102,7 @@ class _Needs:
         self.digits, self.na_width = digits, na_width
         self.lowest, self.highest = np.zeros((2, columns))
         self.significant = np.ones(columns, dtype=np.int64)
-        self.decimals, self.exponent, self.word = np.zeros((3, columns), dtype=np.int64)
+        self.decimals, self.exponent, self.non_finite_width = np.zeros((3, columns), dtype=np.int64)
         self.any_finite = np.zeros(columns, dtype=bool)
 
     def include(self, block: Floats) -> None:
@@ -111,7 +111,7 @@ class _Needs:
         if np.isfinite(low).all() and np.isfinite(high).all():
             self.any_finite[:] = True
         else:
-            block = self._without_words(block)
+            block = self._finite_only(block)
             low, high = block.min(axis=1), block.max(axis=1)
         np.minimum(self.lowest, low, out=self.lowest)
         np.maximum(self.highest, high, out=self.highest)
@@ -122,13 +122,13 @@ class _Needs:
         if (low >= enough).all():
             return
         size = np.abs(block)
-        open_ = size < enough[:, None]
-        if self.digits <= _RELIABLE and np.count_nonzero(open_) > _BLOCK // 16:
+        undecided = size < enough[:, None]
+        if self.digits <= _RELIABLE and np.count_nonzero(undecided) > _BLOCK // 16:
             shift = np.where(self.decimals <= 22, _power(self.decimals), np.nan)[:, None]
             with np.errstate(over="ignore"):
                 inexact = np.rint(size * shift) / shift != size
-            open_ &= inexact | (size >= _power(self.significant - self.decimals)[:, None])
-        at = np.flatnonzero(open_)
+            undecided &= inexact | (size >= _power(self.significant - self.decimals)[:, None])
+        at = np.flatnonzero(undecided)
         column = at // block.shape[1]
         exponent, significant = _decimal_form(size.ravel()[at], self.digits)
         np.maximum.at(self.significant, column, significant)
@@ -141,25 +141,25 @@ class _Needs:
         # 99999.7 is 1e+05 to three digits, but fixed notation may still have room for it.
         slack = 0.5 * _power(-np.clip(self.digits - exponent, 0, 27))
         carried = (exponent > 0) & (exponent <= 27) & (_power(exponent) - size > slack)
-        whole = np.maximum(exponent + 1 - carried, 1)
+        integer_width = np.maximum(exponent + 1 - carried, 1)
         negative = self.lowest < 0
-        whole = np.maximum(whole[0] + negative, whole[1])
+        integer_width = np.maximum(integer_width[0] + negative, integer_width[1])
         long_exponent = np.maximum(self.exponent, exponent.max(axis=0)) >= 100
         short = negative + self.significant + (self.significant > 1) + 4 + long_exponent
-        scientific = whole + self.decimals + (self.decimals > 0) > short + settings.scipen
+        scientific = integer_width + self.decimals + (self.decimals > 0) > short + settings.scipen
         decimals = np.where(scientific, self.significant - 1, np.maximum(self.decimals, nsmall))
-        width = np.where(scientific, short, whole + decimals + (decimals > 0))
-        width = np.maximum(width * self.any_finite, self.word)
+        width = np.where(scientific, short, integer_width + decimals + (decimals > 0))
+        width = np.maximum(width * self.any_finite, self.non_finite_width)
         return list(map(Style, width.tolist(), decimals.tolist(), scientific.tolist()))
 
-    def _without_words(self, block: Floats) -> Floats:
+    def _finite_only(self, block: Floats) -> Floats:
         """Note the room that NA, NaN and Inf take, and put zeros, which ask for none, there."""
         finite = np.isfinite(block)
         self.any_finite |= finite.any(axis=1)
         at = np.flatnonzero(~finite)
         odd = block.ravel()[at]
         widths = np.where(np.isnan(odd) & ~is_nan(odd), self.na_width, 3 + (odd < 0))
-        np.maximum.at(self.word, at // block.shape[1], widths)
+        np.maximum.at(self.non_finite_width, at // block.shape[1], widths)
         return np.where(finite, block, 0.0)
 
 
@@ -185,7 +185,7 @@ def _decimal_form(size: Floats, digits: int) -> tuple[Ints, Ints]:
             significant -= zeros * ends_in_zeros
     if doubtful.any():
         distinct, inverse = np.unique(size[doubtful], return_inverse=True)
-        forms = np.array([_exact_form(each, digits) for each in distinct.tolist()])
+        forms = np.array([_exact_form(value, digits) for value in distinct.tolist()])
         exponent[doubtful], significant[doubtful] = forms[inverse].T
     return exponent, significant
 

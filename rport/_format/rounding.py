@@ -32,10 +32,10 @@ def signif(x: float, digits: int) -> float:
 
 def zapsmall(values: list[float], digits: int) -> list[float]:
     """Round to the decimals that `digits` gives the largest finite value."""
-    largest = max((abs(each) for each in values if math.isfinite(each)), default=0)
+    largest = max((abs(value) for value in values if math.isfinite(value)), default=0)
     if largest > 0:
         digits = max(0, math.floor(digits - math.log10(largest) + 0.5))
-    return [round_to(each, digits) for each in values]
+    return [round_to(value, digits) for value in values]
 
 
 def _scales(exponent: int) -> tuple[float, float]:

@@ -1,12 +1,14 @@
-"""Pandas objects that show themselves as R's text."""
+"""Bases for what shows itself as R's text: pandas objects, and results that are plain lists."""
 
 import pickle
 from typing import Any
 
-from rport._core.pickling import PublicClass
+from rport._core.classed import Classed
+from rport._core.result import Result
+from rport._format.values import list_text
 
 
-class Shown(metaclass=PublicClass):
+class Shown(Classed):
     """Put first among the bases of a Series or DataFrame. What is computed from one is plain."""
 
     def __repr__(self) -> str:
@@ -20,3 +22,10 @@ class Shown(metaclass=PublicClass):
 
     def _repr_html_(self) -> Any:
         return None  # A notebook then shows the text.
+
+
+class ListResult(Result):
+    """A result for which R has no print method, and so lists the components."""
+
+    def _text(self) -> str:
+        return list_text({name: self[name] for name in self.keys()})

@@ -59,9 +59,9 @@ def pad(text: str, width: int, right: bool = True) -> str:
 
 def align(texts: list[str]) -> list[str]:
     """R's ``format`` of text, which pads each string as if its escapes were written out."""
-    widths = [display_width(escape(each)) for each in texts]
+    widths = [display_width(escape(text)) for text in texts]
     width = max(widths, default=0)
-    return [each + " " * (width - own) for each, own in zip(texts, widths, strict=True)]
+    return [text + " " * (width - own) for text, own in zip(texts, widths, strict=True)]
 
 
 def _escaped(character: str) -> str:

@@ -1,4 +1,4 @@
-"""The text of R's ``str``: a line for each value, and below it its components and attributes."""
+"""The text of R's ``str``: a line for text value, and below it its components and attributes."""
 
 from dataclasses import dataclass, replace
 from itertools import accumulate, islice
@@ -9,17 +9,26 @@ import pandas as pd
 
 from rport._core.arguments import as_bool, as_int
 from rport._core.attributes import attributes, named_scaling
-from rport._core.inputs import names_of
+from rport._core.classed import Classed, as_in_r, class_of
+from rport._core.labels import names_of
 from rport._core.options import settings
 from rport._core.result import Result
+from rport._core.types import ArrayConvertible
 from rport._format.atomic import Atomic, as_text, columns, first_values
 from rport._format.matrices import column_names
 from rport._format.rounding import signif
 from rport._format.strings import align, display_width, escape
+from rport._format.times import TimeClass, format_times, seconds, time_class
 from rport._format.values import is_list, is_matrix, is_opaque, plain
 
 _ABBREVIATIONS = {"logical": "logi", "integer": "int", "numeric": "num", "character": "chr"}
-_LONGEST = 128
+_LONGEST = 128  # Columns of one value's text.
+# The following were found by varying the input and the width in R.
+_NESTED_TIMES = 2  # The most dates or times that are shown inside a list.
+_TIMES_MARGIN = 9  # Columns of a line that dates and times may not fill, whatever its head.
+_LEVELS_WIDTH = 13  # A factor's levels are listed until they pass this many columns.
+# How many values are shown, as multiples of `vec_len`.
+_LOGICALS, _SHORT_NUMBERS, _LONG_NUMBERS = 1.5, 2.5, 1.25
 
 
 def str_text(
@@ -93,7 +102,8 @@ class _Writer:
             return self._list(x)
         if isinstance(x, _Names):
             return [self._vector(as_text(x.index[: settings.width]), (len(x.index),), "")]
-        if isinstance(x, Result) and not hasattr(x, "__array__"):
+        x = as_in_r(x)
+        if isinstance(x, Result) and not isinstance(x, ArrayConvertible):
             return self._list(_components(x)) + self._attributes(_of_result(x))
         if is_list(x):
             names = [str(name) for name in x] if isinstance(x, dict) else [""] * len(x)
@@ -102,7 +112,7 @@ class _Writer:
             if is_opaque(x):
                 return [f" <{type(x).__name__}>"]
             x = plain(x)
-            if isinstance(x, pd.DataFrame) and not hasattr(type(x), "r_class") and not is_matrix(x):
+            if isinstance(x, pd.DataFrame) and not class_of(x) and not is_matrix(x):
                 return self._data_frame(x)
         return self._array(x if isinstance(x, _Array) else _as_array(x))
 
@@ -135,10 +145,12 @@ class _Writer:
         rows, count = x.shape
         head = f"'data.frame':\t{rows} obs. of  {count} variable{'s' * (count != 1)}"
         values = [column.array for _, column in islice(x.items(), self.list_len)]
-        pairs = _Pairs([str(each) for each in as_text(column_names(x))], values)
+        pairs = _Pairs([str(name) for name in as_text(column_names(x))], values)
         return [head + ":" * (count > 0), *self._items(pairs, give_length=self.level > 0)]
 
     def _array(self, x: _Array) -> list[str]:
+        if r_class := time_class(x.values):
+            return self._times(x, r_class)
         if x.values.ndim == 1 and isinstance(x.values.dtype, pd.CategoricalDtype):
             line = self._factor(pd.Categorical(x.values))
         else:
@@ -146,6 +158,28 @@ class _Writer:
             prefix += "Named " * ("names" in x.attributes)
             line = self._vector(x.values, x.shape, prefix, "dimnames" in x.attributes)
         return [line, *self._attributes(x.attributes)]
+
+    def _times(self, x: _Array, r_class: TimeClass) -> list[str]:
+        count = len(x.values)
+        if r_class == "difftime":
+            line = self._vector(seconds(x.values), x.shape, "'difftime' ")
+            return [line, *self._attributes(x.attributes | {"units": "secs"})]
+        if count == 0:
+            zone = getattr(x.values.dtype, "tz", None)
+            line = self._vector(np.empty(0), x.shape, f"'{r_class}' ")
+            return [line, *self._attributes({"tzone": str(zone)} if zone else {})]
+        texts = format_times(x.values, max(settings.width, self.vec_len))
+        if self.level > 0:
+            texts = texts[:_NESTED_TIMES]
+        cells = self._cells("character", texts, settings.width - _TIMES_MARGIN)
+        extent = f"[1:{count}]" if self.give_length else ""
+        lines = [f" {r_class}{extent}, format: {' '.join(cells)}{_more(len(cells) < count)}"]
+        if self.give_attr and "names" in x.attributes:  # R leaves out their type and length.
+            names = as_text(x.attributes["names"].index[: settings.width])
+            cells = self._inner()._cells("character", names, 0)
+            listed = " ".join(cells) + _more(len(cells) < count)
+            lines.append(f' {" .." * self.level}- attr(*, "names")={listed}')
+        return lines
 
     def _vector(self, x: Any, shape: tuple[int, ...], prefix: str, is_array: bool = False) -> str:
         kind, first = first_values(x, max(settings.width, 3 * self.vec_len))
@@ -160,21 +194,23 @@ class _Writer:
             head += f" [{ranges}]" if self.give_length else " "
         cells = self._cells(kind, first, settings.width - 4 - len(head))
         shown = " ".join(cells) if kind == "character" else _truncated(" ".join(cells))
-        return f"{head} {shown}{' ...' * (len(cells) < count)}"
+        return f"{head} {shown}{_more(len(cells) < count)}"
 
     def _cells(self, kind: str, values: Any, room: int) -> list[str]:
         if kind == "character":
             count = self.vec_len
             if self.fills_line:
-                cells = ("NA" if each is None else escape(each, '"') for each in values)
-                ends = accumulate(1 + display_width(each) for each in cells)
+                cells = ("NA" if text is None else escape(text, '"') for text in values)
+                ends = accumulate(1 + display_width(text) for text in cells)
                 count = max(1, sum(end < room for end in ends))
-            return ["NA" if each is None else _quoted(each) for each in values[:count]]
-        values = values[: round((1.5 if kind == "logical" else 2.5) * self.vec_len)]
-        if kind == "numeric" and not all(self._is_short(each) for each in values.tolist()):
-            values = values[: round(1.25 * self.vec_len)]
+            return ["NA" if text is None else _quoted(text) for text in values[:count]]
+        values = values[
+            : round((_LOGICALS if kind == "logical" else _SHORT_NUMBERS) * self.vec_len)
+        ]
+        if kind == "numeric" and not all(self._is_short(value) for value in values.tolist()):
+            values = values[: round(_LONG_NUMBERS * self.vec_len)]
         ((_, write),) = columns(Atomic(kind, values), self.digits)
-        return [_without_zeros(each) for each in write(values)]
+        return [_without_zeros(number) for number in write(values)]
 
     def _is_short(self, value: float) -> bool:
         if value != value or value == 0:
@@ -185,15 +221,21 @@ class _Writer:
     def _factor(self, x: pd.Categorical) -> str:
         count = len(x.categories)
         levels = as_text(x.categories[:5]).tolist()
-        ends = accumulate(3 + display_width(escape(each, '"')) - 2 for each in levels)
-        levels = [_quoted(each) for each in levels[: 1 + sum(end <= 13 for end in ends)]]
+        ends = accumulate(1 + display_width(escape(level, '"')) for level in levels)
+        levels = [
+            _quoted(level) for level in levels[: 1 + sum(end <= _LEVELS_WIDTH for end in ends)]
+        ]
         listed = ("<" if x.ordered else ",").join(levels + [".."] * (len(levels) < count))
-        codes = x.codes[: round(2.5 * self.vec_len)].tolist()
+        codes = x.codes[: round(_SHORT_NUMBERS * self.vec_len)].tolist()
         cells = " ".join("NA" if code < 0 else str(code + 1) for code in codes)
         return (
             f" {'Ord.factor' if x.ordered else 'Factor'} w/ {count} level{'s' * (count != 1)}"
-            f"{' ' * (count > 0)}{listed}: {cells}{' ...' * (len(codes) < len(x))}"
+            f"{' ' * (count > 0)}{listed}: {cells}{_more(len(codes) < len(x))}"
         )
+
+
+def _more(is_cut: bool) -> str:
+    return " ..." if is_cut else ""
 
 
 def _without_zeros(number: str) -> str:
@@ -216,16 +258,18 @@ def _truncated(text: str, quote: str = "") -> str:
 
 def _as_array(x: Any) -> _Array:
     """A vector or matrix with the attributes that it has in R."""
-    r_class = getattr(type(x), "r_class", ())
+    r_class = class_of(x)
     if isinstance(x, Result):
         values = np.asarray(x)
-        found = {name: each for name, each in _of_result(x).items() if name not in ("dim", "class")}
+        found = {
+            name: value for name, value in _of_result(x).items() if name not in ("dim", "class")
+        }
         return _Array(values, values.shape, found, r_class)
     found = {}
     if not isinstance(x, np.ndarray):
         axes = [axis if r_class else names_of(axis) for axis in x.axes]
         names = [None if axis is None else _Names(axis) for axis in axes]
-        if hasattr(type(x), "r_titles"):
+        if isinstance(x, Classed) and "dimnames" in x.r_attributes():
             found["dimnames"] = _Pairs(x.r_titles() or [""] * len(names), names)
         elif any(names):
             found = {"names": names[0]} if x.ndim == 1 else {"dimnames": _Pairs(["", ""], names)}
@@ -240,17 +284,25 @@ def _of_result(x: Result) -> dict[str, Any]:
 
 
 def _components(x: Result) -> _Pairs:
+    forms = {name: declared.metadata.get("held_as") for name, declared in x.r_names().items()}
+    if "summary.silhouette" in x.r_class:  # TEMP
+        forms["clus.avg.widths"] = "array"
+    if "partition" in x.r_class:  # TEMP
+        forms["data"] = "matrix named last"
     names = x.keys()
-    values = [_part(name, x[name]) for name in names]
-    if "summary.silhouette" in x.r_class:  # R makes these widths an array of one dimension.
-        widths = x["clus.avg.widths"]
-        found = {"dimnames": _Pairs([""], [_Names(widths.index)])}
-        values[names.index("clus.avg.widths")] = _Array(widths.array, widths.shape, found)
-    if "partition" in x.r_class and isinstance(data := getattr(x, "data", None), pd.DataFrame):
-        array = values[names.index("data")] = _as_array(data)
-        if "dimnames" in array.attributes:  # R's pam sets them after the scaling's.
+    return _Pairs(names, [_part(name, _held_as(x[name], forms.get(name))) for name in names])
+
+
+def _held_as(value: Any, form: str | None) -> Any:
+    """A component in the form that its declaration gives."""
+    if form == "array" and isinstance(value, pd.Series):
+        return _Array(value.array, value.shape, {"dimnames": _Pairs([""], [_Names(value.index)])})
+    if form == "matrix named last" and isinstance(value, pd.DataFrame):
+        array = _as_array(value)
+        if "dimnames" in array.attributes:
             array.attributes["dimnames"] = array.attributes.pop("dimnames")
-    return _Pairs(names, values)
+        return array
+    return value
 
 
 def _part(name: str, value: Any) -> Any:

@@ -3,14 +3,19 @@
 import inspect
 import re
 from collections.abc import Collection
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rport._core.attributes import named_scaling
-from rport._core.inputs import MARK, as_pandas, names_of
+from rport._core.classed import PrintsItself
+from rport._core.inputs import MARK, as_pandas
+from rport._core.labels import names_of
+from rport._core.language import NAME_PATTERN
 from rport._core.result import Result
+from rport._core.types import ArrayConvertible
 from rport._format.matrices import data_frame_text, matrix_text
 from rport._format.numbers import using_digits
 from rport._format.strings import escape
@@ -20,24 +25,52 @@ _RESERVED = re.compile(
     r"if|else|repeat|while|function|for|next|break|in|TRUE|FALSE|NULL|Inf|NaN"
     r"|NA(_(integer|real|character|complex)_)?"
 )
+# The path, such as ``$silinfo``, to the component that is being printed. A list within it, even one
+# that a print method writes, carries that path on in its own tags.
+_outer_tag: ContextVar[str] = ContextVar("outer_tag", default="")
 
 
 def value_text(x: Any, digits: int | None = None, **more: Any) -> str:
     """R's ``print`` of a value. A frame whose columns are all numbers counts as a matrix."""
-    return _text(x, digits, "", **more)
+    if x is None:
+        return "NULL"
+    if isinstance(x, PrintsItself):
+        method = (x.as_in_r() if isinstance(x, Result) else x)._text
+        if "digits" in inspect.signature(method).parameters:
+            more["digits"] = digits
+            return method(**more)
+        with using_digits(digits):
+            return method(**more)
+    if is_list(x):
+        return list_text(x, digits)
+    if is_opaque(x):
+        return f"<{type(x).__name__}>"
+    x = plain(x)
+    if isinstance(x, pd.DataFrame):
+        as_matrix = is_numeric(x) or is_matrix(x)
+        return frame_as_matrix(x, digits) if as_matrix else data_frame_text(x, digits)
+    if isinstance(x, pd.Series):
+        if isinstance(x.dtype, pd.CategoricalDtype):
+            return factor_text(x, names_of(x.index))
+        return vector_text(x, names_of(x.index), digits)
+    return matrix_text(x, digits=digits) if x.ndim == 2 else vector_text(x, digits=digits)
 
 
-def list_text(items: Any, digits: int | None = None, prefix: str = "") -> str:
+def list_text(items: Any, digits: int | None = None) -> str:
     """R's ``print`` of a dict as a list with names, or of a sequence as one without."""
     named = isinstance(items, dict)
     if len(items) == 0:
         return "list()"
     shown = entries_shown(len(items))
-    pairs = items.items() if named else (("", each) for each in items)
+    pairs = items.items() if named else (("", item) for item in items)
     lines = []
     for at, (name, value) in zip(range(shown), pairs, strict=False):
-        tag = prefix + (f"${symbol(str(name))}" if name != "" else f"[[{at + 1}]]")
-        lines += [tag, _text(value, digits, tag), ""]
+        tag = _outer_tag.get() + (f"${symbol(str(name))}" if name != "" else f"[[{at + 1}]]")
+        token = _outer_tag.set(tag)
+        try:
+            lines += [tag, value_text(value, digits), ""]
+        finally:
+            _outer_tag.reset(token)
     if shown < len(items):
         lines.append(omitted(f"{len(items) - shown} entries"))
     return "\n".join(lines)
@@ -65,7 +98,7 @@ def is_list(x: Any) -> bool:
 def is_opaque(x: Any) -> bool:
     """Whether `x` is no data at all, but a plot or the like, which is shown by its type."""
     is_data = pd.api.types.is_scalar(x) or isinstance(x, Collection)
-    return not (is_data or isinstance(x, Result) or hasattr(x, "__array__"))
+    return not (is_data or isinstance(x, (Result, ArrayConvertible)))
 
 
 def is_matrix(x: pd.DataFrame) -> bool:
@@ -93,32 +126,5 @@ def plain(x: Any) -> Any:
 
 def symbol(name: str) -> str:
     """A name as R's code has it: in backticks, unless it is a valid identifier."""
-    valid = re.fullmatch(r"([^\W\d_]|\.(?!\d))[\w.]*", name) and not _RESERVED.fullmatch(name)
+    valid = re.fullmatch(NAME_PATTERN, name) and not _RESERVED.fullmatch(name)
     return name if valid else f"`{escape(name)}`"
-
-
-def _text(x: Any, digits: int | None, prefix: str, **more: Any) -> str:
-    if x is None:
-        return "NULL"
-    if isinstance(x, Result):
-        x = x.as_in_r()
-    if isinstance(x, Result) and type(x)._text is Result._text:
-        return list_text({name: x[name] for name in x.keys()}, digits, prefix)  # noqa: SIM118
-    if own := getattr(type(x), "_text", None):
-        if "digits" in inspect.signature(own).parameters:
-            return str(own(x, digits=digits, **more))
-        with using_digits(digits):
-            return str(own(x, **more))
-    if is_list(x):
-        return list_text(x, digits, prefix)
-    if is_opaque(x):
-        return f"<{type(x).__name__}>"
-    x = plain(x)
-    if isinstance(x, pd.DataFrame):
-        as_matrix = is_numeric(x) or is_matrix(x)
-        return frame_as_matrix(x, digits) if as_matrix else data_frame_text(x, digits)
-    if isinstance(x, pd.Series):
-        if isinstance(x.dtype, pd.CategoricalDtype):
-            return factor_text(x, names_of(x.index))
-        return vector_text(x, names_of(x.index), digits)
-    return matrix_text(x, digits=digits) if x.ndim == 2 else vector_text(x, digits=digits)

@@ -10,6 +10,8 @@ from rport._core.options import settings
 from rport._format.atomic import Atomic, columns, first_values, labels
 from rport._format.strings import display_width, pad, widest
 
+_LEVELS_MARGIN = 15  # Columns of the line of levels that R keeps for its title and for "...".
+
 
 def vector_text(
     values: Any,
@@ -19,7 +21,7 @@ def vector_text(
     na_print: str | None = None,
 ) -> str:
     """R's ``print`` of a vector."""
-    if not hasattr(values, "dtype") or np.ndim(values) == 0:
+    if isinstance(values, (list, tuple, range)) or np.ndim(values) == 0:
         values = np.atleast_1d(np.array(values, dtype=object))
     count = len(values)
     shown = entries_shown(count)
@@ -28,7 +30,7 @@ def vector_text(
         return f"{'' if names is None else 'named '}{kind}(0)"
     ((width, write),) = columns(Atomic(kind, values), digits, quote, na_print)
     if names is None:
-        lines = _numbered([pad(each, width, kind != "character") for each in write(values)], width)
+        lines = _numbered([pad(cell, width, kind != "character") for cell in write(values)], width)
     else:
         lines = _named(write(values), labels(names, shown), width)
     if shown < count:
@@ -43,8 +45,8 @@ def factor_text(values: Any, names: Any = None) -> str:
     separator = " < " if factor.ordered else " "
     count = len(factor.categories)
     levels = labels(factor.categories, settings.width)
-    ends = accumulate(display_width(each) + len(separator) for each in levels)
-    fitting = max(1, sum(end <= settings.width - 15 for end in ends))
+    ends = accumulate(display_width(level) + len(separator) for level in levels)
+    fitting = max(1, sum(end <= settings.width - _LEVELS_MARGIN for end in ends))
     title = "Levels: "
     if fitting < count:
         title = f"{count} {title}"
@@ -76,7 +78,7 @@ def _named(cells: list[str], names: list[str], width: int) -> list[str]:
     width = max(width, widest(names))
     step = max(1, settings.width // (width + 1))
     return [
-        "".join(pad(each, width) + " " for each in row[start : start + step])
+        "".join(pad(cell, width) + " " for cell in row[start : start + step])
         for start in range(0, len(cells), step)
         for row in (names, cells)
     ]

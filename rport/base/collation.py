@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 _ASCII = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz"
-_WEIGHTS = {ord(case): at for at, each in enumerate(_ASCII) for case in (each, each.upper())}
+_WEIGHTS = {ord(case): at for at, sign in enumerate(_ASCII) for case in (sign, sign.upper())}
 
 
 def english_order(texts: list[str]) -> list[int]:
@@ -15,7 +15,7 @@ def english_order(texts: list[str]) -> list[int]:
     joined = "".join(texts)
     keys: list[Any]
     if joined.isascii() and joined.isprintable():  # Loading Unicode's whole table takes a while.
-        keys = [(each.translate(_WEIGHTS), each.swapcase()) for each in texts]
+        keys = [(text.translate(_WEIGHTS), text.swapcase()) for text in texts]
     else:
         keys = list(map(_collator().sort_key, texts))
     return sorted(range(len(texts)), key=keys.__getitem__)

@@ -7,12 +7,18 @@ import pandas as pd
 
 from rport import _format
 from rport._core.inputs import as_pandas
-from rport._core.memory import require_copies
+from rport._core.memory import fits, require_copies, require_memory
 from rport._core.types import Floats, Ints
 from rport.base.collation import english_order
 
 # Two doubles that differ by more than this are never written alike to 15 digits.
 _WRITTEN_APART = 1e-13
+# Peak bytes, rounded up from what tracemalloc shows when all values differ. A hash table that has
+# just doubled takes the most.
+_BYTES_PER_VALUE = 24
+_BYTES_PER_NUMBER_LEVEL = 80
+_BYTES_PER_TEXT_LEVEL = 400
+_HASHED_AT_ONCE = 2**16
 
 
 class Factor(NamedTuple):
@@ -39,6 +45,7 @@ def read_factor(x: Any, name: str) -> Factor:
     if isinstance(x.dtype, pd.CategoricalDtype):
         return Factor(x.cat.codes.to_numpy(dtype=np.int64), x.cat.categories, was_factor=True)
     try:
+        _require_room_for_levels(x, name)
         codes, distinct = pd.factorize(x)
     except TypeError:
         raise TypeError(f"`{name}` must hold single values, such as numbers or text") from None
@@ -57,6 +64,27 @@ def read_factor(x: Any, name: str) -> Factor:
     recoded = np.full(len(order) + 1, -1)
     recoded[order] = place
     return Factor(recoded[codes], levels, merged=len(levels) < len(order))
+
+
+def _require_room_for_levels(x: Any, name: str) -> None:
+    """Levels take far more memory than values. They are counted only if their number may matter."""
+    per_level = _BYTES_PER_TEXT_LEVEL if x.dtype.kind in "OUS" else _BYTES_PER_NUMBER_LEVEL
+    for_codes = _BYTES_PER_VALUE * x.size
+    if fits(for_codes + per_level * x.size):
+        return
+    hashes = np.empty(x.size, np.uint64)
+    values = x.array if isinstance(x, pd.Series) else x
+    for start in range(0, x.size, _HASHED_AT_ONCE):
+        part = slice(start, start + _HASHED_AT_ONCE)
+        hashes[part] = pd.util.hash_array(values[part])
+    hashes.sort()
+    count = 1 + np.count_nonzero(hashes[1:] != hashes[:-1])
+    del hashes
+    require_memory(
+        for_codes + per_level * count,
+        f"Counting the {count:,} distinct values of `{name}`",
+        "round or group the values first",
+    )
 
 
 def _has_near_ties(rising: Floats) -> bool:

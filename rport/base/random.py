@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Real
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 import pandas as pd
@@ -16,15 +16,18 @@ from numpy.typing import NDArray
 
 from rport._core import allow
 from rport._core.arguments import as_bool, as_float, as_int, choice
-from rport._core.errors import DataWarning, ExtraWarning, warn
-from rport._core.inputs import as_pandas, names_of, read_vector, require_same_order, row_order
+from rport._core.errors import DataWarning, warn
+from rport._core.inputs import as_pandas, read_vector
+from rport._core.labels import names_of, require_same_order, row_order
 from rport._core.memory import require_memory
 from rport._core.pickling import PublicClass
 from rport._core.registry import PLAIN_DATA, RArgument, r_function
-from rport._core.types import Floats
+from rport._core.types import Floats, Ints, Numbers, TableLike, VectorLike
 from rport._kernels import twister
 from rport._runtime.threads import spans
 from rport.base.sampling import PIECE, draw_uniformly, draw_weighted
+
+SampleKind = Literal["Rejection", "Rounding", "default"] | str
 
 _SAMPLERS = {"Rounding": twister.ROUNDING, "Rejection": twister.REJECTION}
 _MOST_ITEMS = 4_500_000_000_000_000
@@ -32,17 +35,43 @@ _MOST_ITEMS = 4_500_000_000_000_000
 
 def set_seed(
     seed: float | None,
-    sample_kind: str | None = None,
+    sample_kind: SampleKind | None = None,
     *,
-    kind: str | None = None,
-    normal_kind: str | None = None,
+    kind: Literal["Mersenne-Twister", "default"] | str | None = None,
+    normal_kind: Literal["Inversion", "default"] | str | None = None,
 ) -> None:
     """Seed the stream that every function draws from, unless it is given `rng`.
 
     R: ``set.seed(1, sample.kind = "Rounding")``. rport: ``r.set_seed(1, sample_kind="Rounding")``.
 
-    `sample_kind` is "Rejection", or "Rounding" for R before 3.6. It holds for this seed; the
-    default is "Rejection" unless `RNGversion` changed it. A seed of None is an unpredictable one.
+    Parameters
+    ----------
+    seed : float or None
+        A number between -2^31 and 2^31, both excluded, which is truncated. None gives an
+        unpredictable seed.
+    sample_kind : {"Rejection", "Rounding", "default"}, optional
+        The sampler: "Rounding" is that of R before 3.6, and warns, as in R. It lasts until another
+        is chosen. It decides `sample` and the starts of `kmeans`, but not `runif` or `rnorm`.
+    kind : {"Mersenne-Twister", "default"}, optional
+        The generator. rport has only R's default one.
+    normal_kind : {"Inversion", "default"}, optional
+        The way to normal numbers. rport has only R's default one.
+
+    Notes
+    -----
+    The same seed gives R's numbers bit for bit, and each call leaves the stream where R leaves it.
+    numpy's global state is never touched.
+
+    If no seed was set, each forked process gets an unpredictable stream of its own. Once a seed is
+    set, a forked process carries on from where its parent was, as under R's
+    ``mclapply(mc.set.seed = FALSE)``. Give each worker its own seed or `RNG` then.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.set_seed(1)
+    >>> r.print(r.sample(10))
+     [1]  9  4  7  1  2  5  3 10  6  8
     """
     if kind is not None:
         choice(kind, "kind", ("Mersenne-Twister", "default"))
@@ -50,14 +79,9 @@ def set_seed(
         choice(normal_kind, "normal_kind", ("Inversion", "default"))
     rng, checked = resolve(None), _checked_seed(seed)
     with rng.held() as state:
-        sampler = rng._default if sample_kind is None else _sampler(sample_kind)
-        if sample_kind is None and sampler != state[0]:
-            warn(
-                f"this seed goes back to the default sampler, where R would keep "
-                f"{rng.sample_kind!r}: pass `sample_kind` again, or call `RNGversion`",
-                ExtraWarning,
-            )
-        state[0] = sampler
+        if sample_kind is not None:
+            state[0] = _sampler(sample_kind)
+        rng._is_seeded = seed is not None
         _seed(state, checked)
 
 
@@ -65,6 +89,26 @@ def RNGversion(vstr: str) -> list[str]:
     """Use the sampler of an earlier R from now on, and return the kinds that were in use.
 
     R: ``RNGversion("3.5.0")``. rport: ``r.RNGversion("3.5.0")``.
+
+    Parameters
+    ----------
+    vstr : str
+        A version of R, from "1.7.0" on. One before 3.6 selects the sampler "Rounding", which warns.
+
+    Returns
+    -------
+    list of str
+        The generator, the way to normal numbers and the sampler that were in use.
+
+    Notes
+    -----
+    As in R, it also moves the stream, so call it before `set_seed`.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.RNGversion("4.0.0")
+    ['Mersenne-Twister', 'Inversion', 'Rejection']
     """
     found = re.fullmatch(r"(\d+)\.(\d+)(\.\d+)*", vstr) if isinstance(vstr, str) else None
     if found is None:
@@ -78,15 +122,37 @@ def RNGversion(vstr: str) -> list[str]:
         before = ["Mersenne-Twister", "Inversion", rng.sample_kind]
         # R seeds the generator anew from one draw, even though its kind stays the same.
         _seed(state, int(runif(1)[0] * (2**32 - 1)))
-        state[0] = rng._default = sampler
+        state[0] = sampler
     return before
 
 
 @r_function("stats", general=True, draws=True)
-def runif(n: Any, min: Any = 0, max: Any = 1, *, rng: "RNG | None" = None) -> Floats:
+def runif(n: Numbers, min: Numbers = 0, max: Numbers = 1, *, rng: "RNG | None" = None) -> Floats:
     """Draw `n` uniform numbers. `min` and `max` are recycled.
 
     R: ``runif(5, -1, 1)``. rport: ``r.runif(5, -1, 1)``.
+
+    Parameters
+    ----------
+    n : int or vector
+        How many numbers to draw. Of a vector, its length counts.
+    min, max : float or vector, default 0 and 1
+        The limits, which must be finite.
+    rng : RNG, optional
+        The stream to draw from, in place of the shared one that `set_seed` seeds.
+
+    Returns
+    -------
+    ndarray
+        R's numbers. An invalid pair of parameters gives NaN and a warning. Neither that nor a pair
+        with no spread uses a draw.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.set_seed(1)
+    >>> r.print(r.runif(3, -1, 1))
+    [1] -0.4689827 -0.2557522  0.1457067
     """
     count = _count(n)
     require_same_order(row_order(min), row_order(max), "min", "max")
@@ -99,10 +165,32 @@ def runif(n: Any, min: Any = 0, max: Any = 1, *, rng: "RNG | None" = None) -> Fl
 
 
 @r_function("stats", general=True, draws=True, allows=[allow.powers()])
-def rnorm(n: Any, mean: Any = 0, sd: Any = 1, *, rng: "RNG | None" = None) -> Floats:
+def rnorm(n: Numbers, mean: Numbers = 0, sd: Numbers = 1, *, rng: "RNG | None" = None) -> Floats:
     """Draw `n` normal numbers. `mean` and `sd` are recycled.
 
     R: ``rnorm(5, mean = 10)``. rport: ``r.rnorm(5, mean=10)``.
+
+    Parameters
+    ----------
+    n : int or vector
+        How many numbers to draw. Of a vector, its length counts.
+    mean, sd : float or vector, default 0 and 1
+        The mean and the standard deviation.
+    rng : RNG, optional
+        The stream to draw from, in place of the shared one that `set_seed` seeds.
+
+    Returns
+    -------
+    ndarray
+        R's numbers. An invalid pair of parameters gives NaN and a warning. Neither that nor a pair
+        with no spread uses a draw.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.set_seed(1)
+    >>> r.print(r.rnorm(3))
+    [1] -0.6264538  0.1836433 -0.8356286
     """
     count = _count(n)
     require_same_order(row_order(mean), row_order(sd), "mean", "sd")
@@ -125,13 +213,59 @@ def _from_sample_int(arguments: list[RArgument]) -> list[RArgument]:
     return [RArgument("", np.empty(0, np.int64)), *arguments[1:]]
 
 
-@r_function("base", takes=(*PLAIN_DATA, "list"), general=True, draws=True)
-@r_function("base", "sample.int", general=True, draws=True, adapt=_from_sample_int)
+def _unnamed_in_r(arguments: list[RArgument]) -> list[RArgument]:
+    """A vector that has no names in R has none in its sample, where a Series keeps its labels."""
+    return [
+        argument._replace(value=argument.value.array)
+        if isinstance(argument.value, pd.Series) and names_of(argument.value.index) is None
+        else argument
+        for argument in arguments
+    ]
+
+
+@overload
 def sample(
-    x: Any,
+    x: float,
     size: float | None = None,
     replace: bool = False,
-    prob: Any = None,
+    prob: VectorLike | None = None,
+    *,
+    rng: "RNG | None" = None,
+) -> Ints: ...
+@overload
+def sample(
+    x: pd.DataFrame,
+    size: float | None = None,
+    replace: bool = False,
+    prob: VectorLike | None = None,
+    *,
+    rng: "RNG | None" = None,
+) -> pd.DataFrame: ...
+@overload
+def sample(
+    x: pd.Series,
+    size: float | None = None,
+    replace: bool = False,
+    prob: VectorLike | None = None,
+    *,
+    rng: "RNG | None" = None,
+) -> pd.Series: ...
+@overload
+def sample(
+    x: TableLike,
+    size: float | None = None,
+    replace: bool = False,
+    prob: VectorLike | None = None,
+    *,
+    rng: "RNG | None" = None,
+) -> Any: ...
+@r_function("base", takes=(*PLAIN_DATA, "list"), general=True, draws=True, adapt=_unnamed_in_r)
+@r_function("base", "sample.int", general=True, draws=True, adapt=_from_sample_int)
+def sample(
+    x: float | TableLike,
+    size: float | None = None,
+    replace: bool = False,
+    prob: VectorLike | None = None,
     *,
     rng: "RNG | None" = None,
 ) -> Any:
@@ -139,8 +273,44 @@ def sample(
 
     R: ``sample(1:3, 150, replace = TRUE)``. rport: ``r.sample([1, 2, 3], 150, replace=True)``.
 
-    A Series gives a Series. As in R, the items of a DataFrame are its columns, and those of a
-    matrix run down its columns.
+    Parameters
+    ----------
+    x : float, vector or table
+        The items, or one number from 1 to 4.5e15. As in R, the items of a DataFrame are its
+        columns, and those of a matrix run down its columns.
+    size : int, optional
+        How many items to draw. The default is the number of items.
+    replace : bool, default False
+        Whether an item can be drawn again.
+    prob : vector, optional
+        A finite weight, 0 or more, for each item. The weights need not add up to 1. As in R, equal
+        weights give another sample than no weights.
+    rng : RNG, optional
+        The stream to draw from, in place of the shared one that `set_seed` seeds.
+
+    Returns
+    -------
+    ndarray, Series or DataFrame
+        The items that were drawn. A sample of 1..x counts from 1. A Series gives a Series in which
+        each item keeps its own label, under the default index too, and a DataFrame gives a
+        DataFrame.
+
+    Notes
+    -----
+    R's ``x[sample(nrow(x), 5), ]`` is ``x.iloc[r.sample(len(x), 5) - 1]``.
+
+    pandas aligns a Series by its labels, which undoes a shuffle. To permute a column, assign
+    ``r.sample(df["y"]).to_numpy()``.
+
+    A weighted sample without replacement takes time in proportion to `size` times the number of
+    items.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.set_seed(1)
+    >>> r.print(r.sample(["a", "b", "c"], 5, replace=True))
+    [1] "a" "c" "a" "b" "a"
     """
     items = _population(x)
     bound = items if isinstance(items, float) else items.shape[-1]
@@ -155,7 +325,8 @@ def sample(
         if prob is None:
             chosen = draw_uniformly(state, bound, count, replace)
         else:
-            chosen = draw_weighted(state, n, count, replace, prob, items)
+            labels = items.columns if isinstance(items, pd.DataFrame) else row_order(x)
+            chosen = draw_weighted(state, n, count, replace, prob, labels)
     if isinstance(items, float):
         return chosen + 1
     if isinstance(items, np.ndarray):
@@ -163,20 +334,46 @@ def sample(
     if isinstance(items, pd.DataFrame):
         return items.iloc[:, chosen]
     taken = items.iloc[chosen]
-    return taken.reset_index(drop=True) if names_of(items.index) is None else taken
+    return taken.reset_index(drop=True) if row_order(x) is None else taken
 
 
 class RNG(metaclass=PublicClass):
     """A stream of its own, for the `rng` argument of any function that draws.
 
-    ``r.kmeans(x, 3, rng=r.RNG(1))`` equals R's ``set.seed(1); kmeans(x, 3)``, and leaves the
-    shared stream alone. Threads may share a stream: each call's draws are consecutive.
+    R: ``set.seed(1); kmeans(x, 3)``. rport: ``r.kmeans(x, 3, rng=r.RNG(1))``, which leaves the
+    shared stream alone.
+
+    Parameters
+    ----------
+    seed : float, optional
+        As in `set_seed`. The default is an unpredictable seed.
+    sample_kind : {"Rejection", "Rounding"}, default "Rejection"
+        As in `set_seed`.
+
+    Attributes
+    ----------
+    state : ndarray
+        R's ``.Random.seed``, as 626 integers. It can be assigned.
+    sample_kind : str
+        The sampler in use.
+
+    Notes
+    -----
+    Threads may share a stream: each call gets consecutive draws, in the order that the calls
+    arrive. A copy of a stream, by `copy`, `pickle` or a fork, gives the same draws as the original.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.print(r.runif(2, rng=r.RNG(1)))
+    [1] 0.2655087 0.3721239
     """
 
-    def __init__(self, seed: float | None = None, sample_kind: str = "Rejection") -> None:
+    def __init__(self, seed: float | None = None, sample_kind: SampleKind = "Rejection") -> None:
         self._lock = threading.RLock()
         self._state = np.empty(2 + twister.WORDS, np.uint32)
-        self._state[0] = self._default = _sampler(sample_kind)
+        self._state[0] = _sampler(sample_kind)
+        self._is_seeded = seed is not None
         _seed(self._state, _checked_seed(seed))
 
     @property
@@ -204,8 +401,6 @@ class RNG(metaclass=PublicClass):
         if not words[3:].any():
             raise ValueError("`state` is all zeros, from which the generator never moves")
         with self._lock:
-            if words[0] != self._state[0]:
-                self._default = int(words[0])
             self._state[:] = words.astype(np.uint32)
 
     @contextmanager
@@ -296,7 +491,9 @@ def _variates(
     drawn = drawn & (stretch != 0)
     everywhere = drawn.all()
     if not everywhere:
-        shift, stretch, drawn = (np.broadcast_to(each, count) for each in (shift, stretch, drawn))
+        shift, stretch, drawn = (
+            np.broadcast_to(values, count) for values in (shift, stretch, drawn)
+        )
     draws = np.empty(count if everywhere else drawn.sum())
     with resolve(rng).held() as state:
         for start, stop in spans(len(draws), PIECE):
@@ -325,12 +522,14 @@ def _population(x: Any) -> Any:
     return items
 
 
-def _renew_lock() -> None:
-    # The thread that held it at the fork does not exist in the child.
+def _after_fork() -> None:
+    # The thread that held the lock at the fork does not exist in the child.
     _shared._lock = threading.RLock()
+    if not _shared._is_seeded:  # Or else every worker would draw the same numbers.
+        _seed(_shared._state, _checked_seed(None))
 
 
 _shared = RNG()
 _stand_in: ContextVar[RNG | None] = ContextVar("stand_in", default=None)
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_renew_lock)
+    os.register_at_fork(after_in_child=_after_fork)

@@ -7,7 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rport._core.errors import RefusedError
-from rport._core.inputs import position, read_vector, require_same_order
+from rport._core.inputs import read_vector
+from rport._core.labels import position, require_same_order
 from rport._core.memory import require_memory
 from rport._core.types import Floats, Ints
 from rport._kernels import sampling, twister
@@ -16,6 +17,10 @@ from rport._runtime.threads import spans
 State = NDArray[np.uint32]
 
 PIECE = 2**21  # Draws in one kernel call, so that Ctrl-C is seen.
+# Where R changes its way of sampling, and so its draws.
+_MOST_POOLED = 10**7  # From more items, a small sample is drawn from all, and repeats discarded.
+_MOST_SEARCHED = 200  # With more notable weights, Walker's alias method replaces a search.
+_NOTABLE_SHARE = 0.1  # Of the mean weight.
 
 
 def draw_uniformly(state: State, n: float, size: int, replace: bool, times: int = 1) -> Ints:
@@ -28,24 +33,29 @@ def draw_uniformly(state: State, n: float, size: int, replace: bool, times: int 
         return out
     if replace:
         out = _independently(state, n if n >= 2**31 else int(n), len(out))
-    elif n > 10**7 and size <= n / 2:
-        for each in out.reshape(times, size):
-            each[:] = _discarding_repeats(state, n, size)
+    elif n > _MOST_POOLED and size <= n / 2:
+        for sample in out.reshape(times, size):
+            sample[:] = _discarding_repeats(state, n, size)
     elif size > PIECE:
-        for each in out.reshape(times, size):
+        for sample in out.reshape(times, size):
             pool = np.arange(int(n))
             for start, stop in spans(size, PIECE):
-                sampling.from_pool(state, pool[: len(pool) - start], stop - start, each[start:stop])
+                sampling.from_pool(
+                    state, pool[: len(pool) - start], stop - start, sample[start:stop]
+                )
     else:
         for start, stop in spans(len(out), PIECE // size * size):
             sampling.from_pool(state, np.arange(int(n)), size, out[start:stop])
     return out
 
 
-def draw_weighted(state: State, n: int, size: int, replace: bool, prob: Any, x: Any) -> Ints:
-    weights = _probabilities(prob, n, 1 if replace else max(size, 1), x)
+def draw_weighted(
+    state: State, n: int, size: int, replace: bool, prob: Any, labels: pd.Index | None
+) -> Ints:
+    """`size` items out of n, with the weights `prob`. `labels` are the items' own."""
+    weights = _probabilities(prob, n, 1 if replace else max(size, 1), labels)
     out = np.empty(size, np.int64)
-    if replace and np.count_nonzero(n * weights > 0.1) > 200:
+    if replace and np.count_nonzero(n * weights > _NOTABLE_SHARE) > _MOST_SEARCHED:
         shares = weights * n
         short, donors = np.flatnonzero(shares < 1), np.flatnonzero(shares >= 1)
         aliases = np.arange(n)
@@ -95,13 +105,11 @@ def _discarding_repeats(state: State, n: float, size: int) -> Ints:
     return chosen
 
 
-def _probabilities(prob: Any, n: int, needed: int, x: Any) -> Floats:
+def _probabilities(prob: Any, n: int, needed: int, labels: pd.Index | None) -> Floats:
     weights, names = read_vector(prob, "prob")
     if len(weights) != n:
         raise ValueError(f"`prob` has {len(weights)} weights, but `x` has {n} items")
-    if isinstance(x, (pd.Series, pd.DataFrame)):
-        order = prob.index if isinstance(prob, pd.Series) else names
-        require_same_order(x.axes[-1], order, "x", "prob")
+    require_same_order(labels, prob.index if isinstance(prob, pd.Series) else names, "x", "prob")
     bad = ~np.isfinite(weights) | (weights < 0)
     if bad.any():
         at = int(bad.argmax())

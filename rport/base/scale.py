@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from rport._core.attributes import SCALING, named_scaling, set_scaling
-from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, RefusedError, depart, warn
+from rport._core.checksum import MODULUS
+from rport._core.errors import WHOLE_RESULT, ExtraWarning, RefusedError, depart, warn
 from rport._core.inputs import (
     Matrix,
     as_pandas,
@@ -14,16 +15,22 @@ from rport._core.inputs import (
     frame,
     read_matrix,
     read_vector,
-    require_same_order,
     series,
 )
+from rport._core.labels import require_same_order
 from rport._core.memory import require_memory
 from rport._core.registry import TABLES, r_function
-from rport._core.types import Floats
+from rport._core.types import Floats, Numbers, TableLike
+from rport._kernels.checksum import checksum_lines
 from rport._kernels.scale import GROUP, column_moment, shift_and_divide
 from rport._runtime.threads import for_each, spans, thread_count
 
 _PIECE = 2**19  # Values that are worth a thread's start.
+_CACHED = 2**16  # Values that are still in the cache when their checksum is taken.
+_COLUMNS_NAMED = 5
+_SHRINK = 2.0**-64  # Exact, and small enough that no column's sum then overflows.
+# A spread this small, beside the mean or in itself, may be nothing but rounding.
+_RELATIVE_NOISE, _ABSOLUTE_NOISE = 1e-8, 1e-150
 
 
 @r_function(
@@ -32,27 +39,69 @@ _PIECE = 2**19  # Values that are worth a thread's start.
     general=True,
     copies=("class",),
 )
-def scale(x: Any, center: Any = True, scale: Any = True) -> pd.DataFrame:
-    """Centre each column and divide it by its standard deviation (with n - 1).
+def scale(
+    x: TableLike, center: bool | Numbers = True, scale: bool | Numbers = True
+) -> pd.DataFrame:
+    """Centre each column and divide it by its standard deviation.
 
     R: ``scale(x, center = TRUE, scale = FALSE)``. rport: ``r.scale(x, center=True, scale=False)``.
 
-    `center` and `scale` are True, False or one number per column. With ``center=False`` the
-    divisor is the root mean square. NA is skipped and stays in place. The numbers used are
-    ``r.attr(result, "scaled:center")`` and ``r.attr(result, "scaled:scale")``.
+    Parameters
+    ----------
+    x : table
+        Numbers, with a row for each observation. NA is skipped and stays in place.
+    center : bool or vector, default True
+        True subtracts each column's mean, and False nothing. A vector gives one number for each
+        column. If it has names, they must be in the order of the columns.
+    scale : bool or vector, default True
+        True divides each column by its root mean square after centring, with n - 1, which is the
+        standard deviation if `center` is True. False and a vector are as for `center`.
+
+    Returns
+    -------
+    DataFrame
+        R's values bit for bit, with the labels of `x`. The numbers that were used are
+        ``r.attr(result, "scaled:center")`` and ``r.attr(result, "scaled:scale")``.
+
+    Notes
+    -----
+    The two attributes survive copying and pickling. They are gone once a value changes or moves,
+    so a subset, a sorted table and the result of arithmetic have none.
+
+    A constant column, or one that holds an infinity, becomes NaN, with a warning that names it. A
+    column whose squares overflow or underflow is refused.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.print(r.scale(r.datasets.load("USArrests").iloc[:3, :2]))
+                Murder     Assault
+    Alabama  1.0734055 -0.97623793
+    Alaska  -0.1681238 -0.04594061
+    Arizona -0.9052817  1.02217854
+    attr(,"scaled:center")
+       Murder   Assault
+     10.43333 264.33333
+    attr(,"scaled:scale")
+       Murder   Assault
+     2.577466 29.022979
     """
     matrix = read_matrix(x)
-    means, divisors, spoilt = _scaling(matrix, center, scale)
-    if spoilt:
-        more = f"; and {len(spoilt) - 5} more" if len(spoilt) > 5 else ""
-        warn(f"scaling leaves no numbers in {'; '.join(spoilt[:5])}{more}", ExtraWarning)
-    result = frame(standardize(matrix.values, means, divisors), matrix.index, matrix.columns)
+    means, divisors, ruined = _scaling(matrix, center, scale)
+    if ruined:
+        listed = "; ".join(ruined[:_COLUMNS_NAMED])
+        more = f"; and {len(ruined) - _COLUMNS_NAMED} more" if len(ruined) > _COLUMNS_NAMED else ""
+        warn(f"scaling leaves no numbers in {listed}{more}", ExtraWarning)
+    checksums: list[int] = []
+    result = frame(
+        standardize(matrix.values, means, divisors, checksums), matrix.index, matrix.columns
+    )
     used: dict[str, Any] = named_scaling(x)
     for which, given, values in zip(SCALING, (center, scale), (means, divisors), strict=True):
         if values is not None:  # As in R, numbers that were given keep their own names.
             computed = given is True or np.asarray(given).dtype == bool
             used[which] = values if computed else series(values, read_vector(given, which).index)
-    set_scaling(result, used)
+    set_scaling(result, used, sum(checksums) % MODULUS)
     return result
 
 
@@ -61,8 +110,13 @@ def scaling(x: Matrix, center: Any, scale: Any) -> tuple[Floats | None, Floats |
     return _scaling(x, center, scale)[:2]
 
 
-def standardize(values: Floats, center: Floats | None, scale: Floats | None) -> Floats:
-    """Return ``(values - center) / scale`` as a new array in the same memory order."""
+def standardize(
+    values: Floats, center: Floats | None, scale: Floats | None, checksums: list[int] | None = None
+) -> Floats:
+    """Return ``(values - center) / scale`` as a new array in the same memory order.
+
+    `checksums`, if given, receives numbers that add up to the new array's `checksum`.
+    """
     n, p = values.shape
     center = np.zeros(p) if center is None else np.array(center, dtype=np.float64)
     scale = np.ones(p) if scale is None else np.array(scale, dtype=np.float64)
@@ -72,11 +126,15 @@ def standardize(values: Floats, center: Floats | None, scale: Floats | None) -> 
     by_row = values.flags.c_contiguous and p > 1
     lines, width = (n, p) if by_row else (p, n)
     source, out = flat(values)[0], np.empty(n * p)
-    for_each(
-        lambda span: shift_and_divide(source, width, by_row, center, scale, *span, out),
-        spans(lines, 2 * _PIECE // max(width, 1)),
-        "scale",
-    )
+
+    def work(span: tuple[int, int]) -> None:
+        for start, stop in spans(span[1] - span[0], _CACHED // max(width, 1)):
+            part = span[0] + start, span[0] + stop
+            shift_and_divide(source, width, by_row, center, scale, *part, out)
+            if checksums is not None and width:
+                checksums.append(int(checksum_lines(out.view(np.uint64), width, by_row, *part)))
+
+    for_each(work, spans(lines, 2 * _PIECE // max(width, 1)), "scale")
     return out.reshape(n, p) if by_row else out.reshape(p, n).T
 
 
@@ -87,13 +145,13 @@ def _scaling(x: Matrix, center: Any, scale: Any) -> tuple[Floats | None, Floats 
     means, doubtful = _moment(x.values, zeros, False) if center is True else (center, False)
     if doubtful:  # A sum may have left a double's range, though not that of R's long double.
         again = ~np.isfinite(means)
-        shrunk = x.values[:, again] * 2.0**-64
-        means[again] = _moment(shrunk, zeros, False)[0] * 2.0**64
+        shrunk = x.values[:, again] * _SHRINK
+        means[again] = _moment(shrunk, zeros, False)[0] / _SHRINK
     divisors = scale
     if scale is True:
         divisors, doubtful = _moment(x.values, zeros if means is None else means, True)
-    spoilt = _second_look(x, means, divisors, center is True, scale is True) if doubtful else []
-    return means, divisors, spoilt
+    ruined = _ruined_columns(x, means, divisors, center is True, scale is True) if doubtful else []
+    return means, divisors, ruined
 
 
 def _argument(value: Any, name: str, x: Matrix) -> Any:
@@ -136,32 +194,32 @@ def _moment(values: Floats, center: Floats, squared: bool) -> tuple[Floats, bool
     return out, any(doubts)
 
 
-def _second_look(x: Matrix, means: Any, divisors: Any, centred: bool, scaled: bool) -> list[str]:
+def _ruined_columns(x: Matrix, means: Any, divisors: Any, centred: bool, scaled: bool) -> list[str]:
     """Find the constant and infinite columns, and mend the constant ones that rounding hid."""
     shifts = np.zeros(x.values.shape[1]) if means is None else means
     doubtful = ~np.isfinite(shifts)
     if scaled:
-        doubtful |= np.isinf(divisors) | (divisors <= np.maximum(1e-8 * abs(shifts), 1e-150))
-    spoilt = []
+        noise = np.maximum(_RELATIVE_NOISE * abs(shifts), _ABSOLUTE_NOISE)
+        doubtful |= np.isinf(divisors) | (divisors <= noise)
+    ruined = []
     for j in np.flatnonzero(doubtful).tolist():
         column = x.values[:, j]
         present = column[~np.isnan(column)]
         if not len(present) or not (centred or np.isfinite(shifts[j])):
             continue
         if np.isinf(present).any():
-            spoilt.append(f"{x.column(j)}, which holds an infinite value")
+            ruined.append(f"{x.column(j)}, which holds an infinite value")
         elif (present == (present[0] if centred else shifts[j])).all():
             if divisors[j] != 0:
                 depart(
                     "rounding in a long column's mean hides from R that it is constant",
                     WHOLE_RESULT,
-                    R_FAILS,
                 )
                 means[j], divisors[j] = present[0], 0.0
-            spoilt.append(f"{x.column(j)}, which is constant")
+            ruined.append(f"{x.column(j)}, which is constant")
         elif scaled and divisors[j] in (0, np.inf):
             raise RefusedError(
                 f"the squares of {x.column(j)} of `x` are too {'large' if divisors[j] else 'small'}"
                 " for a double, and R would scale it to zeros or infinities: change its unit"
             )
-    return spoilt
+    return ruined

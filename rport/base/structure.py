@@ -1,7 +1,6 @@
 """R's ``str``."""
 
 import sys
-from typing import Any
 
 from rport._core.registry import PLAIN_DATA, RESULTS, r_function
 from rport._format.structure import str_text
@@ -13,7 +12,7 @@ __all__ = ["str", "str_text"]
     "utils", takes=(*PLAIN_DATA, "list", RESULTS), general=True, prints=True, shows_parts=True
 )
 def str(
-    object: Any,
+    object: object,
     max_level: int | None = None,
     vec_len: int | None = None,
     digits_d: int = 3,
@@ -25,7 +24,34 @@ def str(
 
     R: ``str(km, give.attr = FALSE)``. rport: ``r.str(km, give_attr=False)``.
 
-    `max_level` limits the nesting, `vec_len` scales how many values are shown, `digits_d` is
-    their significant digits, and `list_len` is the most components of one list.
+    Parameters
+    ----------
+    object : object
+        What to describe. Python's values are read as in `print`.
+    max_level : int, optional
+        The deepest level of components to show. By default all are shown.
+    vec_len : int, optional
+        Scales how many values of each vector are shown. R's default is 4.
+    digits_d : int, default 3
+        Significant digits.
+    give_attr : bool, default True
+        Whether attributes are shown.
+    list_len : int, default 99
+        The most components to show of one list or data frame.
+
+    Notes
+    -----
+    Python's `date` objects are shown as R's Date, timestamps as POSIXct, and durations as a
+    difftime in seconds.
+
+    ``from rport import *`` leaves this function out, so that Python's own `str` stays.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.str(r.datasets.load("USArrests")[["Murder", "Assault"]])
+    'data.frame':   50 obs. of  2 variables:
+     $ Murder : num  13.2 10 8.1 8.8 9 7.9 3.3 5.9 15.4 17.4 ...
+     $ Assault: int  236 263 294 190 276 204 110 238 335 211 ...
     """
     sys.stdout.write(str_text(object, max_level, vec_len, digits_d, give_attr, list_len) + "\n")

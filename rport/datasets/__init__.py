@@ -13,7 +13,7 @@ mtcars
 """
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -24,10 +24,26 @@ _READING: dict[str, dict[str, Any]] = {
 }
 
 
-def load(name: str) -> pd.DataFrame:
+def load(name: Literal["iris", "USArrests", "mtcars"]) -> pd.DataFrame:
     """Return a fresh copy of "iris", "USArrests" or "mtcars".
 
     R: ``USArrests``. rport: ``r.datasets.load("USArrests")``.
+
+    Parameters
+    ----------
+    name : {"iris", "USArrests", "mtcars"}
+        The data set. ``help(r.datasets)`` gives the sources.
+
+    Returns
+    -------
+    DataFrame
+        R's values, with R's row names as the index. iris has the default index.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.datasets.load("USArrests").shape
+    (50, 4)
     """
     if name not in _READING:
         raise ValueError(f"`name` must be one of {', '.join(map(repr, _READING))}, not {name!r}")
