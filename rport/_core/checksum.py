@@ -10,8 +10,8 @@ import numpy as np
 
 from rport._core.types import Floats
 
-KEY_STEP = np.uint64(0x9E3779B97F4A7C15)
-"""Cell (i, j) of p columns has the key ``(i * p + j + 1) * KEY_STEP``. It is 2^64 / golden ratio."""
+KEY_STEP = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio, as in Fibonacci hashing.
+"""Cell (i, j) of p columns has the key ``(i * p + j + 1) * KEY_STEP``."""
 MODULUS = 2**64
 
 _HALF = np.uint64(32)

@@ -130,7 +130,7 @@ def _reject_headerless(x: pd.DataFrame, name: str) -> None:
 
 
 def _why_headerless(x: pd.DataFrame, column: pd.Series) -> str | None:
-    """What is wrong with a column that has no header, or None if it is a variable like any other."""
+    """What is wrong with a column that has no header, or None if it is a sound variable."""
     if column.isna().all():
         return 'is empty, as after a separator too many: drop it with `dropna(axis=1, how="all")`'
     if column.name == "Unnamed: 0" and "Unnamed: 1" not in x.columns and column.is_unique:

@@ -25,6 +25,7 @@ _RELIABLE = 15  # Decimal digits that survive a trip through a double.
 _BLOCK = 2**15
 _POWERS = np.array([float(f"1e{power}") for power in range(-400, 401)])
 _digits: ContextVar[int | None] = ContextVar("digits", default=None)
+_scipen: ContextVar[int | None] = ContextVar("scipen", default=None)
 
 
 class Style(NamedTuple):
@@ -67,6 +68,22 @@ def using_digits(digits: int | None) -> Iterator[None]:
         yield
     finally:
         _digits.reset(token)
+
+
+@contextmanager
+def using_scipen(scipen: int) -> Iterator[None]:
+    """Overrule the option `scipen` for this thread alone."""
+    token = _scipen.set(scipen)
+    try:
+        yield
+    finally:
+        _scipen.reset(token)
+
+
+def _penalty() -> int:
+    """How many columns wider than scientific notation fixed notation may be."""
+    scipen = _scipen.get()
+    return settings.scipen if scipen is None else scipen
 
 
 def styles(
@@ -146,7 +163,7 @@ class _Needs:
         integer_width = np.maximum(integer_width[0] + negative, integer_width[1])
         long_exponent = np.maximum(self.exponent, exponent.max(axis=0)) >= 100
         short = negative + self.significant + (self.significant > 1) + 4 + long_exponent
-        scientific = integer_width + self.decimals + (self.decimals > 0) > short + settings.scipen
+        scientific = integer_width + self.decimals + (self.decimals > 0) > short + _penalty()
         decimals = np.where(scientific, self.significant - 1, np.maximum(self.decimals, nsmall))
         width = np.where(scientific, short, integer_width + decimals + (decimals > 0))
         width = np.maximum(width * self.any_finite, self.non_finite_width)

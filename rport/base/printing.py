@@ -68,9 +68,9 @@ def print(
     Anything else, such as a plot, is shown by its type.
 
     A DataFrame is shown as a matrix if it has no column names or rport made it as one, such as
-    ``r.scale(x)``, ``km.centers`` or ``pca.x.head()``. Any other is shown as a data frame. Rows with
-    the default index are numbered from 1. Any other index is printed as it is, so a filtered frame
-    shows pandas' labels, each one less than R's.
+    ``r.scale(x)``, ``km.centers`` or ``pca.x.head()``. Any other is shown as a data frame. Rows
+    with the default index are numbered from 1. Any other index is printed as it is, so a filtered
+    frame shows pandas' labels, each one less than R's.
 
     Python's `int` is R's integer, so 100000 prints in full while 1e5 prints as ``1e+05``. Dates
     print as text. ``np.nan`` prints as ``NA``, and the NaN that arithmetic makes as ``NaN``.

@@ -1,5 +1,6 @@
 """What the recordings of R cannot show about `print` and `str`: Python's own kinds of input."""
 
+import datetime
 import threading
 import tracemalloc
 
@@ -83,7 +84,7 @@ def test_a_frame_is_a_matrix_if_rport_made_it_so(flowers):
         (1.5, {"matrix": True}, "`matrix` does not apply"),
         (1.5, {"digts": 3}, "`digts` does not apply"),
         (1.5, {"na_print": 0}, "`na_print` must be text"),
-        (pd.DataFrame({"a": [1]}), {"quote": False}, "`quote` does not apply"),
+        (pd.DataFrame({"a": [1]}), {"zdigits": 2}, "`zdigits` does not apply"),
         (pd.DataFrame({"a": [1], "b": ["x"]}), {"matrix": True}, "different types"),
         (np.zeros((2, 2, 2)), {}, "3 dimensions"),
         (1j, {}, "complex"),
@@ -144,3 +145,70 @@ def test_options_hold_until_the_block_ends():
     with r.options(digits=3, width=10):
         assert print_text([np.pi, 1]) == "[1] 3.14\n[2] 1.00"
     assert print_text([np.pi, 1]) == "[1] 3.141593 1.000000"
+
+
+DAYS = pd.date_range("2020-03-01", periods=20)
+DATES = pd.Series(DAYS.date)
+HOURS = pd.Series(pd.date_range("2020-03-01 10:00", periods=20, freq="h", tz="Asia/Seoul"))
+
+
+@pytest.mark.parametrize(
+    ("x", "text"),
+    [
+        (datetime.date(2020, 3, 1), ' Date[1:1], format: "2020-03-01"'),
+        (pl.Series(DAYS.date.tolist()[:1]), ' Date[1:1], format: "2020-03-01"'),
+        (np.array(["2020-03-01", "NaT"], "M8[D]"), ' Date[1:2], format: "2020-03-01" NA'),
+        (
+            DATES,
+            ' Date[1:20], format: "2020-03-01" "2020-03-02" "2020-03-03" "2020-03-04" '
+            '"2020-03-05" ...',
+        ),
+        (
+            DATES[:2].set_axis(["a", "b"]),
+            ' Date[1:2], format: "2020-03-01" "2020-03-02"\n - attr(*, "names")="a" "b"',
+        ),
+        (
+            HOURS,
+            ' POSIXct[1:20], format: "2020-03-01 10:00:00" "2020-03-01 11:00:00" '
+            '"2020-03-01 12:00:00" ...',
+        ),
+        (HOURS[:0], ' \'POSIXct\' num(0) \n - attr(*, "tzone")= chr "Asia/Seoul"'),
+        ({"a": DAYS}, 'List of 1\n $ a: POSIXct[1:20], format: "2020-03-01" "2020-03-02" ...'),
+        (
+            pd.DataFrame({"a": DATES[:3], "b": pd.to_timedelta([1.5, 2, 3600], unit="s")}),
+            "'data.frame':\t3 obs. of  2 variables:\n"
+            ' $ a: Date, format: "2020-03-01" "2020-03-02" ...\n'
+            " $ b: 'difftime' num  1.5 2 3600\n"
+            '  ..- attr(*, "units")= chr "secs"',
+        ),
+    ],
+)
+def test_str_shows_dates_and_times_as_r_does(x, text):
+    assert str_text(x) == text
+
+
+@pytest.mark.parametrize(
+    ("style", "lines"),
+    [
+        ({"quote": True}, ["       n     t", '1 " 1.5"   "a"', '2 "  NA"    NA', '3 "20.0" "bcd"']),
+        ({"right": False}, ["  n    t   ", "1  1.5 a   ", "2   NA <NA>", "3 20.0 bcd "]),
+        ({"na_print": "-"}, ["     n   t", "1  1.5   a", "2   NA   -", "3 20.0 bcd"]),
+    ],
+)
+def test_a_data_frame_takes_the_arguments_of_a_matrix(style, lines):
+    x = pd.DataFrame({"n": [1.5, None, 20], "t": ["a", None, "bcd"]})
+    assert print_text(x, **style).splitlines() == lines
+
+
+def test_a_frame_that_is_shown_as_a_matrix_takes_row_names(flowers):
+    scaled = r.scale(flowers)
+    unmarked = pd.DataFrame(scaled.to_numpy(), columns=scaled.columns)
+    assert print_text(scaled, row_names=False) == print_text(unmarked, row_names=False)
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(1e5, "1e+05"), (100_000, "100000"), (110_000.0, "110000"), (0.1 + 0.2, "0.3"), (None, "NA")],
+)
+def test_as_character(value, text):
+    assert _format.as_string(value) == text

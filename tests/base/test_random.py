@@ -1,7 +1,10 @@
 """The generator as an object in a process. The fixtures compare its numbers with R's."""
 
 import copy
+import os
 import pickle
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -133,14 +136,41 @@ def test_errors_name_the_cause(call, message):
 
 
 @pytest.mark.filterwarnings("ignore:the 'Rounding' sampler")
-def test_sample_kind_holds_for_one_seed_and_rngversion_for_all():
-    rounding, rejection = [40, 56, 85], [68, 129, 43]
-    r.set_seed(1, sample_kind="Rounding")
-    assert r.sample(150, 3).tolist() == rounding
-    with pytest.warns(r.ExtraWarning, match="R would keep 'Rounding'"):
-        r.set_seed(1)
-    assert r.sample(150, 3).tolist() == rejection
-    r.RNGversion("3.5.0")
+def test_sample_kind_lasts_until_another_is_chosen():
+    r.set_seed(5, sample_kind="Rounding")
+    r.set_seed(1)
+    assert r.sample(150, 3).tolist() == [40, 56, 85]
+    r.set_seed(1, sample_kind="default")
+    assert r.sample(150, 3).tolist() == [68, 129, 43]
+
+
+@pytest.mark.parametrize("index", [range(5), [0, 2, 3, 7, 9], [3, 0, 4, 1, 2], list("vwxyz")])
+def test_the_labels_of_a_sample_find_its_items(index):
+    x = pd.Series([10, 20, 30, 40, 50], index)
+    drawn = r.sample(x, 3, rng=r.RNG(1))
+    assert x.loc[drawn.index].tolist() == drawn.tolist() == [10, 40, 30]
+
+
+FORKING = """
+import os, rport as r
+
+def draws_of_two_workers():
     for _ in range(2):
-        r.set_seed(1)
-        assert r.sample(150, 3).tolist() == rounding
+        if not os.fork():
+            print(r.runif(1)[0], flush=True)
+            os._exit(0)
+        os.wait()
+
+r.runif(1)
+draws_of_two_workers()
+r.set_seed(1)
+draws_of_two_workers()
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_forked_workers_draw_differently_unless_a_seed_was_set():
+    printed = subprocess.check_output([sys.executable, "-c", FORKING], encoding="utf-8")
+    first, second, *seeded = map(float, printed.split())
+    assert first != second
+    assert seeded == [0.26550866314209998] * 2

@@ -1,10 +1,13 @@
 import io
 from decimal import Decimal
 
+import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
+import xarray as xr
 
 import rport as r
 
@@ -158,6 +161,10 @@ def test_what_is_no_table_is_refused(x, message):
         pd.DataFrame({"a": [1, 2, 3]}, pd.Index(list("xyz"), name="state;region")),
         pd.DataFrame({"a": [1, 2, 3], "b": [5, 5, 5]}, ["Some", "Most", "All"]),
         pd.DataFrame({"a": [1, 2, 3]}, ["AML", "CML", "ALL"]),
+        pd.DataFrame({"a": [1, 2, 3], "b": [5, 5, 5]}, ["Shell", "BP", "Total"]),
+        pd.DataFrame({"CD4;CD8": [1, 2, 3]}, ["x;y", "z", "w"]),
+        pd.DataFrame({"a": [1, 2, 3], "Unnamed: 1": [5, 5, 5]}),
+        pd.DataFrame({"Unnamed: 0": [5, 5, 5], "a": [1, 2, 3]}),
     ],
 )
 def test_a_sound_table_that_resembles_a_misread_one_is_taken(x):
@@ -223,3 +230,72 @@ def test_what_r_passes_over_gets_a_warning(call, message):
     with pytest.warns(r.ExtraWarning, match=message) as caught:
         call()
     assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize(
+    ("text", "advice", "options"),
+    [
+        ("a;b\n1;2,5\n3;5,5\n", "sep=';'", {"sep": ";", "decimal": ","}),
+        ("a\tb\n1\t2.5\n3\t5.5\n", "sep='\\t'", {"sep": "\t"}),
+        ('a,b\n1,"2,5"\n3,"5,5"\n', 'decimal=","', {"decimal": ","}),
+        ("Sales,\na,b\n1,2.5\n3,5.5\n", "skiprows=", {"skiprows": 1}),
+        ("a,b\n1,2.5\na,b\n3,5.5\n", "skiprows=", {"skiprows": [2]}),
+        (",a,b\n0,1,2.5\n1,3,5.5\n", "index_col=0", {"index_col": 0}),
+    ],
+)
+def test_the_advice_for_a_misread_file_gives_its_numbers(text, advice, options):
+    with pytest.raises(r.RefusedError) as refusal:
+        r.dist(pd.read_csv(io.StringIO(text)))
+    assert advice in str(refusal.value)
+    read = r.scale(pd.read_csv(io.StringIO(text), **options), False, False)
+    assert read.to_numpy().tolist() == [[1, 2.5], [3, 5.5]]
+
+
+def test_covariances_with_a_total_are_no_table_with_totals():
+    scores = FRAME.assign(Total=FRAME.sum(axis=1))
+    assert r.scale(scores.cov()).shape == (3, 3)
+
+
+def test_the_refusal_of_distances_names_the_way_to_rs_answer():
+    d = r.dist(FRAME)
+    with pytest.raises(r.RefusedError, match="as_matrix"):
+        r.prcomp(d)
+    assert r.prcomp(r.as_matrix(d)).x.shape == (5, 5)
+
+
+NAMED = FRAME.set_axis(list("vwxyz")).astype(float)
+LIBRARIES = {
+    "arrow": pa.Table.from_pandas,
+    "arrow batch": pa.RecordBatch.from_pandas,
+    "dask": lambda x: dd.from_pandas(x, npartitions=2, sort=False),
+    "xarray": xr.DataArray,
+    "xarray dataset": xr.Dataset.from_dataframe,
+}
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_other_libraries_tables_keep_their_names(library):
+    convert = LIBRARIES[library]
+    scaled = r.scale(convert(NAMED))
+    assert (list(scaled.index), list(scaled.columns)) == (list("vwxyz"), ["a", "b"])
+    fit = r.prcomp(NAMED)
+    np.testing.assert_allclose(r.predict(fit, convert(NAMED[["b", "a"]])), fit.x)
+
+
+@pytest.mark.parametrize("library", ["dask", "xarray"])
+def test_other_libraries_vectors_are_not_paired_against_their_labels(library):
+    backwards = LIBRARIES[library](NAMED["b"].iloc[::-1])
+    for pair in (r.cor, r.table):
+        with pytest.raises(r.RefusedError, match="different orders"):
+            pair(NAMED["a"], backwards)
+
+
+def test_a_lazy_frame_is_refused():
+    with pytest.raises(TypeError, match="collect"):
+        r.scale(FORMS["polars"].lazy())
+
+
+def test_table_counts_a_frame_alike_whoever_made_it():
+    made = r.scale(FRAME, False, False)
+    assert r.table(made).equals(r.table(FRAME.astype(float)))
+    assert r.table(made).shape == (5, 2)
