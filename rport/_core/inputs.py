@@ -10,10 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rport._core.classed import class_of
 from rport._core.diagnose import is_number, not_numeric, reject_misread, reject_total
 from rport._core.dispatch import generic
-from rport._core.errors import RefusedError
 from rport._core.labels import names_of, position
 from rport._core.labels import read_labels as read_labels
 from rport._core.labels import require_same_order as require_same_order
@@ -26,7 +24,6 @@ from rport._core.types import Floats
 # The key in `DataFrame.attrs` of a table that is a matrix in R. pandas copies it freely, so it may
 # decide how a table is shown or saved, but never a number or an error.
 MARK = "rport"
-NUMBERED = "rport.numbered"  # The key of a table whose labels `as_matrix` made up.
 
 
 class Matrix(NamedTuple):
@@ -66,8 +63,6 @@ def read_matrix(x: Any, name: str = "x", *, derived: bool = False) -> Matrix:
         x = as_pandas(x, name)
         if isinstance(x, pd.DataFrame):
             index, columns = names_of(x.index), names_of(x.columns)
-            if is_numbered(x):  # As numbers, pandas would align them with 0, 1, 2, ....
-                index = x.index.astype(str)
             if not derived:
                 reject_misread(x, name)
             x = _frame_values(x, name)
@@ -105,12 +100,6 @@ def as_pandas(x: Any, name: str) -> Any:
     """Return a DataFrame, a Series or a plain array, with the values' own types."""
     if isinstance(x, (pd.DataFrame, pd.Series)):
         return x
-    if "dist" in class_of(x):
-        raise RefusedError(
-            f"`{name}` holds distances, but this function needs the observations themselves. "
-            "R would silently take the rows of the square distance matrix for observations: if "
-            f"that is what you want, pass `r.as_matrix({name})`"
-        )
     if x is None or isinstance(x, (str, bytes, set, Result)):
         raise TypeError(f"`{name}` must be a table or a vector of values, not a {type(x).__name__}")
     if isinstance(x, dict):
@@ -152,12 +141,6 @@ def require_finite(x: Matrix, name: str = "x") -> None:
     elif np.isnan(x.values[:, j]).all() and len(x.values) > 1:
         hint = "; that whole column is missing, as a constant column is after `scale`"
     raise ValueError(f"`{name}` has {found} in {x.row(i)}, {x.column(j)}{hint}")
-
-
-def is_numbered(x: Any) -> bool:
-    """Whether a table's row names are only the numbers 1, 2, ... that `as_matrix` gave it."""
-    marked = isinstance(x, pd.DataFrame) and NUMBERED in x.attrs
-    return marked and x.index.equals(pd.RangeIndex(1, len(x) + 1))
 
 
 def flat(values: Floats) -> tuple[Floats, int, int]:

@@ -1,19 +1,21 @@
 """Summaries of vectors, tables and results."""
 
-import re
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from rport import _format
 from rport._core.arguments import as_int
+from rport._core.call import as_call
+from rport._core.classed import class_of
 from rport._core.dispatch import generic
 from rport._core.inputs import frozen
+from rport._core.layout import Layout, Stored
 from rport._core.memory import require_copies
 from rport._core.registry import TABLES, r_function
 from rport._core.result import Result
-from rport._core.types import Floats
+from rport._core.types import ArrayConvertible, Floats
 from rport._format.matrices import column_names
 from rport._format.numbers import styles
 from rport._format.rounding import signif, zapsmall
@@ -36,18 +38,44 @@ def summary(object: Any, **arguments: Any) -> Any:
 
     R: ``summary(x, digits = 3)``. rport: ``r.summary(x, digits=3)``.
 
-    Numbers take `digits` and `quantile_type`; a categorical takes `maxsum`, the most counts to
-    show; a table takes all three. As in R, the results of `kmeans` and `hclust` only list their
-    components.
+    Parameters
+    ----------
+    object : vector, table, dict or result
+        What to summarise. A `Dist` counts as its vector of distances. Dates are an error.
+    **arguments
+        Numbers take `digits`, the significant digits to round to, and `quantile_type`, which is
+        `quantile`'s `type` (7). A categorical takes `maxsum`, the most counts to show (100). A
+        table takes all three, with a `maxsum` of 7. A `Silhouette` takes `FUN`, which averages
+        each cluster's widths.
+
+    Returns
+    -------
+    Summary
+        For numbers: the extremes, the quartiles, the mean and the count of NA. For logicals: the
+        count of each value. For text: its length.
+    FactorSummary
+        For a categorical: the count of each level.
+    FrameSummary
+        For a table: each column's summary, as R's strings. For a dict, or a result without a
+        summary of its own such as that of `kmeans`: each component's length, class and mode.
+    PRCompSummary, PAMSummary or SilhouetteSummary
+        For a result of `prcomp`, `pam` or `silhouette`.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.summary(r.datasets.load("USArrests")["Murder"])
+       Min. 1st Qu.  Median    Mean 3rd Qu.    Max.
+      0.800   4.075   7.250   7.788  11.250  17.400
     """
     if object is None:
         return Summary([0, "NULL", "NULL"], ["Length", "Class", "Mode"])
-    if "dist" in getattr(object, "r_class", ()):
+    if isinstance(object, Result) and isinstance(object, ArrayConvertible):
         object = np.asarray(object)
     elif isinstance(object, (Result, dict)):
         require_known(arguments, (), object)
         return _of_list(object)
-    elif hasattr(type(object), "r_class"):
+    elif class_of(object):
         raise NotImplementedError(
             f"a {type(object).__name__} has no summary: `r.str` lists its components"
         )
@@ -63,30 +91,83 @@ def summary(object: Any, **arguments: Any) -> Any:
 
 
 class Summary(Shown, pd.Series):
-    """The summary of numbers, logicals or text: a Series that prints as R's."""
+    """The summary of numbers, logicals or text: a Series that prints as R's.
+
+    `summary` makes it. Its index has R's names. Whatever is computed from it is a plain Series.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> float(r.summary(r.datasets.load("USArrests")["Murder"])["Median"])
+    7.25
+    """
 
     r_class: ClassVar = ("summaryDefault", "table")
+
+    @classmethod
+    def from_layout(cls, stored: Stored) -> Self | None:
+        if stored.is_list or (values := stored.values()).ndim > 1:
+            return None
+        return cls(values, stored.axes()[0])
+
+    def to_layout(self) -> Layout:
+        return Layout(np.asarray(self), {"names": self.index})
 
     def _text(self, digits: int | None = None, zdigits: int = 4) -> str:
         zdigits = as_int(zdigits, "zdigits", -22, 22)
         kind = "numbers" if self.dtype.kind == "f" else "text"
         (cells,) = _cells([_Facts(kind, self.index.tolist(), self.tolist())], digits, zdigits)
         if _MISSING not in self.index:
-            cells = ["" if each.strip() in ("NA", "NaN") else each for each in cells]
-        return _format.vector_text([each.rstrip() for each in cells], self.index, quote=False)
+            cells = ["" if cell.strip() in ("NA", "NaN") else cell for cell in cells]
+        return _format.vector_text([cell.rstrip() for cell in cells], self.index, quote=False)
 
 
 class FactorSummary(Shown, pd.Series):
-    """The counts of a categorical: a Series that prints as R's named vector."""
+    """The counts of a categorical: a Series that prints as R's named vector.
+
+    `summary` makes it. Its index has the levels, then "(Other)" and "NA's" if they are needed.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.summary(r.datasets.load("iris")["Species"])
+        setosa versicolor  virginica
+            50         50         50
+    """
 
     def _text(self, digits: int | None = None) -> str:
         return _format.vector_text(self, self.index, digits)
 
 
 class FrameSummary(Shown, pd.DataFrame):
-    """The summaries of a table's columns. As in R, the cells are text."""
+    """The summaries of a table's columns. As in R, the cells are text.
+
+    `summary` makes it. For numbers to compute with, summarise one column at a time.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.summary(r.datasets.load("iris").iloc[:, :2])
+      Sepal.Length    Sepal.Width
+     Min.   :4.300   Min.   :2.000
+     1st Qu.:5.100   1st Qu.:2.800
+     Median :5.800   Median :3.000
+     Mean   :5.843   Mean   :3.057
+     3rd Qu.:6.400   3rd Qu.:3.300
+     Max.   :7.900   Max.   :4.400
+    """
 
     r_class: ClassVar = ("table",)
+
+    @classmethod
+    def from_layout(cls, stored: Stored) -> Self | None:
+        if stored.is_list or (cells := stored.values()).ndim != 2 or cells.dtype != object:
+            return None
+        rows, columns = stored.axes()
+        return cls(cells, rows, columns, dtype=object)
+
+    def to_layout(self) -> Layout:
+        return Layout(np.asarray(self), {"dimnames": [self.index, self.columns]})
 
     def _text(self, digits: int | None = None) -> str:
         if 0 in self.shape:
@@ -106,7 +187,7 @@ def _checked(arguments: dict[str, Any], what: str) -> dict[str, int]:
         limits["maxsum"] = (1, 2**31 - 1)
     for name in arguments:
         if name not in limits:
-            takes = " and ".join(f"`{each}`" for each in limits)
+            takes = " and ".join(f"`{known}`" for known in limits)
             raise TypeError(f"the summary of {what} takes {takes}, not `{name}`")
     return {
         name: as_int(value, name, *limits[name])
@@ -136,28 +217,23 @@ def _of_list(x: Result | dict[str, Any]) -> "FrameSummary":
 
 def _call(text: str) -> tuple[int, str, str]:
     """A call's length is one more than the number of its arguments."""
-    arguments = re.sub(r'"(\\.|[^"\\])*"', "", text).partition("(")[2]
-    depth, commas = 0, 0
-    for each in arguments:
-        depth += (each in "([{") - (each in ")]}")
-        commas += each == "," and depth == 0
-    return commas + 2, "-none-", "call"
+    return len(as_call(text).arguments) + 1, "-none-", "call"
 
 
 def _component(x: Any) -> tuple[int, str, str]:
-    r_class = (*getattr(type(x), "r_class", ()), "-none-")[0]
+    r_class = (*class_of(x), "-none-")[0]
     if x is None:
         return 0, r_class, "NULL"
     if isinstance(x, pd.Index):
         return len(x), r_class, "character"
-    if is_list(x) or (isinstance(x, Result) and x.keys()):
+    if is_list(x) or (isinstance(x, Result) and not isinstance(x, ArrayConvertible)):
         return len(list(x)), r_class, "list"
     if is_opaque(x):
         return (1, r_class, "function") if callable(x) else (1, type(x).__name__, "object")
     x = np.asarray(x) if isinstance(x, Result) else plain(x)
     if isinstance(x, pd.DataFrame) and not is_matrix(x) and r_class == "-none-":
         return x.shape[1], "data.frame", "list"
-    if isinstance(getattr(x, "dtype", None), pd.CategoricalDtype):
+    if x.ndim == 1 and isinstance(x.dtype, pd.CategoricalDtype):
         return len(x), "factor", "numeric"
     return x.size, r_class, _format.read_atomic(x).kind.replace("integer", "numeric")
 
@@ -183,7 +259,7 @@ def _of_vector(
     numbers = quantiles(present, _QUARTILES, quantile_type).tolist()
     numbers.insert(3, mean)
     if digits is not None:
-        numbers = [signif(each, digits) for each in numbers]
+        numbers = [signif(number, digits) for number in numbers]
     return _Facts("numbers", [*_NUMBERS, *missing], [*numbers, *missing.values()])
 
 
@@ -211,12 +287,12 @@ def _of_factor(x: pd.Categorical, maxsum: int) -> _Facts:
 def _of_table(
     x: pd.DataFrame, maxsum: int = 7, digits: int | None = None, quantile_type: int = 7
 ) -> "FrameSummary":
-    titles = ["NA" if each is None else each for each in _format.as_text(column_names(x))]
+    titles = ["NA" if title is None else title for title in _format.as_text(column_names(x))]
     facts = [
         _of_vector(column, f"column {title!r}", maxsum, 12, quantile_type)
         for title, (_, column) in zip(titles, x.items(), strict=True)
     ]
-    height = max((len(each.names) for each in facts), default=0)
+    height = max((len(column.names) for column in facts), default=0)
     grid = np.full((height, len(facts)), None, dtype=object)
     heads = []
     for j, cells in enumerate(_cells(facts, digits)):
@@ -241,11 +317,11 @@ def _cells(summaries: list[_Facts], digits: int | None, zdigits: int = 4) -> lis
     for kind, _, values in summaries:
         if kind == "numbers":
             style, row = next(laid)
-            cells = [each.rjust(style.width) for each in style.write(row)]
-            found.append(cells + [_format.as_text(float(count))[0] for count in values[6:]])
+            cells = [cell.rjust(style.width) for cell in style.write(row)]
+            found.append(cells + [_format.as_string(float(count)) for count in values[6:]])
         elif kind == "counts":
             width = len(str(max(values, default=0)))
             found.append([str(count).rjust(width) for count in values])
         else:
-            found.append(align([str(each) for each in values]))
+            found.append(align([str(value) for value in values]))
     return found
