@@ -44,7 +44,7 @@ class Result(Classed):
     """An R list with a class. A field whose name starts with an underscore is no component.
 
     As in R, assigning to a new name adds a component: ``km["means"] = ...`` or ``km.means = ...``.
-    Subclasses give R's print-out by overriding `_text`.
+    A subclass gives R's print-out in `_text`, or derives from `rport._format.shown.ListResult`.
     """
 
     # Tuples, so that a shallow copy shares nothing that can change.
@@ -146,9 +146,7 @@ class Result(Classed):
 
     def _text(self) -> str:
         """R's ``print(x)`` under the current options, without the last newline."""
-        from rport._format import list_text
-
-        return list_text({name: self[name] for name in self.keys()})
+        raise NotImplementedError(f"{type(self).__name__} needs `_text`, or the base ListResult")
 
     def _field(self, name: str) -> str | None:
         """The field that holds the component which R or Python calls `name`."""

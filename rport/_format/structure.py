@@ -285,10 +285,6 @@ def _of_result(x: Result) -> dict[str, Any]:
 
 def _components(x: Result) -> _Pairs:
     forms = {name: declared.metadata.get("held_as") for name, declared in x.r_names().items()}
-    if "summary.silhouette" in x.r_class:  # TEMP
-        forms["clus.avg.widths"] = "array"
-    if "partition" in x.r_class:  # TEMP
-        forms["data"] = "matrix named last"
     names = x.keys()
     return _Pairs(names, [_part(name, _held_as(x[name], forms.get(name))) for name in names])
 

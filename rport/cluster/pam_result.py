@@ -115,7 +115,9 @@ class PAM(HoldsSilInfo):
     silinfo: SilInfo | None
     diss: Dissimilarity | None
     call: str | None
-    data: pd.DataFrame | None = component(optional=True, rows=True, default=None)
+    data: pd.DataFrame | None = component(
+        optional=True, rows=True, held_as="matrix named last", default=None
+    )
 
     def as_in_r(self) -> Self:
         """Medoids without names are R's bare rows or, for distances, its row numbers."""

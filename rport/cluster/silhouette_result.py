@@ -180,7 +180,7 @@ class SilhouetteSummary(Result):
     r_class: ClassVar = ("summary.silhouette",)
 
     si_summary: Any
-    clus_avg_widths: pd.Series
+    clus_avg_widths: pd.Series = component(held_as="array")
     clus_sizes: Any
     avg_width: float
     call: str | None

@@ -10,6 +10,7 @@ from rport._core.inputs import frozen
 from rport._core.labels import names_of
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints
+from rport._format.shown import ListResult
 from rport._kernels.extended import long_mean
 from rport.cluster.silhouette_result import COLUMNS, Silhouette, read_silhouette, silhouette_order
 from rport.generics import as_partition
@@ -17,7 +18,7 @@ from rport.stats._rows import edited, positions_of, r_numbers
 
 
 @result
-class SilInfo(Result):
+class SilInfo(ListResult):
     """The silhouette that a clustering keeps: its widths and their averages.
 
     Attributes

@@ -27,8 +27,9 @@ from rport._core.inputs import (
 )
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
-from rport._core.result import Result, component, result
+from rport._core.result import component, result
 from rport._core.types import Floats, Ints
+from rport._format.shown import ListResult
 from rport.base.random import RNG
 from rport.graphics import canvas, colors
 from rport.graphics.geometry import TreeGeometry, tree_geometry
@@ -189,7 +190,7 @@ def pheatmap(
 
 
 @result
-class Pheatmap(Result):
+class Pheatmap(ListResult):
     """The result of `pheatmap`. A component is None where R's is NA.
 
     `figure` and `ax` take the place of R's `gtable`.

@@ -12,8 +12,9 @@ from rport._core.inputs import Matrix, frame, read_matrix, require_finite
 from rport._core.labels import read_labels, require_same_order
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
-from rport._core.result import Result, component, result
+from rport._core.result import component, result
 from rport._core.types import Floats, TableLike
+from rport._format.shown import ListResult
 from rport._runtime import lapack
 from rport._runtime.threads import spans
 from rport.stats._eigen import is_positive_definite, leading_eigenpairs
@@ -155,7 +156,7 @@ def cmdscale(
 
 
 @result
-class CMDScale(Result):
+class CMDScale(ListResult):
     """The result of `cmdscale` with `eig`, `add`, `x_ret` or `list`.
 
     Attributes

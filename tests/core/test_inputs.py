@@ -208,9 +208,9 @@ def test_the_default_index_is_not_paired_with_its_shuffle(pair):
 
 def test_the_numbers_of_as_matrix_never_align_one_row_off():
     square = r.as_matrix(r.dist(FRAME))
-    assert square.index.tolist() == [1, 2, 3, 4, 5]
+    assert square.index.equals(FRAME.index)
     for made in (r.cutree(r.hclust(r.as_dist(square)), 2), r.cmdscale(square, 1)):
-        assert made.index.tolist() == ["1", "2", "3", "4", "5"]
+        assert made.index.equals(FRAME.index)
     assert r.silhouette(r.cutree(tree(FRAME), 2), square).sil_width.index.equals(FRAME.index)
 
 

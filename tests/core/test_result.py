@@ -6,6 +6,8 @@ from importlib.metadata import version
 import pytest
 
 import rport as r
+from rport._core.registry import result_classes
+from rport._core.result import Result
 from rport.base.structure import str_text
 
 
@@ -54,3 +56,8 @@ def test_an_absent_component_is_named(fit):
 
 def test_the_version_is_the_distributions():
     assert r.__version__ == version("rport")
+
+
+def test_every_result_class_has_a_print_out():
+    results = [cls for cls in result_classes() if issubclass(cls, Result)]
+    assert [cls for cls in results if cls._text is Result._text] == []
