@@ -44,15 +44,15 @@ def run_batch(name: str, seed: int, count: int, keep: Path, host: tuple[str, ...
     with contextlib.chdir(SCRIPTS[name].parent):
         failure = record(SCRIPTS[name], path, [str(seed), str(count)], host=host)
     batch = Batch(problems=[(name, f"{path}: {failure}")] if failure else [])
-    for at, each in enumerate(replay(read_recording(path))):
-        found, call = each.comparison, each.call
+    for at, replayed in enumerate(replay(read_recording(path))):
+        found, call = replayed.comparison, replayed.call
         kind = f"{call.function}: {_without_particulars(found.detail)}"
         batch.verdicts[call.function, found.verdict] += 1
         if found.verdict is Verdict.REFUSED:
             batch.reasons[kind] += 1
         elif not found.agrees:
             batch.problems.append(
-                (kind, f"{path} calls[{at}]: {each.python or call.text}: {found}")
+                (kind, f"{path} calls[{at}]: {replayed.python or call.text}: {found}")
             )
     if not batch.problems:
         path.unlink()

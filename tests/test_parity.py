@@ -29,13 +29,13 @@ def test_every_call_agrees(script):
     assert recording.calls
     assert recording.about["R"] == "4.5.3"
     expected, met, problems = expected_departures(script), set(), []
-    for at, each in enumerate(replay(recording)):
-        found, line = each.comparison, each.call.line
+    for at, replayed in enumerate(replay(recording)):
+        found, line = replayed.comparison, replayed.call.line
         is_expected = line in expected and expected[line] in found.detail
         if found.verdict is Verdict.REFUSED and is_expected:
             met.add(line)
         elif not found.agrees:
-            problems.append(f"line {line}, calls[{at}]: {each.call.text}: {found}")
+            problems.append(f"line {line}, calls[{at}]: {replayed.call.text}: {found}")
     problems += [f"line {line}: marked, but nothing departs" for line in expected.keys() - met]
     if problems:
         pytest.fail("\n".join([f"{len(problems)} in {script.name}", *problems[:40]]), pytrace=False)

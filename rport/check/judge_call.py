@@ -1,6 +1,7 @@
 """Judging a call's value, text, warnings or error in rport by those that R recorded."""
 
 import re
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,6 @@ import numpy as np
 
 from rport._core.allow import Allowance, Axes
 from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, TooLargeError
-from rport._core.labels import names_of
 from rport._core.registry import R_WARNS_BY_CHANCE, allowances_of
 from rport._core.result import Result
 from rport._format import value_text
@@ -143,7 +143,7 @@ def _value(
     if declared.keeps:
         ours, theirs, found = plot_data(declared, outcome.value, theirs)
     else:
-        ours = encode(_with_rs_row_numbers(outcome.value, python))
+        ours = encode(outcome.value)
     rules = _rules(python, outcome, about, theirs)
     for axes in _own_axes(python):
         if axes.ask and not part_at(theirs, axes.values):
@@ -157,17 +157,6 @@ def _value(
         theirs, copied = without_copies(theirs, ours, call, declared)
         compared = compare(ours, theirs, rules) & copied
     return found & compared
-
-
-def _with_rs_row_numbers(fit: Any, python: PythonCall) -> Any:
-    """With a formula, R names unnamed rows 1, 2, .... rport keeps the data's own 0, 1, ...."""
-    if not python.declared.formula or fit.call is None or fit.as_in_r() is not fit:
-        return fit
-    data = python.kwargs.get("data", python.args[-1] if python.args else None)
-    if hasattr(data, "columns") and names_of(data.index) is not None:
-        return fit
-    parts = {name: getattr(fit, name) for name in ("x", "na_action")}
-    return replace(fit, **{k: x.set_axis(x.index + 1) for k, x in parts.items() if x is not None})
 
 
 def _own_axes(python: PythonCall) -> list[Axes]:
@@ -197,6 +186,7 @@ def _print_outs(value: Any, theirs: RValue, printed: str, found: Comparison) -> 
     if found.verdict is not Verdict.IDENTICAL:
         value = decode(theirs)
     elif isinstance(value, Result) and (r_call := part_at(theirs, "call")):
+        value = copy(value)  # It may be one of the arguments, which later calls share.
         value.call = decode(r_call)  # type: ignore[attr-defined]
     return compare_text(value_text(value) + "\n", printed)
 

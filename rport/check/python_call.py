@@ -10,7 +10,6 @@ from typing import Any
 import rport
 from rport._core.registry import RArgument, RFunction, find_function
 from rport.check.python_text import (
-    Parameters,
     argument_text,
     call_line,
     gap,
@@ -18,7 +17,7 @@ from rport.check.python_text import (
 )
 from rport.check.recording import Argument, RecordedCall
 from rport.io.decode import UnsupportedError, decode
-from rport.io.values import NA_INTEGER
+from rport.io.values import NA_INTEGER, RValue
 
 # Replaying writes no file, and shows no picture and no trace, whatever the recording says.
 _WITHHELD = frozenset(("filename", "file", "silent", "ax", "rng", "trace_lev"))
@@ -27,6 +26,8 @@ _LOOKS_ONLY = ("ggtheme",)
 _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail")
 
 _signature = cache(inspect.signature)
+
+Decoder = Callable[[RValue], Any]
 
 
 @dataclass
@@ -56,8 +57,8 @@ class PythonCall:
         return True
 
 
-def translate(call: RecordedCall, declared: RFunction) -> PythonCall:
-    """Raise `UnsupportedError` if rport has no such call."""
+def translate(call: RecordedCall, declared: RFunction, decode: Decoder = decode) -> PythonCall:
+    """Raise `UnsupportedError` if rport has no such call. `decode` may be one with a cache."""
     python, parameters = PythonCall(declared), parameters_of(declared.function)
     given: list[RArgument] = []
     shown: list[tuple[str, str, RArgument | None]] = []
@@ -70,7 +71,7 @@ def translate(call: RecordedCall, declared: RFunction) -> PythonCall:
         if argument.value.kind == "other" and argument.value.data == ["unevaluated"]:
             python.unevaluated.append(name)
         elif keyword not in _WITHHELD:
-            taken = _take(python, parameters, argument, keyword, is_first=at == 0)
+            taken = _take(python, argument, keyword, decode, is_first=at == 0)
             given += [taken] if taken else []
         shown.append((keyword, argument_text(argument), taken))
     if declared.adapt:
@@ -90,12 +91,12 @@ def translate(call: RecordedCall, declared: RFunction) -> PythonCall:
 
 
 def _take(
-    python: PythonCall, parameters: Parameters, argument: Argument, keyword: str, *, is_first: bool
+    python: PythonCall, argument: Argument, keyword: str, decode: Decoder, *, is_first: bool
 ) -> RArgument | None:
     """The argument for rport, or None if a plot can be compared without it."""
-    declared = python.declared
+    declared, parameters = python.declared, parameters_of(python.declared.function)
     try:
-        value = _value(argument, is_option=keyword in parameters.names)
+        value = _value(argument, decode, is_option=keyword in parameters.names)
         if keyword and keyword not in parameters.names:
             if not parameters.takes_more:
                 raise UnsupportedError(
@@ -120,7 +121,7 @@ def _adapted(
         raise UnsupportedError(str(error)) from None
 
 
-def _value(argument: Argument, *, is_option: bool) -> Any:
+def _value(argument: Argument, decode: Decoder, *, is_option: bool) -> Any:
     value = argument.value
     if value.kind == "function":
         (name,) = value.data

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import rport
@@ -12,14 +13,15 @@ from rport.check.chains import Chains, Source, changes
 from rport.check.compare_values import compare
 from rport.check.judge_call import judge
 from rport.check.outcome import run
-from rport.check.python_call import translate
+from rport.check.python_call import Decoder, translate
 from rport.check.recording import RecordedCall, Recording
 from rport.check.verdicts import Comparison, Verdict, different, not_covered, refused
-from rport.io.decode import UnsupportedError
+from rport.io.decode import UnsupportedError, decode
 from rport.io.encode import encode
 from rport.io.values import NULL, RValue
 
 OPTIONS = ("digits", "width", "max.print", "scipen")
+_RECENT_ARGUMENTS = 16
 _INEXACT = (Verdict.ROUNDING, Verdict.SIGN, Verdict.BASIS)
 
 
@@ -40,19 +42,24 @@ class Replayed:
 def replay(recording: Recording) -> Iterator[Replayed]:
     """Judge each call of a recording. The generator and the options are left as they were."""
     chains = Chains()
+    # A loop gives the same data to call after call, and no function changes its arguments.
+    decode_once = lru_cache(_RECENT_ARGUMENTS)(decode)
     for call in recording.calls:
-        yield replay_call(call, recording.about, chains)
+        yield replay_call(call, recording.about, chains, decode_once)
 
 
 def replay_call(
-    call: RecordedCall, about: dict[str, str], chains: Chains | None = None
+    call: RecordedCall,
+    about: dict[str, str],
+    chains: Chains | None = None,
+    decode: Decoder = decode,
 ) -> Replayed:
     declared = find_function(call.function, call.package)
     if declared is None or call.skipped:
         return Replayed(call, not_covered(call.skipped or f"rport has no `{call.function}`"))
     text = ""
     try:
-        python = translate(call, declared)
+        python = translate(call, declared, decode)
         text = python.text
         with _as_in_r(call):
             outcome = run(python)
