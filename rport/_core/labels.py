@@ -145,7 +145,8 @@ def require_same_order(
     at = int(misplaced.argmax())
     raise RefusedError(
         f"`{first_name}` and `{second_name}` are in different orders: at position {at + 1} they "
-        f"have {position(first, at)} and {position(second, at)}. {advice}"
+        f"have {position(first, at)} and {position(second, at)}. {advice}. For a tree or "
+        "distances, do that to the table that they were made from"
     )
 
 
