@@ -20,7 +20,9 @@ from rport._kernels.square import unfold
 from rport._runtime.progress import Progress
 from rport._runtime.threads import for_each, spans
 
-_NOISE = 16 * np.finfo(float).eps  # A swap must lower the total by more than this share.
+# A swap must lower the total by more than this share. In scripts/fixtures/pam_threshold.R, which
+# sets up one swap of a known gain, R declines it at 16 epsilons and makes it at 16.5, at any scale.
+_NOISE = 16 * np.finfo(float).eps
 
 
 class Variant(NamedTuple):

@@ -16,7 +16,7 @@ from rport._format import as_text, matrix_text, value_text, vector_text
 from rport.base.summary import require_known, summary
 from rport.cluster.silinfo import HoldsSilInfo, SilInfo
 from rport.generics import Partition, as_partition
-from rport.stats._rows import edited
+from rport.stats._rows import by_cluster, edited
 from rport.stats.distances import Dist
 
 
@@ -133,7 +133,8 @@ class PAM(HoldsSilInfo):
         return edited(super().as_in_r(), medoids=medoids)
 
     def from_r(self) -> Self:
-        return edited(super().from_r(), medoids=self._labelled_medoids())
+        medoids, isolation = self._labelled_medoids(), by_cluster(self.isolation)
+        return edited(super().from_r(), medoids=medoids, isolation=isolation)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)

@@ -16,7 +16,7 @@ from rport._format import matrix_text, value_text, vector_text
 from rport._kernels.extended import long_mean
 from rport.base.summary import require_known, summary
 from rport.base.table import table
-from rport.stats._rows import edited, positions_of, r_numbers
+from rport.stats._rows import by_cluster, edited, positions_of, r_numbers
 
 COLUMNS = ("cluster", "neighbor", "sil_width")
 
@@ -186,6 +186,9 @@ class SilhouetteSummary(Result):
     call: str | None
     codes: Ints | None
     Ordered: bool
+
+    def from_r(self) -> Self:
+        return edited(self, clus_avg_widths=by_cluster(self.clus_avg_widths))
 
     def _text(self) -> str:
         sizes = np.asarray(self.clus_sizes)

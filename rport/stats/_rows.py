@@ -1,5 +1,6 @@
 """Between the labels of the default index, 0, 1, 2, ..., and R's row numbers, "1", "2", ...."""
 
+import re
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,6 +20,15 @@ def positions_of(names: pd.Index) -> pd.Index | None:
     """The inverse of `r_numbers`, if `names` are the text "1" to "n" in some order."""
     places = r_numbers(pd.RangeIndex(len(names))).get_indexer(names.astype(object))
     return pd.Index(places.astype(np.int64)) if names.is_unique and (places >= 0).all() else None
+
+
+def by_cluster(part: Any) -> Any:
+    """A Series or frame from R, with its clusters' numbers as integers and no longer as text."""
+    if not isinstance(part, (pd.Series, pd.DataFrame)):
+        return part
+    if not all(isinstance(name, str) and re.fullmatch(r"-?\d{1,10}", name) for name in part.index):
+        return part
+    return part.set_axis(part.index.astype(np.int64))
 
 
 def edited(original: AnyResult, **changes: Any) -> AnyResult:

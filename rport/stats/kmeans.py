@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -27,6 +27,7 @@ from rport._kernels.kmeans import CONVERGED, HARTIGAN_WONG, add_total_squares
 from rport._runtime.threads import spans
 from rport.base.random import RNG, resolve
 from rport.generics import Partition, as_partition, fitted
+from rport.stats._rows import by_cluster, edited
 from rport.stats.clusterer import Clusterer, fast_sweep
 from rport.stats.kmeans_search import Search, first_rows, guess_seconds
 from rport.stats.numbered import numbered
@@ -190,6 +191,9 @@ class KMeans(Result):
     iter: int
     ifault: int | None
 
+    def from_r(self) -> Self:
+        return edited(super().from_r(), centers=by_cluster(self.centers))
+
     def _text(self) -> str:
         sizes = ", ".join(map(str, self.size))
         with np.errstate(all="ignore"):
@@ -224,9 +228,9 @@ def _fitted(object: KMeans, method: str = "centers") -> pd.Series | pd.DataFrame
             f"`cluster` has the label {labels[known.argmin()]:g}, "
             f"but `centers` has rows 1 to {len(centres)}"
         )
-    by_cluster = centres.take(labels.astype(np.intp) - 1)
-    rows = frame(by_cluster.to_numpy(), index, by_cluster.columns)
-    return numbered(rows, by_cluster.index)
+    own_centres = centres.take(labels.astype(np.intp) - 1)
+    rows = frame(own_centres.to_numpy(), index, own_centres.columns)
+    return numbered(rows, own_centres.index)
 
 
 @as_partition.register(KMeans)

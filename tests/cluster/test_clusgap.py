@@ -132,3 +132,12 @@ def test_within_sum_is_the_sum_over_pairs(n, p, power):
     groups = [x[labels == each] for each in set(labels)]
     expected = sum((pdist(group) ** power).sum() / len(group) for group in groups)
     assert within_sum(x, labels, power) == pytest.approx(expected, rel=1e-13)
+
+
+def test_pam_with_random_starts_draws_as_a_plain_loop_does():
+    x = r.datasets.load("USArrests")
+    options, ours, plain = {"variant": "faster", "do_swap": False}, r.RNG(1), r.RNG(1)
+    found = sweep(x, r.pam, [2, 3, 4], options, ours)
+    for k, labels in zip([2, 3, 4], found, strict=True):
+        assert (labels == r.pam(x, k, rng=plain, **options).clustering).all()
+    assert r.runif(1, rng=ours) == r.runif(1, rng=plain)

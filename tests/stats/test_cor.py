@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -67,3 +69,17 @@ def test_messages_name_the_column():
 def test_a_result_that_cannot_fit_is_refused():
     with pytest.raises(r.TooLargeError):
         r.cor(np.zeros((2, 10**6)))
+
+
+@pytest.mark.parametrize("method", ["spearman", "kendall"])
+@pytest.mark.parametrize("use", ["everything", "complete.obs", "pairwise.complete.obs"])
+def test_ranking_is_refused_unless_its_peak_fits(method, use, monkeypatch):
+    x = np.random.default_rng(0).normal(size=(400_000, 2))
+    r.cor(x[:9], use=use, method=method)
+    tracemalloc.start()
+    r.cor(x, use=use, method=method)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    monkeypatch.setattr("rport._core.memory.available_memory", lambda: peak)
+    with pytest.raises(r.TooLargeError, match="ranking"):
+        r.cor(x, use=use, method=method)

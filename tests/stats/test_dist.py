@@ -111,3 +111,18 @@ def test_attr_takes_a_unique_prefix():
     assert r.attr(d, "Si") == 3
     assert r.attr(d, "Si", exact=True) is None
     assert r.attr(d, "c") is None  # Both "call" and "class".
+
+
+def test_as_dist_takes_labels():
+    assert r.as_dist([3, 4, 5], labels=[7, 5, 6]).labels.tolist() == [7, 5, 6]
+    with pytest.raises(ValueError, match="2 names for 3 objects"):
+        r.as_dist([3, 4, 5], labels=["a", "b"])
+    with pytest.raises(r.RefusedError, match="different orders"):
+        r.as_dist(r.dist({"a": 1, "b": 2}), labels=["b", "a"])
+
+
+def test_a_square_table_keeps_rs_numbers_only_while_its_labels_stand():
+    square = r.as_matrix(r.dist([0, 3]))
+    assert type(square * 2) is pd.DataFrame
+    square.index = [10, 20]
+    assert [axis.tolist() for axis in square.as_in_r().axes] == [[10, 20], ["1", "2"]]

@@ -150,6 +150,36 @@ class TestPredict:
                 np.testing.assert_allclose(r.predict(fit, rows), fit.x[: len(rows)], atol=1e-14)
             assert reasons
 
+    @pytest.mark.parametrize("library", ["pyarrow", "dask.dataframe", "xarray", "polars"])
+    def test_picks_the_columns_of_other_tables_by_name(self, arrests, library):
+        module = pytest.importorskip(library)
+        convert = {
+            "pyarrow": lambda df: module.Table.from_pandas(df, preserve_index=False),
+            "dask.dataframe": lambda df: module.from_pandas(df, npartitions=2, sort=False),
+            "xarray": lambda df: module.DataArray(df),
+            "polars": lambda df: module.DataFrame(df.to_dict("list")),
+        }[library]
+        fit = r.prcomp(arrests, scale=True)
+        np.testing.assert_allclose(r.predict(fit, convert(arrests.iloc[:, ::-1])), fit.x)
+
+    def test_never_pairs_numbered_columns_against_their_labels(self, arrests):
+        table = pd.DataFrame(arrests.to_numpy())
+        with pytest.raises(r.RefusedError, match="different orders"):
+            r.predict(r.prcomp(table), table.iloc[:, ::-1])
+
+    def test_takes_a_column_of_totals(self, arrests):
+        table = arrests.assign(Total=arrests.sum(axis=1))
+        fit = r.prcomp(table)
+        np.testing.assert_allclose(r.predict(fit, table), fit.x, atol=1e-10)
+
+    def test_sees_through_a_scaling_that_was_undone(self, arrests):
+        scaled = r.scale(arrests)
+        raw = scaled * r.attr(scaled, "scaled:scale") + r.attr(scaled, "scaled:center")
+        fit = r.prcomp(arrests, scale=True)
+        np.testing.assert_allclose(r.predict(fit, raw), fit.x, atol=1e-12)
+        with pytest.raises(r.RefusedError, match="raw"):
+            r.predict(r.prcomp(scaled, center=False), raw)
+
     def test_refuses_data_that_could_be_raw_or_scaled(self, arrests):
         with pytest.raises(r.RefusedError, match="raw"):
             r.predict(r.prcomp(r.scale(arrests), center=False), arrests)
