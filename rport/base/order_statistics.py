@@ -42,7 +42,8 @@ def quantiles(values: Floats, probs: Floats, kind: int, fuzz: float | None = Non
     found = np.where(known, np.nan, probs)
     if len(values) and known.any():
         ranks, weights = _ranks_and_weights(len(values), probs[known], kind, fuzz)
-        found[known] = _weighted_mean(*_neighbours(values, ranks), weights)
+        lower, upper = _neighbours(values, ranks)
+        found[known] = _weighted_mean(lower, upper, weights)
     return found
 
 

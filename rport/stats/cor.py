@@ -24,16 +24,17 @@ Variable: TypeAlias = pd.Series | Dist
 _SMALLEST_VARIANCE = 1e-290  # Below this, squares lose digits as they underflow.
 
 
+# Without pandas' stubs, mypy takes each first overload here to match everything.
 @overload
 def var(
     x: pd.DataFrame, y: TableLike | None = None, na_rm: bool = False, use: Use | None = None
 ) -> pd.DataFrame: ...
 @overload
-def var(
+def var(  # type: ignore[overload-cannot-match]
     x: Variable, y: Variable | None = None, na_rm: bool = False, use: Use | None = None
 ) -> float: ...
 @overload
-def var(
+def var(  # type: ignore[overload-cannot-match]
     x: TableLike, y: TableLike | None = None, na_rm: bool = False, use: Use | None = None
 ) -> Any: ...
 @r_function("stats", takes=TABLES, general=True)
@@ -112,9 +113,9 @@ def cov(
     x: pd.DataFrame, y: TableLike | None = None, use: Use = "everything", method: Method = "pearson"
 ) -> pd.DataFrame: ...
 @overload
-def cov(x: Variable, y: Variable, use: Use = "everything", method: Method = "pearson") -> float: ...
+def cov(x: Variable, y: Variable, use: Use = "everything", method: Method = "pearson") -> float: ...  # type: ignore[overload-cannot-match]
 @overload
-def cov(
+def cov(  # type: ignore[overload-cannot-match]
     x: TableLike, y: TableLike | None = None, use: Use = "everything", method: Method = "pearson"
 ) -> Any: ...
 @r_function("stats", takes=TABLES, general=True)
@@ -157,9 +158,9 @@ def cor(
     x: pd.DataFrame, y: TableLike | None = None, use: Use = "everything", method: Method = "pearson"
 ) -> pd.DataFrame: ...
 @overload
-def cor(x: Variable, y: Variable, use: Use = "everything", method: Method = "pearson") -> float: ...
+def cor(x: Variable, y: Variable, use: Use = "everything", method: Method = "pearson") -> float: ...  # type: ignore[overload-cannot-match]
 @overload
-def cor(
+def cor(  # type: ignore[overload-cannot-match]
     x: TableLike, y: TableLike | None = None, use: Use = "everything", method: Method = "pearson"
 ) -> Any: ...
 @r_function("stats", takes=(*TABLES, "dist"), general=True)

@@ -120,7 +120,7 @@ def as_matrix(x: "TableLike | Dist") -> pd.DataFrame:
 
 
 @result
-class Dist(NDArrayOperatorsMixin, Result):
+class Dist(NDArrayOperatorsMixin, Result):  # type: ignore[metaclass]  # An ABC only in the stubs.
     """Distances between objects: the result of `dist`, `as_dist` and `cophenetic`.
 
     ``np.asarray(d)`` is the vector `values`, so SciPy takes a `Dist`. Arithmetic, numpy's
