@@ -168,7 +168,7 @@ def _predict(object: PRComp, newdata: TableLike | None = None) -> pd.DataFrame:
             raise ValueError("the fit has no scores: give `newdata`, or fit with `retx=True`")
         scores = object.x.copy()
         return numbered(scores, r_numbers(scores.index)) if object._numbered else scores
-    rotation = read_matrix(object.rotation, "rotation")
+    rotation = read_matrix(object.rotation, "rotation", derived=True)
     matrix, applied = fitted_columns(newdata, rotation), scaling_of(newdata)
     center, scale = (_step(object, name, rotation, applied) for name in ("center", "scale"))
     scores = project(matrix, center, scale, rotation)
