@@ -8,13 +8,18 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
+from rport.factoextra._palettes import gradient_colors
+from rport.factoextra._rows import as_groups, read_per_row
+from rport.generics import as_ordination
+from rport._core.errors import depart
+from rport._core.labels import names_of
 from rport._core.arguments import as_float, choice
 from rport._core.errors import ExtraWarning, warn
-from rport._core.inputs import read_matrix, require_finite, row_order
+from rport._core.inputs import read_matrix, require_finite
 from rport._core.types import Floats
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._labels import geom_point_labels
-from rport.factoextra._style import gradient_colors, group_scales, share
+from rport.factoextra._style import group_scales, share
 from rport.graphics.colors import color
 from rport.graphics.labels import label_text
 from rport.graphics.style import several
@@ -22,14 +27,21 @@ from rport.graphics.style import several
 _MEASURES = ("cos2", "contrib", "coord", "x", "y")
 _COLUMNS = {"color": "Col.", "fill": "Fill.", "alpha": "Alpha."}
 
+# No help page gives these. They come from dividing the arrows' ends in `layer_data` of R's biplot
+# by rotation * sdev, and that quotient by the rest of each formula in `_stretch`. Tables of 10, 40
+# and 160 rows, scaled or not, give the same three numbers to 15 digits.
+_AUTO, _FORM, _COVARIANCE = 0.7, 0.56, 0.105
+
 
 def biplot_sides(pca: Any, axes: Any, kind: Any) -> tuple["Side", "Side", dict[str, Any]]:
     """The observations, the variables and the titles of the axes."""
     variances = scatter.eigenvalues(pca)
     kind = choice(kind, "biplot_type", ("auto", "form", "covariance"))
-    if pca.x is None:
+    ordination = as_ordination(pca, "X")
+    if ordination.scores is None:
         raise ValueError("`X` has no scores: call `prcomp` with `retx=True`")
-    scores, loadings = read_matrix(pca.x, "X.x"), read_matrix(pca.rotation, "X.rotation")
+    scores = read_matrix(ordination.scores, "X.x", derived=True)
+    loadings = read_matrix(ordination.loadings, "X.rotation", derived=True)
     require_finite(scores, "X.x")
     require_finite(loadings, "X.rotation")
     axes = scatter.read_axes(
@@ -44,8 +56,7 @@ def biplot_sides(pca: Any, axes: Any, kind: Any) -> tuple["Side", "Side", dict[s
         table["contrib"] = 100 * table["coord"] / (count * shown)
     cloud, tips = points[["x", "y"]].to_numpy(), arrows[["x", "y"]].to_numpy()
     arrows[["x", "y"]] = tips * _stretch(cloud, tips, kind)
-    sides = Side(points, row_order(pca.x)), Side(arrows, row_order(pca.rotation))
-    return *sides, scatter.axis_titles(variances, axes)
+    return Side(points), Side(arrows), scatter.axis_titles(variances, axes)
 
 
 @dataclass
@@ -53,7 +64,6 @@ class Side:
     """A table, with the aesthetics that are `mapped` to its columns and those that are `fixed`."""
 
     table: pd.DataFrame
-    index: pd.Index | None
     mapped: dict[str, str] = field(default_factory=dict)
     fixed: dict[str, Any] = field(default_factory=dict)
 
@@ -64,15 +74,15 @@ class Side:
         elif not pd.api.types.is_list_like(value):
             self.fixed[aesthetic] = (share if aesthetic == "alpha" else color)(value, name)
         else:
-            column = scatter.read_per_row(value, name, len(self.table), self.index)
+            column = read_per_row(value, name, len(self.table), self.table.index)
             self.mapped[aesthetic] = _COLUMNS[aesthetic]
             continuous = column.dtype.kind in "fiu"
-            values = column.to_numpy() if continuous else scatter.as_groups(column)
+            values = column.to_numpy() if continuous else as_groups(column)
             self.table[_COLUMNS[aesthetic]] = values
 
     def group_by(self, habillage: Any) -> None:
-        groups = scatter.read_per_row(habillage, "habillage", len(self.table), self.index)
-        self.table.insert(0, "Groups", scatter.as_groups(groups))
+        groups = read_per_row(habillage, "habillage", len(self.table), self.table.index)
+        self.table.insert(0, "Groups", as_groups(groups))
         self.mapped["color"] = "Groups"
 
     def select(self, rule: Any, name: str) -> None:
@@ -83,9 +93,7 @@ class Side:
             raise TypeError(f'`{name}` must be a dict of "name", "cos2" or "contrib", not {rule!r}')
         table = self.table
         if rule.get("name") is not None:
-            wanted = dict.fromkeys(map(label_text, several(rule["name"], name)))
-            places = pd.Index(wanted).get_indexer(table["name"])
-            table = table.iloc[places.argsort(kind="stable")[(places < 0).sum() :]]
+            table = _named(table, several(rule["name"], name))
         for measure in ("cos2", "contrib"):
             if rule.get(measure) is None:
                 continue
@@ -109,9 +117,9 @@ class Side:
     def layer(self, geom: Any, mapping: dict[str, Any] | None = None, **settings: Any) -> Any:
         """A layer in this side's colour."""
         used = ("color",) if geom is geom_point_labels else ("color", "alpha")
-        mapping = {"label": "name"} if geom is geom_point_labels else mapping or {}
-        mapping = {each: self.mapped[each] for each in used if each in self.mapped} | mapping
-        fixed = {each: self.fixed[each] for each in used if each in self.fixed}
+        mapping = {"label": "label"} if geom is geom_point_labels else mapping or {}
+        mapping = {name: self.mapped[name] for name in used if name in self.mapped} | mapping
+        fixed = {name: self.fixed[name] for name in used if name in self.fixed}
         return geom(p9.aes(**mapping), self.table, **fixed, **settings)
 
     def points(self, pch: Any, size: float, with_means: bool) -> list[Any]:
@@ -128,7 +136,7 @@ class Side:
         layers = [self.layer(p9.geom_point, mapping, size=size, **look)]
         if with_means and (group := self.groups("color") or self.groups("fill")):
             mapped = {name: group for name, column in self.mapped.items() if column == group}
-            means = Side(scatter.centres(self.table, group), None, mapped, self.fixed)
+            means = Side(scatter.centres(self.table, group), mapped, self.fixed)
             mapping = {name: column for name, column in mapping.items() if column == group}
             layers.append(
                 means.layer(p9.geom_point, mapping, size=2.6 * size, show_legend=False, **look)
@@ -162,7 +170,7 @@ def color_scales(
                 "`fill_ind`, with `pointshape=21`"
             )
         if grouped:
-            levels = dict.fromkeys(level for each in grouped for level in each.cat.categories)
+            levels = dict.fromkeys(level for column in grouped for level in column.cat.categories)
             scales += group_scales(pd.Index(levels), palette, [aesthetic])
             used.add("palette")
         elif gradient is not None and aesthetic != "alpha":
@@ -178,13 +186,24 @@ def color_scales(
     return scales, titles
 
 
+def _named(table: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
+    """The rows that have these labels, or are drawn with this text, in the order of `names`."""
+    by_number = names_of(table.index) is None and not any(isinstance(x, str) for x in names)
+    if by_number:
+        depart("rport selects by the default index's labels, and R by its row numbers", "data")
+    texts = table["name"].map(label_text) if by_number else table["label"]
+    places = pd.Index(dict.fromkeys(map(label_text, names))).get_indexer(texts)
+    found = np.flatnonzero(places >= 0)
+    return table.iloc[found[places[found].argsort(kind="stable")]]
+
+
 def _stretch(points: Floats, arrows: Floats, kind: str) -> float:
     """By how much factoextra lengthens the arrows, to suit the cloud of points."""
     if kind == "covariance":
-        return 0.105 * np.sqrt(len(points))
+        return _COVARIANCE * np.sqrt(len(points))
     with np.errstate(all="ignore"):
         if kind == "form":
-            ratio = 0.56 * abs(points).max() / abs(arrows).max()
+            ratio = _FORM * abs(points).max() / abs(arrows).max()
         else:
-            ratio = 0.7 * np.fmin.reduce(np.ptp(points, axis=0) / np.ptp(arrows, axis=0))
+            ratio = _AUTO * np.fmin.reduce(np.ptp(points, axis=0) / np.ptp(arrows, axis=0))
     return float(ratio) if np.isfinite(ratio) else 1.0

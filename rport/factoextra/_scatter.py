@@ -7,10 +7,12 @@ import pandas as pd
 import plotnine as p9
 from scipy.spatial import ConvexHull, QhullError
 
+from rport.generics import as_ordination
+from rport.factoextra._rows import named_rows, own_rows
 from rport._core.arguments import as_int, choice
 from rport._core.inputs import Matrix, as_pandas, position, read_vector
 from rport._core.types import Floats
-from rport.factoextra._results import row_names
+from rport.factoextra._results import note_repeats
 from rport.factoextra._style import rounded, share
 from rport.graphics.labels import label_texts
 from rport.graphics.style import require_aligned, symbol_markers
@@ -20,9 +22,7 @@ _OUTLINES = ("convex", "confidence", "t", "norm", "euclid")
 
 
 def eigenvalues(pca: Any, name: str = "X") -> Floats:
-    if not isinstance(pca, PRComp):
-        raise TypeError(f"`{name}` must be a result of `prcomp`, not a {type(pca).__name__}")
-    sdev = read_vector(pca.sdev, f"{name}.sdev").values
+    sdev = as_ordination(pca, name).sdev
     if not np.isfinite(sdev).all():
         raise ValueError(f"`{name}.sdev` must hold finite numbers")
     return sdev**2
@@ -38,7 +38,7 @@ def read_axes(axes: Any, count: int) -> list[int]:
     given = read_vector(axes, "axes").values
     if len(given) != 2:
         raise ValueError(f"`axes` must name two components, not {len(given)}")
-    return [as_int(each, "axes", 1, count) - 1 for each in given.tolist()]
+    return [as_int(axis, "axes", 1, count) - 1 for axis in given.tolist()]
 
 
 def axis_titles(variances: Floats, axes: list[int]) -> dict[str, Any]:
@@ -49,28 +49,9 @@ def axis_titles(variances: Floats, axes: list[int]) -> dict[str, Any]:
 
 def placed(table: Matrix, axes: list[int]) -> pd.DataFrame:
     """R's columns `name`, `x` and `y`, from two columns of a table."""
-    n = len(table.values)
+    note_repeats(table.index)
     x, y = table.values[:, axes].T
-    columns = {"name": label_texts(None, n, "x", table.index), "x": x, "y": y}
-    return pd.DataFrame(columns, index=row_names(table.index, n))
-
-
-def read_per_row(values: Any, name: str, n: int, index: pd.Index | None) -> pd.Series:
-    """One value for each of n rows, none of them missing."""
-    given = as_pandas(values, name)
-    if given.shape != (n,):
-        raise ValueError(f"`{name}` must have one value for each of {n} rows, not {given.shape}")
-    require_aligned(given, name, index)
-    column = pd.Series(given).reset_index(drop=True)
-    if column.hasnans:
-        row = position(index, int(column.isna().argmax()))
-        raise ValueError(f"`{name}` has a missing value (NA) in row {row}")
-    return column
-
-
-def as_groups(column: pd.Series) -> pd.Categorical:
-    """R's ``factor``, without unused levels."""
-    return pd.Categorical(column).remove_unused_categories()
+    return named_rows(own_rows(table.index, len(x)), x=x, y=y)
 
 
 def point_shape(pch: Any, name: str) -> dict[str, Any]:
@@ -82,6 +63,7 @@ def point_shape(pch: Any, name: str) -> dict[str, Any]:
 
 
 def centres(points: pd.DataFrame, group: str) -> pd.DataFrame:
+    points = points.reset_index(drop=True)  # The user's index may have the group's name.
     return points.groupby(group, observed=True, as_index=False)[["x", "y"]].mean()
 
 
@@ -106,7 +88,8 @@ def outlines(
     look: dict[str, Any] = {name: shade for name, shade in paints.items() if shade is not None}
     look |= {"alpha": share(alpha, "ellipse_alpha"), "inherit_aes": False}
     pieces = []
-    for _, own in points.dropna(subset=["x", "y"]).groupby(group, observed=True):
+    drawn = points.dropna(subset=["x", "y"]).reset_index(drop=True)
+    for _, own in drawn.groupby(group, observed=True):
         xy = own[["x", "y"]].to_numpy()
         if kind == "convex":
             xy = _hull(xy)

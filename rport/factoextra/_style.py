@@ -1,4 +1,4 @@
-"""The arguments that all the plots share, which R hands to ``ggpar``: palettes, titles, theme."""
+"""The arguments that all the plots share, which R hands to ``ggpar``: groups, titles, theme."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -9,6 +9,8 @@ import pandas as pd
 import plotnine as p9
 from mizani.palettes import brewer_pal
 
+from rport.factoextra._palettes import palette_colors
+from rport.factoextra._plotnine import figure_size, manual_scale
 from rport._core.arguments import as_float, choice
 from rport.graphics.canvas import read_limits
 from rport.graphics.colors import color_ramp, colors, hue_palette
@@ -16,19 +18,6 @@ from rport.graphics.labels import label_text, literal
 
 STEELBLUE = "steelblue"
 
-# The journal palettes that factoextra's users ask for by these names.
-_JOURNALS = {
-    "jco": "0073C2 EFC000 868686 CD534C 7AA6DC 003C67 8F7700 3B3B3B A73030 4A6990",
-    "npg": "E64B35 4DBBD5 00A087 3C5488 F39B7F 8491B4 91D1C2 DC0000 7E6148 B09C85",
-    "aaas": "3B4992 EE0000 008B45 631879 008280 BB0021 5F559B A20056 808180 1B1919",
-    "lancet": "00468B ED0000 42B540 0099B4 925E9F FDAF91 AD002A ADB6B6 1B1919",
-}
-_BREWER: dict[Any, str] = {
-    "qual": "Accent Dark2 Paired Pastel1 Pastel2 Set1 Set2 Set3",
-    "div": "BrBG PiYG PRGn PuOr RdBu RdGy RdYlBu RdYlGn Spectral",
-    "seq": "Blues BuGn BuPu GnBu Greens Greys Oranges OrRd PuBu PuBuGn PuRd Purples RdPu Reds "
-    "YlGn YlGnBu YlOrBr YlOrRd",
-}
 _TITLES = {
     "main": "title",
     "title": "title",
@@ -40,6 +29,8 @@ _TITLES = {
 }
 _OTHERS = ("ggtheme", "legend", "legend_title", "xlim", "ylim")
 _KEYED = ("color", "fill", "shape", "alpha")
+_SHAPES = list("o^sDvPX*<>ph")
+_PLOTNINE_SIZE = (6.4, 4.8)
 _MOST_KEYS = 30  # A longer legend would leave no room for the plot.
 
 
@@ -79,10 +70,10 @@ def finish(
     theme = theme() if isinstance(theme, type) else theme
     if not isinstance(theme, p9.theme):
         raise TypeError(f"`ggtheme` must be a plotnine theme, not a {type(theme).__name__}")
-    if theme.getp("figure_size") in (None, p9.options.figure_size) and _size_is_unchosen():
+    if _size_is_unchosen(theme):
         settings["figure_size"] = size
     plot += [*parts, p9.labs(**texts), coord(**limits)]
-    return plot + [theme, p9.theme(**settings)]  # noqa: RUF005
+    return plot + theme + p9.theme(**settings)
 
 
 def as_typed(text: Any) -> str:
@@ -90,46 +81,20 @@ def as_typed(text: Any) -> str:
     return literal(label_text(text))
 
 
-def palette_colors(palette: Any, n: int, name: str = "palette") -> list[str]:
-    """Colours for n groups: ggplot2's hues, a palette by name, one colour or a list."""
-    if palette is None or (isinstance(palette, str) and palette in ("default", "hue")):
-        return hue_palette(n)
-    if isinstance(palette, str) and (named := _named(palette, n)):
-        return named[:n] if len(named) >= n else color_ramp(named, n)
-    given = colors(palette, name)
-    if 1 < len(given) < n:
-        raise ValueError(f"`{name}` has {len(given)} colours for {n} groups")
-    return (given * n)[:n]
-
-
-def gradient_colors(palette: Any, name: str) -> list[str]:
-    """The stops of a colour gradient, by a palette's name or as a list."""
-    stops = (isinstance(palette, str) and _named(palette, 9)) or colors(palette, name)
-    if len(stops) < 2:
-        raise ValueError(f"`{name}` must have two or more colours")
-    return stops
-
-
 def group_scales(
     levels: pd.Index, palette: Any, aesthetics: Sequence[str] = ("color", "fill")
 ) -> list[Any]:
     """Scales that give each group its colour or its shape, and share one legend."""
-    shades = palette_colors(palette, len(levels))
-    shapes = np.resize(list("o^sDvPX*<>ph"), len(levels)).tolist()
-    key: dict[str, Any] = {"limits": list(levels), "labels": [as_typed(each) for each in levels]}
+    shades = palette_colors(palette, levels)
+    settings: dict[str, Any] = {"limits": partial(_own_first, list(levels)), "labels": _keys}
     if len(levels) > _MOST_KEYS:
-        key["guide"] = None
-    made: dict[str, Any] = {
-        "color": (p9.scale_color_manual, shades),
-        "fill": (p9.scale_fill_manual, shades),
-        "shape": (p9.scale_shape_manual, shapes),
+        settings["guide"] = None
+    scales = {
+        "color": (p9.scale_color_manual, partial(_all_of, shades)),
+        "fill": (p9.scale_fill_manual, partial(_all_of, shades)),
+        "shape": (p9.scale_shape_manual, _shapes),
     }
-    scales = []
-    for kind, values in map(made.__getitem__, aesthetics):
-        scales.append(scale := kind(values=values, **key))
-        # plotnine's own palette is a closure, which cannot pickle.
-        scale.palette = partial(_all_of, values)
-    return scales
+    return [manual_scale(*scales[aesthetic], **settings) for aesthetic in aesthetics]
 
 
 def counting_axis(count: int) -> Any:
@@ -142,7 +107,7 @@ def counting_axis(count: int) -> Any:
 def read_geoms(value: Any, name: str, choices: Sequence[str]) -> set[str]:
     """One of `choices`, or several."""
     listed = value if pd.api.types.is_list_like(value) else [value]
-    return {choice(each, name, choices) for each in listed}
+    return {choice(given, name, choices) for given in listed}
 
 
 def share(value: Any, name: str) -> float:
@@ -157,21 +122,25 @@ def rounded(value: float, digits: int) -> str:
     return label_text(round(float(value), digits) + 0.0)
 
 
-def _all_of(values: list[str], count: int) -> list[str]:
-    return values
+def _own_first(levels: list[Any], found: Sequence[Any]) -> list[Any]:
+    """A plot's own groups, and then those of any layers that the user has added."""
+    return list(dict.fromkeys([*levels, *found]))
 
 
-def _named(palette: str, n: int) -> list[str] | None:
-    if palette in _JOURNALS:
-        return ["#" + code for code in _JOURNALS[palette].split()]
-    if palette in ("grey", "gray") and n > 1:
-        return color_ramp(["#333333", "#CCCCCC"], n)
-    for kind, names in _BREWER.items():
-        if palette in names.split():
-            shades = brewer_pal(kind, palette)
-            return colors(shades(max(3, min(n, shades.bpal.max_colors))))
-    return None
+def _keys(levels: Sequence[Any]) -> list[str]:
+    return [as_typed(level) for level in levels]
 
 
-def _size_is_unchosen() -> bool:
-    return tuple(p9.options.figure_size) == (6.4, 4.8)
+def _all_of(shades: list[str], count: int) -> list[str]:
+    """A plot's own colours, and unused ones for the groups of added layers. Pickles name this."""
+    spare = [shade for shade in hue_palette(count) if shade not in shades]
+    return shades + spare[::-1][: max(count - len(shades), 0)]
+
+
+def _shapes(count: int) -> list[str]:
+    return np.resize(_SHAPES, count).tolist()
+
+
+def _size_is_unchosen(theme: p9.theme) -> bool:
+    is_default = tuple(p9.options.figure_size) == _PLOTNINE_SIZE
+    return is_default and figure_size(theme) in (None, p9.options.figure_size)

@@ -1,5 +1,6 @@
 """Names along an axis, as many as can be read."""
 
+import math
 from typing import Any
 
 from rport.graphics.canvas import hidden_plot
@@ -7,6 +8,8 @@ from rport.graphics.labels import literal
 from rport.graphics.lettering import fit_row
 
 _DEPTH = 130  # Points. A longer name is cut.
+# Points. Names that would stand closer than the first are thinned out to the second.
+_CLOSEST, _THINNED = 6.5, 8
 
 
 def fitted_ticks(
@@ -17,11 +20,8 @@ def fitted_ticks(
     An `exact` size is the user's own choice.
     """
     pitch = length / len(names)
-    step = 1 if exact or pitch >= 6.5 else int(-(-8 // pitch))  # Ticks need more air than leaves.
+    step = 1 if exact or pitch >= _CLOSEST else math.ceil(_THINNED / pitch)
     row = fit_row(hidden_plot((1, 1)), names[::step], pitch * step, _DEPTH, size, exact)
-    labels = [literal(each) for each in row.texts]
-    return {
-        "breaks": (row.shown * step + 1).tolist(),
-        "labels": labels,
-        "minor_breaks": [],
-    }, row.size
+    breaks = (row.shown * step + 1).tolist()
+    labels = [literal(text) for text in row.texts]
+    return {"breaks": breaks, "labels": labels, "minor_breaks": []}, row.size

@@ -1,16 +1,21 @@
 """factoextra's ``fviz_cluster``."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 import plotnine as p9
 
+from rport.factoextra._help import with_shared_help
+from rport._core.labels import row_order
+from rport._core.types import TableLike, VectorLike
+from rport.factoextra._results import held_partition
+from rport.factoextra._rows import R_NAMES, as_groups, read_per_row
 from rport._core import allow
 from rport._core.arguments import as_bool, as_int
 from rport._core.errors import R_FAILS, ExtraWarning, RefusedError, depart, warn
-from rport._core.inputs import as_pandas, read_matrix, require_finite, row_order
+from rport._core.inputs import as_pandas, read_matrix, require_finite
 from rport._core.registry import r_function
 from rport._core.result import Result
 from rport.base.scale import scale
@@ -28,28 +33,29 @@ _COMPONENTS = (
 )
 
 
-@r_function("factoextra", keeps=("data",), allows=_COMPONENTS)
+@r_function("factoextra", keeps=("data",), text_columns=R_NAMES, allows=_COMPONENTS)
+@with_shared_help
 def fviz_cluster(
-    object: Any,
-    data: Any = None,
-    choose_vars: Any = None,
+    object: Result | Mapping[str, Any],
+    data: TableLike | None = None,
+    choose_vars: Sequence[str | int] | None = None,
     stand: bool = True,
-    axes: Any = (1, 2),
-    geom: Any = ("point", "text"),
+    axes: Sequence[int] = (1, 2),
+    geom: str | Sequence[str] = ("point", "text"),
     repel: bool = False,
     show_clust_cent: bool = True,
     ellipse: bool = True,
-    ellipse_type: str = "convex",
+    ellipse_type: Literal["convex", "confidence", "norm", "t", "euclid"] | str = "convex",
     ellipse_level: float = 0.95,
     ellipse_alpha: float = 0.2,
     shape: int | None = None,
     pointsize: float = 1.5,
     labelsize: float = 12,
-    main: Any = "Cluster plot",
-    xlab: Any = None,
-    ylab: Any = None,
+    main: str | bool | None = "Cluster plot",
+    xlab: str | bool | None = None,
+    ylab: str | bool | None = None,
     *,
-    palette: Any = None,
+    palette: str | VectorLike | None = None,
     star_plot: bool = False,
     **style: Any,
 ) -> p9.ggplot:
@@ -58,23 +64,66 @@ def fviz_cluster(
     R: ``fviz_cluster(km, data = x, ellipse.type = "norm")``.
     rport: ``r.fviz_cluster(km, data=x, ellipse_type="norm")``.
 
-    `object` is a result of `kmeans` (which needs `data`), `pam`, `hcut` or `eclust`, or a dict
-    with "data" and "cluster". `star_plot` joins each point to its cluster's centre.
+    Parameters
+    ----------
+    object : result or dict
+        Any clustering, such as a result of `kmeans`, `pam`, `hcut` or `eclust`, or
+        ``{"data": x, "cluster": labels}``. The clusters are matched to the rows by label.
+    data : table, optional
+        The observations, for a result that does not hold them, such as that of `kmeans`.
+    choose_vars : list, optional
+        The columns to use, by name or by number from 1.
+    stand : bool
+        Whether to scale the columns first, even if the clustering did not.
+    axes : two int
+        The principal components to draw, counted from 1. Two columns are drawn as they are.
+    geom : {"point", "text"}, or both
+        How to show an observation.
+    {repel}
+    show_clust_cent : bool
+        Whether to mark each cluster's centre.
+    ellipse : bool
+        Whether to outline each cluster.
+    {ellipse}
+    shape : int, optional
+        One of R's symbols 0 to 25 for all points. By default, each cluster has its own.
+    pointsize, labelsize : float
+        The size of the points, and the largest size of the labels.
+    main, xlab, ylab : str or False
+        The title, and the titles of the axes.
+    {palette}
+    star_plot : bool
+        Whether to join each point to its cluster's centre.
+    {style}
+
+    Returns
+    -------
+    plotnine.ggplot
+        Its `data` has the observations' own index, and the columns `name` (their labels), `x`,
+        `y`, `label` (the text drawn), `coord` (x² + y², for components) and `cluster`.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> plot = r.fviz_cluster(r.hcut(r.datasets.load("USArrests"), 3), palette="jco")
+    >>> plot.labels.x, int(plot.data.loc["Ohio", "cluster"])
+    ('Dim1 (62%)', 3)
     """
     labels, table = _clustering(object, data)
     if choose_vars is not None:
         table = _chosen(table, choose_vars)
     points, titles = _coordinates(table, as_bool(stand, "stand"), axes)
-    index = row_order(table)
+    rows = row_order(table)
+    if rows is None and isinstance(labels, pd.Series) and len(labels) == len(points):
+        # A plain array has no labels, but its clusters have those of the user's table.
+        points = points.set_axis(labels.index).assign(name=labels.index.to_flat_index().array)
     if 0 < np.size(labels) < len(points) and len(points) % np.size(labels) == 0:
         raise RefusedError(f"R would recycle {np.size(labels)} labels over {len(points)} rows")
-    points["cluster"] = scatter.as_groups(
-        scatter.read_per_row(labels, "object.cluster", len(points), index)
-    )
-    drawn = points.dropna(subset=["x", "y"])
+    points["cluster"] = as_groups(read_per_row(labels, "object.cluster", len(points), rows))
+    drawn = points.dropna(subset=["x", "y"]).reset_index(drop=True)
     geoms, pointsize = read_geoms(geom, "geom", ("point", "text")), positive(pointsize, "pointsize")
     symbol = {} if shape is None else scatter.point_shape(shape, "shape")
-    marks = p9.aes(**{each: "cluster" for each in ("fill", "shape") if each not in symbol})
+    marks = p9.aes(**{name: "cluster" for name in ("fill", "shape") if name not in symbol})
 
     parts: list[Any] = []
     if as_bool(ellipse, "ellipse"):
@@ -91,7 +140,7 @@ def fviz_cluster(
     if "text" in geoms and labelsize != 0:
         parts.append(
             geom_point_labels(
-                p9.aes(label="name"),
+                p9.aes(label="label"),
                 size=positive(labelsize, "labelsize") * 0.85,
                 repel=repel,
                 dots="point" not in geoms,
@@ -109,14 +158,8 @@ def fviz_cluster(
 
 def _clustering(fit: Any, data: Any) -> tuple[Any, Any]:
     """The labels and the table. As in R, a table that the result holds outranks `data`."""
-    parts = fit if isinstance(fit, (Result, Mapping)) else {}
-    labels = next((parts[name] for name in ("cluster", "clustering") if name in parts), None)
-    if labels is None:
-        raise TypeError(
-            "`object` must be a result of `kmeans`, `pam`, `hcut` or `eclust`, or a dict with "
-            f'"data" and "cluster", not a {type(fit).__name__}'
-        )
-    own = parts["data"] if "data" in parts else None  # noqa: SIM401
+    partition = held_partition(fit, "object")
+    labels, own = partition.cluster, partition.data
     if own is None or isinstance(own, Dist):
         if data is None:
             raise TypeError("`object` does not hold its observations: pass them as `data`")
@@ -134,9 +177,9 @@ def _clustering(fit: Any, data: Any) -> tuple[Any, Any]:
 def _chosen(table: Any, names: Any) -> pd.DataFrame:
     """Columns by name, or by number from 1."""
     table, names = pd.DataFrame(table), several(names, "choose_vars")
-    if not any(isinstance(each, str) for each in names):
-        return table.iloc[:, [as_int(each, "choose_vars", 1, table.shape[1]) - 1 for each in names]]
-    if missing := [each for each in names if each not in table.columns]:
+    if not any(isinstance(name, str) for name in names):
+        return table.iloc[:, [as_int(name, "choose_vars", 1, table.shape[1]) - 1 for name in names]]
+    if missing := [name for name in names if name not in table.columns]:
         raise ValueError(f"`choose_vars` has {missing[0]!r}, which is not a column of the data")
     return table[names]
 
@@ -150,14 +193,16 @@ def _coordinates(table: Any, stand: bool, axes: Any) -> tuple[pd.DataFrame, dict
     if count > 2:
         require_finite(matrix, "data")
         pca = prcomp(table, center=stand, scale=stand)
-        scores = read_matrix(pca.x)
+        scores = read_matrix(pca.x, derived=True)
         axes = scatter.read_axes(axes, scores.values.shape[1])
         points = scatter.placed(scores, axes)
         points["coord"] = points["x"] ** 2 + points["y"] ** 2
         return points, scatter.axis_titles(scatter.eigenvalues(pca), axes)
     if read_matrix(axes, "axes").values.ravel().tolist() != [1, 2]:
         warn("`axes` has no effect on two columns: order them with `choose_vars`", ExtraWarning)
-    points = scatter.placed(read_matrix(scale(table)) if stand else matrix, [0, 1])
+    if stand:
+        matrix = read_matrix(scale(table), derived=True)
+    points = scatter.placed(matrix, [0, 1])
     if matrix.columns is None:
         depart("R cannot plot two columns that have no names", R_FAILS)
         return points, {"x": "V1", "y": "V2"}

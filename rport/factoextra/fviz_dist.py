@@ -9,10 +9,13 @@ import pandas as pd
 import plotnine as p9
 from mizani.bounds import rescale_mid
 
+from rport.factoextra._help import with_shared_help
+from rport.factoextra._plotnine import diverging_fill
+from rport.factoextra._rows import own_rows
 from rport._core.arguments import as_bool
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
-from rport._core.types import Floats
+from rport._core.types import Floats, Ints
 from rport.factoextra._style import finish
 from rport.factoextra._ticks import fitted_ticks
 from rport.graphics.colors import color
@@ -25,7 +28,8 @@ _MOST_CELLS = 500  # Along a side, which has about as many pixels.
 _GRADIENT = {"low": "red", "mid": "white", "high": "blue"}
 
 
-@r_function("factoextra", keeps=("data",))
+@r_function("factoextra", keeps=("data",), text_columns={"Var1": "label1", "Var2": "label2"})
+@with_shared_help
 def fviz_dist(
     dist_obj: Dist,
     order: bool = True,
@@ -37,8 +41,36 @@ def fviz_dist(
 
     R: ``fviz_dist(dist(x))``. rport: ``r.fviz_dist(r.dist(x))``.
 
-    `order` sorts by a ward.D2 tree. `gradient` is a dict of the colours "low", "mid" (at the mean
-    distance; it may be left out) and "high": red, white and blue by default.
+    Parameters
+    ----------
+    dist_obj : Dist
+        The distances.
+    order : bool
+        Whether to sort the observations by a ward.D2 tree.
+    show_labels : bool
+        Whether to name the observations along the axes.
+    lab_size : float, optional
+        Show every name in this many points, up to 1,000 names. By default, as many names are
+        shown as can be read at the plot's default size.
+    {gradient}
+
+    Returns
+    -------
+    plotnine.ggplot
+        Its `data` has a row for each of the n² cells: the two observations' own labels `Var1` and
+        `Var2`, their distance `value`, and R's text for the two, `label1` and `label2`.
+
+    Notes
+    -----
+    The call needs 80 n² bytes. Past 500 observations, the picture shows the means of 500 x 500
+    blocks.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> plot = r.fviz_dist(r.dist({"a": 0, "b": 9, "c": 1}))
+    >>> plot.data["Var1"][:3].tolist(), plot.data["value"][:3].tolist()
+    (['b', 'a', 'c'], [0.0, 9.0, 8.0])
     """
     values, n = read_dist(dist_obj, "dist_obj"), int(dist_obj.size)
     if n == 0:
@@ -50,11 +82,7 @@ def fviz_dist(
     leaves = hclust(dist_obj, "ward.D2").leaves if as_bool(order, "order") else np.arange(n)
     square = as_matrix(dist_obj).to_numpy()[np.ix_(leaves, leaves)]
     names = np.array(label_texts(dist_obj.labels, n, "dist_obj.labels"), dtype=object)[leaves]
-    marked = pd.Series(names + "-").array  # R's names end so, to keep numbers from being numbers.
-    rows, columns = np.tile(np.arange(n), n), np.repeat(np.arange(n), n)
-    cells = pd.DataFrame(
-        {"Var1": marked.take(rows), "Var2": marked.take(columns), "value": square.ravel()}
-    )
+    cells = _cells(square, own_rows(dist_obj.labels, n), leaves, names)
 
     ticks: dict[str, Any] = {"breaks": []}
     tweaks: dict[str, Any] = {"panel_grid": p9.element_blank()}
@@ -74,20 +102,26 @@ def fviz_dist(
     return finish(plot, parts, {}, {"x": False, "y": False}, p9.theme_gray(), (8.5, 7.5), tweaks)
 
 
+def _cells(square: Floats, rows: pd.Index, leaves: Ints, names: Any) -> pd.DataFrame:
+    n = len(square)
+    across, up = np.tile(np.arange(n), n), np.repeat(np.arange(n), n)
+    own = pd.Index(rows).to_flat_index()[leaves].array
+    texts = pd.Categorical(names + "-")  # R's names end so, to keep numbers from being numbers.
+    columns = {"Var1": own.take(across), "Var2": own.take(up), "value": square.ravel()}
+    return pd.DataFrame({**columns, "label1": texts.take(across), "label2": texts.take(up)})
+
+
 def _fill_scale(gradient: Any, values: Floats) -> Any:
     if not isinstance(gradient, Mapping) or gradient.keys() | {"mid"} != _GRADIENT.keys():
         raise TypeError(f'`gradient` must be a dict of "low", "mid" and "high", not {gradient!r}')
     stops: dict[str, Any] = {
-        name: color(each, "gradient") for name, each in gradient.items() if each is not None
+        name: color(shade, "gradient") for name, shade in gradient.items() if shade is not None
     }
     known = values[np.isfinite(values)]
     limits = known.min(initial=0), known.max(initial=0) or 1
     if "mid" not in stops:
         return p9.scale_fill_gradient(**stops, limits=limits)
-    fill = p9.scale_fill_gradient2(**stops, limits=limits)
-    # plotnine's own way to set the midpoint is a closure, which cannot pickle.
-    fill.rescaler = partial(rescale_mid, mid=known.mean() if len(known) else 0)
-    return fill
+    return diverging_fill(known.mean() if len(known) else 0, **stops, limits=limits)
 
 
 def _pixels(square: Floats) -> pd.DataFrame:

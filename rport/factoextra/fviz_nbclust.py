@@ -1,7 +1,7 @@
 """factoextra's ``fviz_nbclust`` and ``fviz_gap_stat``."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,10 @@ import plotnine as p9
 from rport._core import allow
 from rport._core.arguments import as_bool, as_int, choice
 from rport._core.errors import ExtraWarning, warn
-from rport._core.inputs import as_pandas, read_matrix, require_same_order, row_order
+from rport._core.inputs import as_pandas, read_matrix
+from rport._core.labels import require_same_order, row_order
 from rport._core.registry import r_function
-from rport._core.types import Floats, Ints
+from rport._core.types import Floats, Ints, TableLike
 from rport._kernels.extended import long_mean
 from rport._runtime.progress import Progress
 from rport.base.random import RNG, resolve, using
@@ -20,7 +21,7 @@ from rport.cluster.clusgap import ClusGap
 from rport.cluster.silhouette import silhouette
 from rport.cluster.sweep import sweep, within_sum
 from rport.factoextra._style import STEELBLUE, counting_axis, finish
-from rport.factoextra.eclust import best_k, gap_statistic
+from rport.factoextra._gap import best_k, gap_statistic
 from rport.graphics.colors import color
 from rport.stats.dist import dist
 from rport.stats.distances import Dist, as_dist, read_dist
@@ -34,16 +35,16 @@ _GAP = allow.lapack(
 
 @r_function("factoextra", draws=True, keeps=("data",), allows=[allow.sums("data$y"), _GAP])
 def fviz_nbclust(
-    x: Any,
+    x: TableLike,
     FUNcluster: Callable[..., Any] | None = None,
-    method: str = "silhouette",
-    diss: Any = None,
+    method: Literal["silhouette", "wss", "gap_stat"] | str = "silhouette",
+    diss: Dist | TableLike | None = None,
     k_max: int = 10,
     nboot: int = 100,
     verbose: bool | None = None,
-    barfill: Any = STEELBLUE,
-    barcolor: Any = STEELBLUE,
-    linecolor: Any = STEELBLUE,
+    barfill: str = STEELBLUE,
+    barcolor: str = STEELBLUE,
+    linecolor: str = STEELBLUE,
     print_summary: bool = True,
     *,
     maxSE: Mapping[str, Any] | None = None,
@@ -55,15 +56,57 @@ def fviz_nbclust(
     R: ``fviz_nbclust(x, kmeans, method = "wss", nstart = 25)``.
     rport: ``r.fviz_nbclust(x, r.kmeans, method="wss", nstart=25)``.
 
-    `method` is "silhouette", "wss" (the sum of squares within clusters) or "gap_stat".
-    `FUNcluster` is called as ``FUNcluster(x, k, **arguments)``. `diss` replaces the euclidean
-    distances in the first two measures.
+    Parameters
+    ----------
+    x : table
+        The observations.
+    FUNcluster : function
+        Such as `kmeans`, `pam`, `hcut` or your own, as for `clusGap`. It is called as
+        ``FUNcluster(x, k, **arguments)``.
+    method : {"silhouette", "wss", "gap_stat"}
+        The average silhouette width, which is 0 at k = 1; the sum of squares within clusters; or
+        the gap statistic. A dashed line marks the best k of the first and the last.
+    diss : Dist or table, optional
+        For "silhouette" and "wss": distances in place of the euclidean ones, in the order of `x`.
+    k_max : int
+        The most clusters, at least 2.
+    nboot : int
+        For "gap_stat": the number of reference sets, at least 2.
+    verbose : bool, optional
+        For "gap_stat": as for `clusGap`.
+    barfill, barcolor, print_summary
+        These belong to R's plot of NbClust results, which rport does not have.
+    linecolor : str
+        The colour of the curve.
+    maxSE : dict, optional
+        For "gap_stat": the `method` and `SE_factor` of `maxSE`, by default "firstSEmax" and 1.
+    rng : RNG, optional
+        The stream to draw from, by default the shared one.
+    **arguments
+        For `FUNcluster`, such as `nstart`.
+
+    Returns
+    -------
+    plotnine.ggplot
+        Its `data` has `clusters` and `y`, or for "gap_stat" the columns of `fviz_gap_stat`.
+
+    Notes
+    -----
+    The fits run through joblib, and a long run shows its progress on a terminal.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> x = r.scale(r.datasets.load("USArrests"))
+    >>> r.fviz_nbclust(x, r.pam, k_max=4).data["y"].round(4).tolist()
+    [0.0, 0.4085, 0.3144, 0.339]
     """
     method = choice(method, "method", ("silhouette", "wss", "gap_stat"))
     k_max, linecolor = as_int(k_max, "k_max", 2), color(linecolor, "linecolor")
     if isinstance(x, Dist):
         raise TypeError("`x` must hold the observations: distances go in `diss`")
-    if (x := as_pandas(x, "x")).ndim != 2:
+    data = as_pandas(x, "x")
+    if data.ndim != 2:
         raise TypeError("`x` must be a table: make a vector a table of one column")
     if FUNcluster is None:
         raise TypeError("`FUNcluster` is needed: pass rport's `kmeans`, `pam` or `hcut`")
@@ -78,20 +121,20 @@ def fviz_nbclust(
         warn(f"`{name}` has no effect on the {method} plot", ExtraWarning)
     if method == "gap_stat":
         with using(resolve(rng)):
-            gap = gap_statistic(x, FUNcluster, k_max, nboot, verbose, arguments)
+            gap = gap_statistic(data, FUNcluster, k_max, nboot, verbose, arguments)
         return _gap_plot(gap, linecolor, maxSE, f'{_TITLE} (method = "gap_stat")')
 
-    table = read_matrix(x)
-    d = _distances(diss, x)
+    table = read_matrix(data)
+    d = _distances(diss, data)
     if method == "wss":
-        cuts = sweep(x, FUNcluster, range(1, k_max + 1), arguments, rng, "fviz_nbclust")
+        cuts = sweep(data, FUNcluster, range(1, k_max + 1), arguments, rng, "fviz_nbclust")
         if d is None and not np.isfinite(table.values).all():
-            d = dist(x)
-        y = [within_sum(table.values, each, 2) if d is None else _wss(d, each) for each in cuts]
+            d = dist(data)
+        y = [within_sum(table.values, cut, 2) if d is None else _wss(d, cut) for cut in cuts]
         return _curve(_by_k({}, y=y), "y", [], linecolor, _TITLE, "Total Within Sum of Square")
-    cuts = sweep(x, FUNcluster, range(2, k_max + 1), arguments, rng, "fviz_nbclust")
+    cuts = sweep(data, FUNcluster, range(2, k_max + 1), arguments, rng, "fviz_nbclust")
     if d is None and len(table.values) <= _MOST_STORED:
-        d = dist(x)
+        d = dist(data)
     y = [0.0, *_average_widths(cuts, d, table.values)]
     title = f'{_TITLE} (method = "silhouette")'
     best = [_marker(int(np.nanargmax(y)) + 1, linecolor)]
@@ -100,12 +143,33 @@ def fviz_nbclust(
 
 @r_function("factoextra", keeps=("data",))
 def fviz_gap_stat(
-    gap_stat: ClusGap, linecolor: Any = STEELBLUE, maxSE: Mapping[str, Any] | None = None
+    gap_stat: ClusGap, linecolor: str = STEELBLUE, maxSE: Mapping[str, Any] | None = None
 ) -> p9.ggplot:
     """Plot a gap statistic with its standard errors, and mark the best number of clusters.
 
     R: ``fviz_gap_stat(gap, maxSE = list(method = "globalmax"))``.
     rport: ``r.fviz_gap_stat(gap, maxSE={"method": "globalmax"})``.
+
+    Parameters
+    ----------
+    gap_stat : ClusGap
+        A result of `clusGap`.
+    linecolor : str
+        The colour of the curve.
+    maxSE : dict, optional
+        The `method` and `SE_factor` of `maxSE`, by default "firstSEmax" and 1.
+
+    Returns
+    -------
+    plotnine.ggplot
+        Its `data` has the columns of the gap table, `clusters`, and the bars' `ymin` and `ymax`.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> gap = r.clusGap(r.scale(r.datasets.load("USArrests")), r.pam, K_max=3, B=5)
+    >>> r.fviz_gap_stat(gap).data["logW"].round(3).tolist()
+    [3.458, 3.135, 2.981]
     """
     if not isinstance(gap_stat, ClusGap):
         raise TypeError(

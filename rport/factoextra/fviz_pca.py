@@ -1,13 +1,18 @@
 """factoextra's ``fviz_eig`` and ``fviz_pca_biplot``."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 import plotnine as p9
 
+from rport.factoextra._help import with_shared_help
+from rport.factoextra._rows import R_NAMES
+from rport.generics import Ordination, as_ordination
+from rport._core.result import Result
+from rport._core.types import VectorLike
 from rport._core import allow
 from rport._core.arguments import as_bool, as_float, as_int
 from rport._core.arguments import choice as one_of
@@ -35,23 +40,24 @@ _ELEMENTS = ("all", "none", "ind", "var", "ind.sup", "quali", "quanti.sup")
 
 @r_function("factoextra", draws=True, keeps=("data",), allows=[allow.sums()])
 @r_function("factoextra", "fviz_screeplot", draws=True, keeps=("data",), allows=[allow.sums()])
+@with_shared_help
 def fviz_eig(
-    X: PRComp,
-    choice: str = "variance",
-    geom: Any = ("bar", "line"),
-    barfill: Any = STEELBLUE,
-    barcolor: Any = STEELBLUE,
-    linecolor: Any = "black",
+    X: Result,
+    choice: Literal["variance", "eigenvalue"] | str = "variance",
+    geom: str | Sequence[str] = ("bar", "line"),
+    barfill: str = STEELBLUE,
+    barcolor: str = STEELBLUE,
+    linecolor: str = "black",
     ncp: int = 10,
     addlabels: bool = False,
     hjust: float = 0,
-    main: Any = None,
-    xlab: Any = None,
-    ylab: Any = None,
-    ggtheme: Any = None,
+    main: str | bool | None = None,
+    xlab: str | bool | None = None,
+    ylab: str | bool | None = None,
+    ggtheme: p9.theme | None = None,
     parallel: bool = False,
-    parallel_color: Any = "red",
-    parallel_lty: Any = "dashed",
+    parallel_color: str = "red",
+    parallel_lty: int | str = "dashed",
     parallel_iter: int = 100,
     parallel_seed: int | None = None,
     *,
@@ -62,7 +68,52 @@ def fviz_eig(
 
     R: ``fviz_eig(pca, addlabels = TRUE)``. rport: ``r.fviz_eig(pca, addlabels=True)``.
 
-    With ``choice="eigenvalue"``, `parallel` adds what uncorrelated data would reach (Horn 1965).
+    Parameters
+    ----------
+    X : result
+        Any principal component analysis, such as a result of `prcomp`.
+    choice : {"variance", "eigenvalue"}
+        Whether to draw percentages of the variance, or eigenvalues.
+    geom : {"bar", "line"}, or both
+        How to draw them.
+    barfill, barcolor, linecolor : str
+        The colours of the bars, of their edges and of the line.
+    ncp : int
+        The most components to show.
+    addlabels : bool
+        Whether to write each value above its bar.
+    hjust : float
+        How those values are aligned: 0 is left, 0.5 centred and 1 right.
+    main, xlab, ylab : str or False, optional
+        The title, and the titles of the axes.
+    ggtheme : plotnine.theme, optional
+        By default `theme_minimal`.
+    parallel : bool
+        For the eigenvalues of scaled data: whether to add the 95th percentile of those of normal
+        noise (Horn 1965).
+    parallel_color : str
+        The colour of that line.
+    parallel_lty : int or str
+        R's line type for it.
+    parallel_iter : int
+        The number of sets of noise.
+    parallel_seed : int, optional
+        A seed for the noise, which leaves the caller's stream where it was.
+    rng : RNG, optional
+        The stream to draw from, by default the shared one.
+    {style}
+
+    Returns
+    -------
+    plotnine.ggplot
+        Its `data` has `dim`, counted from 1, and `eig`.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> pca = r.prcomp(r.datasets.load("USArrests"), scale=True)
+    >>> r.fviz_eig(pca, addlabels=True).data["eig"].round(1).tolist()
+    [62.0, 24.7, 8.9, 4.3]
     """
     variances = scatter.eigenvalues(X)
     as_shares = one_of(choice, "choice", ("variance", "eigenvalue")) == "variance"
@@ -77,7 +128,7 @@ def fviz_eig(
     if "line" in geoms:
         parts += _joined(bars, linecolor, "solid")
     if as_bool(addlabels, "addlabels"):
-        texts = [rounded(each, 1) + "%" * as_shares for each in heights]
+        texts = [rounded(height, 1) + "%" * as_shares for height in heights]
         sides = ("left", "center", "right")
         parts.append(
             p9.geom_text(
@@ -93,7 +144,8 @@ def fviz_eig(
         if as_shares:
             warn('`parallel` needs `choice="eigenvalue"`, and is left out')
         else:
-            noise = _noise_level(X, variances, parallel_iter, parallel_seed, rng)[: len(bars)]
+            noise = _noise_level(as_ordination(X), variances, parallel_iter, parallel_seed, rng)
+            noise = noise[: len(bars)]
             lty = line_style(parallel_lty, 1)["linestyle"]
             parts += _joined(bars.assign(eig=noise), color(parallel_color, "parallel_color"), lty)
     parts += [
@@ -110,28 +162,29 @@ def fviz_eig(
     return finish(plot, parts, style, titles, p9.theme_minimal(), tweaks=_PAPER)
 
 
-@r_function("factoextra", keeps=("data",), allows=[allow.sums()])
+@r_function("factoextra", keeps=("data",), text_columns=R_NAMES, allows=[allow.sums()])
+@with_shared_help
 def fviz_pca_biplot(
-    X: PRComp,
-    axes: Any = (1, 2),
-    geom: Any = ("point", "text"),
-    geom_ind: Any = None,
-    geom_var: Any = ("arrow", "text"),
-    col_ind: Any = "black",
-    fill_ind: Any = "white",
-    col_var: Any = STEELBLUE,
+    X: Result,
+    axes: Sequence[int] = (1, 2),
+    geom: str | Sequence[str] = ("point", "text"),
+    geom_ind: str | Sequence[str] | None = None,
+    geom_var: str | Sequence[str] = ("arrow", "text"),
+    col_ind: str | VectorLike = "black",
+    fill_ind: str | VectorLike = "white",
+    col_var: str | VectorLike = STEELBLUE,
     *,
-    gradient_cols: Any = None,
-    label: Any = "all",
-    invisible: Any = "none",
+    gradient_cols: str | Sequence[str] | None = None,
+    label: str | Sequence[str] = "all",
+    invisible: str | Sequence[str] = "none",
     repel: bool = False,
-    habillage: Any = "none",
-    palette: Any = None,
+    habillage: str | VectorLike = "none",
+    palette: str | VectorLike | None = None,
     addEllipses: bool = False,
-    title: Any = "PCA - Biplot",
+    title: str | bool | None = "PCA - Biplot",
     biplot_type: str = "auto",
-    alpha_ind: Any = 1,
-    alpha_var: Any = 1,
+    alpha_ind: float | str | VectorLike = 1,
+    alpha_var: float | str | VectorLike = 1,
     select_ind: Mapping[str, Any] | None = None,
     select_var: Mapping[str, Any] | None = None,
     ellipse_type: str = "norm",
@@ -211,11 +264,11 @@ def _joined(bars: pd.DataFrame, shade: str, linetype: Any) -> list[Any]:
     return [*line, p9.geom_point(data=bars, color=shade)]
 
 
-def _noise_level(pca: PRComp, variances: Floats, count: Any, seed: Any, rng: RNG | None) -> Floats:
+def _noise_level(pca: Ordination, variances: Floats, count: Any, seed: Any, rng: RNG | None) -> Floats:
     """The 95th percentile of each eigenvalue, over correlation matrices of normal noise."""
-    if pca.x is None:
+    if pca.scores is None:
         raise ValueError("`parallel` needs the scores: call `prcomp` with `retx=True`")
-    n, p = len(pca.x), len(pca.rotation)
+    n, p = len(pca.scores), len(pca.loadings)
     if not np.isclose(variances.sum(), p):
         raise RefusedError(
             "`parallel` needs a PCA of scaled variables: R would set their variances against the "

@@ -1,22 +1,26 @@
 """factoextra's ``get_dist``."""
 
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
+from rport._core.types import TableLike
+from rport._core.errors import depart
+from rport.stats.cor import cor
 from rport._core.arguments import as_bool
 from rport._core.errors import DataWarning, held_warnings, warn
 from rport._core.inputs import read_matrix
 from rport._core.registry import r_function
 from rport.base.scale import scale
-from rport.stats.dist import METHODS, dist
+from rport.stats.dist import METHODS, Measure, dist
 from rport.stats.distances import Dist, as_dist
 
+Metric: TypeAlias = Measure | Literal["pearson", "spearman", "kendall"]
 CORRELATIONS = ("pearson", "spearman", "kendall")
 
 
 @r_function("factoextra")
 def get_dist(
-    x: Any,
-    method: str = "euclidean",
+    x: TableLike,
+    method: Metric | str = "euclidean",
     stand: bool = False,
     *,
     diag: bool = False,
@@ -27,8 +31,33 @@ def get_dist(
 
     R: ``get_dist(x, method = "pearson")``. rport: ``r.get_dist(x, method="pearson")``.
 
-    `method` is one of `dist`'s, or "pearson", "spearman" or "kendall" in full. `stand` scales
-    the columns first.
+    Parameters
+    ----------
+    x : table
+        A row for each observation.
+    method : str
+        A method of `dist`, or "pearson", "spearman" or "kendall" in full.
+    stand : bool
+        Whether to scale the columns first.
+    diag, upper : bool
+        Whether the print-out shows the diagonal, and the upper triangle.
+    p : float
+        The power of "minkowski".
+
+    Returns
+    -------
+    Dist
+        The distances, under the rows' own labels.
+
+    Notes
+    -----
+    A row that holds NA has NA for the three correlations. So has a constant row, with a warning.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.get_dist([[1, 2, 3], [2, 4, 9], [3, 2, 1]], "kendall").values.tolist()
+    [0.0, 2.0, 2.0]
     """
     method = read_metric(method, "method")
     x = scale(x) if as_bool(stand, "stand") else x
@@ -39,7 +68,7 @@ def get_dist(
         return d
     if p != 2:
         raise TypeError(f'`p` goes with `method="minkowski"`, not with {method!r}')
-    d = _unlikeness(x, method)
+    d = _one_minus_correlation(x, method)
     d.diag, d.upper, d.call = bool(diag), bool(upper), f"as.dist.default(m = 1 - res.cor{shown})"
     return d
 
@@ -47,16 +76,14 @@ def get_dist(
 def read_metric(metric: Any, name: str) -> str:
     """Check the name of a distance. Only those of `dist` may be shortened."""
     if isinstance(metric, str) and metric:
-        matches = [each for each in METHODS if each.startswith(metric)]
+        matches = [method for method in METHODS if method.startswith(metric)]
         if len(matches) == 1 or metric in CORRELATIONS or "euclidian".startswith(metric):
             return metric
     listed = ", ".join(map(repr, METHODS + CORRELATIONS))
     raise ValueError(f"`{name}` must be one of {listed}, not {metric!r}")
 
 
-def _unlikeness(x: Any, method: str) -> Dist:
-    from rport.stats.cor import cor
-
+def _one_minus_correlation(x: Any, method: str) -> Dist:
     rows = read_matrix(x)
     token = held_warnings.set([])  # cor's warning would speak of columns.
     try:
@@ -72,6 +99,7 @@ def _unlikeness(x: Any, method: str) -> Dist:
             DataWarning,
         )
     d.values = 1 - d.values
-    # R's ranking of a single column loses the names. All its distances are NA.
-    d.labels = rows.index if method == "pearson" or rows.values.shape[1] != 1 else None
+    d.labels = rows.index
+    if rows.index is not None and method != "pearson" and rows.values.shape[1] == 1:
+        depart("R's ranking of a single column loses the rows' names", "Labels")
     return d
