@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from rport._core.arguments import as_int
-from rport.cluster.clusgap import ClusGap, clusGap, maxSE
+from rport.cluster.clusgap import ClusGap, clusGap
+from rport.cluster.max_se import maxSE
 
 
 def gap_statistic(

@@ -41,6 +41,49 @@ _SHARED = {
         ellipse_alpha : float
             The opacity of its fill, from 0 to 1.
         """,
+    "pca": """
+        X : result
+            Any principal component analysis, such as a result of `prcomp`.
+        axes : two int
+            The components to draw, counted from 1.
+        """,
+    "ind": """
+        col_ind, fill_ind, alpha_ind : str, float or vector
+            The observations' colour, fill and opacity: one value, a value for each row, or the
+            measure "cos2", "contrib", "coord", "x" or "y". A Series is matched by label. Points
+            show their fill with a `pointshape` from 21 to 25.
+        habillage : vector
+            Each observation's group. It takes the place of `col_ind`.
+        addEllipses : bool
+            Whether to outline each group.
+        mean_point : bool
+            Whether to mark each group's mean.
+        pointshape : int, optional
+            One of R's symbols 0 to 25 for all points. By default, each group has its own.
+        select_ind : dict, optional
+            The observations to draw: "name" (a list of labels), "cos2" (a floor up to 1, or else a
+            count of the best) or "contrib" (a count of the largest).
+        """,
+    "var": """
+        col_var, alpha_var : str, float or vector
+            The variables' colour and opacity: one value, a value for each variable, or the measure
+            "cos2", "contrib", "coord", "x" or "y". A Series is matched by label.
+        select_var : dict, optional
+            The variables to draw: "name" (a list of labels), "cos2" (a floor up to 1, or else a
+            count of the best) or "contrib" (a count of the largest).
+        arrowsize : float
+            The width of the arrows.
+        """,
+    "map": """
+        label, invisible : str or list
+            What is named, and what is left out: "ind", "var", "all" or "none".
+        gradient_cols : str or list, optional
+            The colours for numbers, as a list or by a palette's name.
+        pointsize, labelsize : float
+            The size of the points, and the largest size of the labels.
+        title : str or False
+            The title.
+        """,
     "gradient": """
         gradient : dict, optional
             The colours "low", "mid" and "high", by default red, white and blue. "mid" lies at the

@@ -1,12 +1,14 @@
 """What `eclust` and `hcut` add to a clustering, and how they show its picture."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rport._core.result import Result
+from rport.generics import Partition, as_partition
 from rport._core.errors import R_FAILS, ExtraWarning, depart, warn
 from rport._core.inputs import as_pandas, frame, read_matrix
 from rport.base.scale import scale
@@ -38,12 +40,37 @@ def silhouette_info(sil: Silhouette) -> SilInfo:
     return info
 
 
-def row_names(names: pd.Index | None, n: int) -> pd.Index:
-    """The row names of a data frame with a row for each observation: R's "1", "2", ... if none."""
-    if names is None:
-        return pd.RangeIndex(1, n + 1).astype(str)
-    note_repeats(names)
-    return names
+def extended(fit: Result, r_class: str, **components: Any) -> Any:
+    """A new fit with more components, and with `r_class` after its own classes in R.
+
+    A subclass that declares those classes is used if there is one, and else `fit` itself.
+    """
+    classes = (*fit.r_class, r_class)
+    for subclass in type(fit).__subclasses__():
+        if subclass.r_class == classes:
+            return subclass(**(vars(fit) | components))
+    order = [*fit.keys(), *components]
+    for name, value in components.items():
+        if value is not None:
+            fit[name] = value
+    fit.set_key_order(dict.fromkeys(order))
+    vars(fit)["r_class"] = classes
+    return fit
+
+
+def held_partition(x: Any, name: str) -> Partition:
+    """`as_partition`, with any `data` and `silinfo` that were added to the result.
+
+    As in R, a dict or any other result serves too if it has the component "cluster".
+    """
+    held = {key: x[key] for key in x} if isinstance(x, (Result, Mapping)) else {}
+    labels = held.get("cluster", held.get("clustering"))
+    if labels is None or as_partition.has_method(x):
+        own = as_partition(x, name)
+    else:
+        own = Partition(labels)
+    data = held.get("data") if own.data is None else own.data
+    return Partition(own.cluster, data, held.get("silinfo") if own.silinfo is None else own.silinfo)
 
 
 def show(draw: Callable[[], Any]) -> None:

@@ -1,25 +1,32 @@
 """factoextra's ``eclust``."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
-from typing import TYPE_CHECKING, Any, ClassVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, cast, overload
 
 import numpy as np
 import pandas as pd
 
-import rport
+from rport.cluster.clusgap import ClusGap
+from rport.factoextra._algorithms import PARTITIONERS, TREE_BUILDERS, algorithm
+from rport._core.call import RCall
+from rport._core.types import TableLike
+from rport.factoextra._results import extended
+from rport.factoextra.get_dist import Metric
+from rport.factoextra._gap import best_k, gap_statistic
 from rport._core.arguments import as_bool, as_int, choice
 from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, ExtraWarning, depart, warn
 from rport._core.inputs import read_matrix
 from rport._core.registry import r_function
 from rport._core.result import component, result
 from rport.base.random import RNG, resolve, set_seed, using
-from rport.cluster.pam import PAM, pam
+from rport.cluster.pam_result import PAM
 from rport.cluster.silhouette import silhouette
 from rport.cluster.silinfo import HoldsSilInfo, SilInfo
 from rport.factoextra._results import kept_data, show, silhouette_info
-from rport.factoextra.hcut import HCut, hcut, require_ported
+from rport.factoextra.hcut import HCut, hcut
 from rport.generics import Partition, as_partition
 from rport.stats.distances import Dist
 from rport.stats.kmeans import KMeans, kmeans
@@ -27,20 +34,32 @@ from rport.stats.kmeans import KMeans, kmeans
 if TYPE_CHECKING:
     from plotnine import ggplot
 
-    from rport.cluster.clusgap import ClusGap
 
-_FUNCTIONS = ("kmeans", "pam", "clara", "fanny", "hclust", "agnes", "diana")
-
-
-@r_function("factoextra", draws=True)
+@overload
 def eclust(
-    x: Any,
+    x: TableLike | Dist, FUNcluster: Literal["kmeans"] = "kmeans", *options: Any, **named: Any
+) -> "EClustKMeans": ...
+@overload
+def eclust(
+    x: TableLike | Dist, FUNcluster: Literal["pam"], *options: Any, **named: Any
+) -> "EClustPAM": ...
+@overload
+def eclust(
+    x: TableLike | Dist, FUNcluster: Literal["hclust"], *options: Any, **named: Any
+) -> HCut: ...
+@overload
+def eclust(
+    x: TableLike | Dist, FUNcluster: str, *options: Any, **named: Any
+) -> Any: ...
+@r_function("factoextra", draws=True)  # type: ignore[misc]
+def eclust(
+    x: TableLike | Dist,
     FUNcluster: str = "kmeans",
-    k: Any = None,
+    k: int | TableLike | None = None,
     k_max: int = 10,
     stand: bool = False,
     graph: bool = True,
-    hc_metric: str = "euclidean",
+    hc_metric: Metric | str = "euclidean",
     hc_method: str = "ward.D2",
     gap_maxSE: Mapping[str, Any] | None = None,
     nboot: int = 100,
@@ -50,51 +69,117 @@ def eclust(
     rng: RNG | None = None,
     **arguments: Any,
 ) -> Any:
-    """Cluster with "kmeans", "pam" or "hclust", and add the silhouette, the data and a plot.
+    """Cluster a table, and add the silhouette, the data and a plot to the result.
 
     R: ``eclust(x, "kmeans", k = 3, nstart = 25)``.
     rport: ``r.eclust(x, "kmeans", k=3, nstart=25)``.
 
-    Without `k`, the gap statistic chooses it. The draws come from `seed`, under the current
-    sampler (or that of `rng`), and the caller's stream stays where it was. Other `arguments` go
-    to the clustering function.
+    Parameters
+    ----------
+    x : table or Dist
+        The observations. With `k`, an algorithm that works on distances also takes a `Dist`.
+    FUNcluster : str
+        The algorithm's name, such as "kmeans", "pam" or "hclust". One of R's that rport lacks
+        raises `NotImplementedError`.
+    k : int or table, optional
+        The number of clusters, or k-means' starting centres. By default the gap statistic chooses.
+    k_max : int
+        The most clusters that the gap statistic tries.
+    stand : bool
+        Whether to scale the columns first.
+    graph : bool
+        Whether to make the plot. It shows in a notebook and under ``pyplot.ion()``, and a script
+        never waits for a window. False imports no plotting library.
+    hc_metric, hc_method : str
+        For a tree: as for `hcut`.
+    gap_maxSE : dict, optional
+        The `method` and `SE_factor` of `maxSE`, by default "firstSEmax" and 1.
+    nboot : int
+        The gap statistic's number of reference sets.
+    verbose : bool, optional
+        As for `clusGap`.
+    seed : int or None
+        The seed of the call's own draws. The caller's stream stays where it was.
+    rng : RNG, optional
+        The stream whose sampler is used, by default the shared one.
+    **arguments
+        For the algorithm, such as `nstart`.
+
+    Returns
+    -------
+    EClustKMeans, EClustPAM or HCut
+        The algorithm's own result, with `nbclust`, `silinfo`, `data`, `clust_plot` and `gap_stat`
+        as far as they apply. Labels, heights and silhouette widths are R's bit for bit.
+
+    Notes
+    -----
+    As in R, the gap statistic of a tree uses euclidean ward.D2 trees whatever `hc_metric` and
+    `hc_method` say, and the silhouette of any other clustering uses euclidean distances.
+    After ``r.RNGversion("3.5.0")`` the sizes below are 50, 47 and 53, as in R before 3.6.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> flowers = r.scale(r.datasets.load("iris").iloc[:, :4])
+    >>> km = r.eclust(flowers, "kmeans", k=3, nstart=25, graph=False)
+    >>> km.size.tolist(), round(km.silinfo.avg_width, 2)
+    ([50, 53, 47], 0.46)
     """
-    name = choice(FUNcluster, "FUNcluster", _FUNCTIONS)
-    require_ported(name, "FUNcluster")
-    graph = as_bool(graph, "graph")
+    name = choice(FUNcluster, "FUNcluster", [*PARTITIONERS, *TREE_BUILDERS])
+    function: Any = algorithm(PARTITIONERS | TREE_BUILDERS, name, "FUNcluster")
+    graph, is_tree = as_bool(graph, "graph"), name in TREE_BUILDERS
     if isinstance(x, Dist):
-        if name == "kmeans" or k is None:
+        if k is None:
             read_matrix(x)  # Refuses a Dist.
         depart(
             "R takes the rows of the square distance matrix for observations", WHOLE_RESULT, R_FAILS
         )
-    if name != "hclust" and (hc_metric, hc_method) != ("euclidean", "ward.D2"):
+    if not is_tree and (hc_metric, hc_method) != ("euclidean", "ward.D2"):
         warn(f"`hc_metric` and `hc_method` have no effect on {name}", ExtraWarning)
     data, gap = kept_data(x, as_bool(stand, "stand")), None
+    table = data.to_frame() if isinstance(data, pd.Series) else data
     with using(copy(resolve(rng))):
         set_seed(seed)
         if k is None:
             # As in R, hcut's own metric and linkage choose k, whatever the tree is built with.
-            function = {"kmeans": kmeans, "pam": pam, "hclust": hcut}[name]
-            table = data.to_frame() if isinstance(data, pd.Series) else data
-            gap = gap_statistic(table, function, k_max, nboot, verbose, arguments)
-            gap.call = (
+            swept = partial(hcut, hc_func=name) if name != "hclust" else hcut
+            gap = gap_statistic(
+                table, swept if is_tree else function, k_max, nboot, verbose, arguments
+            )
+            gap.call = RCall(
                 "cluster::clusGap(x = x, FUNcluster = fun_clust, K.max = k.max, B = nboot, "
                 f"verbose = verbose{_in_r(arguments)})"
             )
             k = best_k(gap.Tab, gap_maxSE, "gap_maxSE")
-        fit: Any
-        if name == "hclust":
-            fit = _tree(data, k, hc_metric, hc_method, graph, arguments)
-        else:
-            fit = _partition(data, name, k, graph, arguments)
-    fit.gap_stat = gap
-    return fit
+        if is_tree:
+            cut = hcut(table, k, None, name, hc_method, hc_metric, graph=graph, **arguments)
+            return extended(cut, "eclust", data=data, gap_stat=gap)
+        return _partition(data, function, k, graph, gap, arguments)
 
 
 @result
 class EClustKMeans(HoldsSilInfo, KMeans):
-    """The result of `eclust` with "kmeans"."""
+    """The result of `eclust` with "kmeans". It has the components of `KMeans` too.
+
+    Attributes
+    ----------
+    clust_plot : plotnine.ggplot or None
+        The plot of `fviz_cluster`, with `graph` and two or more columns.
+    nbclust : int
+        The number of clusters.
+    gap_stat : ClusGap or None
+        The gap statistic, if it chose the number of clusters.
+    silinfo : SilInfo or None
+        The silhouette, by euclidean distances. None for one cluster.
+    data : DataFrame or Series
+        A copy of `x`, scaled if `stand` was given.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.eclust([0, 1, 5], "kmeans", 2).silinfo.widths["sil_width"].sort_index().tolist()
+    [0.8, 0.75, 0.0]
+    """
 
     r_class: ClassVar[tuple[str, ...]] = ("kmeans", "eclust")  # type: ignore[assignment]
 
@@ -102,18 +187,37 @@ class EClustKMeans(HoldsSilInfo, KMeans):
     silinfo: SilInfo | None = component(optional=True, default=None)
     nbclust: int = component(kw_only=True)
     data: Any = component(kw_only=True)
-    gap_stat: "ClusGap | None" = component("gap_stat", optional=True, default=None)
+    gap_stat: ClusGap | None = component("gap_stat", optional=True, default=None)
 
 
 @result
 class EClustPAM(PAM):
-    """The result of `eclust` with "pam"."""
+    """The result of `eclust` with "pam". It has the components of `PAM` too.
+
+    Its `data` is a copy of `x`, scaled if `stand` was given, and its `silinfo` is by euclidean
+    distances.
+
+    Attributes
+    ----------
+    clust_plot : plotnine.ggplot or None
+        The plot of `fviz_cluster`, with `graph` and two or more columns.
+    nbclust : int
+        The number of clusters.
+    gap_stat : ClusGap or None
+        The gap statistic, if it chose the number of clusters.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.eclust({"a": 0, "b": 1, "c": 5}, "pam", 2).clustering.to_dict()
+    {'a': 1, 'b': 1, 'c': 2}
+    """
 
     r_class: ClassVar[tuple[str, ...]] = ("pam", "partition", "eclust")
 
     clust_plot: "ggplot | None" = component("clust_plot", optional=True, default=None)
     nbclust: int = component(kw_only=True)
-    gap_stat: "ClusGap | None" = component("gap_stat", optional=True, default=None)
+    gap_stat: ClusGap | None = component("gap_stat", optional=True, default=None)
 
 
 @as_partition.register(EClustKMeans)
@@ -121,71 +225,54 @@ def _as_partition(x: EClustKMeans, name: str = "object") -> Partition:
     return Partition(x.cluster, x.data, x.silinfo)
 
 
-def gap_statistic(
-    x: Any, function: Any, k_max: Any, nboot: Any, verbose: Any, arguments: dict[str, Any]
-) -> "ClusGap":
-    """`clusGap`, under factoextra's names for its arguments."""
-    # One reference set would give no standard errors to choose by.
-    k_max, nboot = as_int(k_max, "k_max", 2), as_int(nboot, "nboot", 2)
-    return rport.clusGap(x, function, k_max, nboot, verbose=verbose, **arguments)
-
-
-def best_k(table: pd.DataFrame, rule: Mapping[str, Any] | None, name: str) -> int:
-    """The k that `maxSE` picks from a gap table. `rule` holds its `method` and `SE_factor`."""
-    rule = {} if rule is None else rule
-    if not isinstance(rule, Mapping) or rule.keys() - {"method", "SE_factor", "SE.factor"}:
-        raise TypeError(
-            f'`{name}` must be a dict such as {{"method": "firstSEmax", "SE_factor": 1}}, '
-            f"not {rule!r}"
-        )
-    options = {key.replace(".", "_"): value for key, value in rule.items()}
-    return rport.maxSE(table["gap"], table["SE.sim"], **options)
-
-
-def _tree(
-    data: Any, k: Any, metric: str, method: str, graph: bool, arguments: dict[str, Any]
-) -> HCut:
-    table = data.to_frame() if isinstance(data, pd.Series) else data
-    cut = hcut(table, k, hc_method=method, hc_metric=metric, graph=graph, **arguments)
-    cut.data = data
-    vars(cut)["r_class"] = (*cut.r_class, "eclust")
-    return cut
-
-
 def _partition(
-    data: Any, name: str, k: Any, graph: bool, arguments: dict[str, Any]
-) -> EClustKMeans | EClustPAM:
-    fit: EClustKMeans | EClustPAM
-    if name == "kmeans":
-        plain = kmeans(data, k, **arguments)
-        fit = EClustKMeans(**vars(plain), nbclust=len(plain.size), data=data)
-        labels = fit.cluster
-    else:
-        if arguments.get("cluster_only"):
-            raise ValueError("`cluster_only` leaves nothing for eclust to add to: call `pam`")
-        medoids = pam(data, k, **arguments)
-        fit = EClustPAM(**{**vars(medoids), "data": data}, nbclust=len(medoids.id_med))
-        fit.call = f"fun_clust(x = x, k = k{_in_r(arguments)})"
-        labels = fit.clustering
-    if fit.nbclust > 1:
-        sil = silhouette(labels, data) if isinstance(data, Dist) else silhouette(labels, data=data)
-        if isinstance(sil, float):
-            raise ValueError(
-                f"{len(np.unique(labels))} filled clusters of {len(labels)} observations have no "
-                "silhouette: choose another `k`"
-            )
-        fit.silinfo = silhouette_info(sil)
-    if graph and isinstance(data, pd.DataFrame) and data.shape[1] > 1:
-        try:
-            fit.clust_plot = rport.fviz_cluster(fit)
-        except ValueError as error:
-            error.add_note("Only the cluster plot fails: `graph=False` gives the clustering alone.")
-            raise
-        points: pd.DataFrame = fit.clust_plot.data
-        if lost := int(points.isna().any(axis=1).sum()):
-            warn(f"the cluster plot leaves out {lost} rows whose place is NA", DataWarning)
-        show(lambda: fit.clust_plot)
-    return fit
+    data: Any,
+    function: Callable[..., Any],
+    k: Any,
+    graph: bool,
+    gap: ClusGap | None,
+    arguments: dict[str, Any],
+) -> Any:
+    if arguments.get("cluster_only"):
+        raise ValueError(
+            f"`cluster_only` leaves nothing for eclust to add to: call `{function.__name__}`"
+        )
+    fit = function(data, k, **arguments)
+    if "call" in fit:
+        fit["call"] = RCall(f"fun_clust(x = x, k = k{_in_r(arguments)})")
+    labels, centres = as_partition(fit).cluster, read_matrix(k, "k", derived=True).values
+    nbclust = len(centres) if centres.size > 1 else int(centres.item())
+    silinfo = _silinfo(labels, data) if nbclust > 1 else None
+    is_drawn = graph and isinstance(data, pd.DataFrame) and data.shape[1] > 1
+    plot = _cluster_plot(labels, data) if is_drawn else None
+    return extended(
+        fit, "eclust", clust_plot=plot, silinfo=silinfo, nbclust=nbclust, data=data, gap_stat=gap
+    )
+
+
+def _silinfo(labels: pd.Series, data: Any) -> SilInfo:
+    sil = silhouette(labels, data) if isinstance(data, Dist) else silhouette(labels, data=data)
+    if isinstance(sil, float):
+        raise ValueError(
+            f"{len(np.unique(labels))} filled clusters of {len(labels)} observations have no "
+            "silhouette: choose another `k`"
+        )
+    return silhouette_info(sil)
+
+
+def _cluster_plot(labels: pd.Series, data: pd.DataFrame) -> "ggplot":
+    from rport.factoextra.fviz_cluster import fviz_cluster  # plotnine is slow to import.
+
+    try:
+        plot = fviz_cluster({"data": data, "cluster": labels})
+    except ValueError as error:
+        error.add_note("Only the cluster plot fails: `graph=False` gives the clustering alone.")
+        raise
+    points = cast(pd.DataFrame, plot.data)
+    if lost := int(points[["x", "y"]].isna().any(axis=1).sum()):
+        warn(f"the cluster plot leaves out {lost} rows whose place is NA", DataWarning)
+    show(lambda: plot)
+    return plot
 
 
 def _in_r(arguments: dict[str, Any]) -> str:

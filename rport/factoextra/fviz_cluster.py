@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
+from rport.factoextra._figure import Plot
 from rport.factoextra._help import with_shared_help
 from rport._core.labels import row_order
 from rport._core.types import TableLike, VectorLike
@@ -150,7 +151,7 @@ def fviz_cluster(
         )
     parts += group_scales(points["cluster"].cat.categories, palette, ("color", "fill", "shape"))
     titles |= {"title": main or False} | dict.fromkeys(("color", "fill", "shape"), "cluster")
-    plot = p9.ggplot(points, p9.aes("x", "y", color="cluster"))
+    plot = Plot(points, p9.aes("x", "y", color="cluster"))
     return finish(
         plot, parts, {"xlab": xlab, "ylab": ylab, **style}, titles, p9.theme_gray(), (8, 6.5)
     )

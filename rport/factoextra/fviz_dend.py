@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
+from rport.factoextra._figure import Plot
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._palettes import palette_colors
 from rport.stats.tree import TreeLike, checked_tree
@@ -189,7 +190,7 @@ def fviz_dend(
         leaves["floor"] = layout.floor
         parts.append(geom_leaf_labels(p9.aes(label="label", ymin="floor"), leaves, **look))
     segments = pd.DataFrame(layout.segments, columns=_ENDS).assign(col=shades[layout.nodes])
-    plot = p9.ggplot(segments, p9.aes(**{name: name for name in _ENDS}, color="col"))
+    plot = Plot(segments, p9.aes(**{name: name for name in _ENDS}, color="col"))
     bare = dict.fromkeys(("axis_line", "panel_grid"), p9.element_blank())
     style = {"subtitle": sub, **style}
     return finish(plot, parts, style, titles, p9.theme_classic(), layout.page, bare, layout.coord)

@@ -9,6 +9,7 @@ import pandas as pd
 import plotnine as p9
 from mizani.bounds import rescale_mid
 
+from rport.factoextra._figure import Plot
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._plotnine import diverging_fill
 from rport.factoextra._rows import own_rows
@@ -98,7 +99,7 @@ def fviz_dist(
         p9.scale_y_continuous(expand=(0, 0), **ticks),
         fill,
     ]
-    plot = p9.ggplot(cells, p9.aes(fill="value"))
+    plot = Plot(cells, p9.aes(fill="value"))
     return finish(plot, parts, {}, {"x": False, "y": False}, p9.theme_gray(), (8.5, 7.5), tweaks)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
+from rport.factoextra._figure import Plot
 from rport._core import allow
 from rport._core.arguments import as_bool, as_int, choice
 from rport._core.errors import ExtraWarning, warn
@@ -208,7 +209,7 @@ def _curve(
         *parts,
         counting_axis(len(table)),
     ]
-    plot = p9.ggplot(table, p9.aes("clusters", y, group=1))
+    plot = Plot(table, p9.aes("clusters", y, group=1))
     titles = {"title": title, "x": "Number of clusters k", "y": ylab}
     return finish(plot, parts, {}, titles, p9.theme_classic())
 

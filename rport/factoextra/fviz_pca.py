@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
+from rport.factoextra._figure import Plot
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._rows import R_NAMES
 from rport.generics import Ordination, as_ordination
@@ -32,7 +33,7 @@ from rport.factoextra._style import (
 )
 from rport.graphics.colors import color
 from rport.graphics.style import line_style, positive
-from rport.stats.prcomp import PRComp, prcomp
+from rport.stats.prcomp import prcomp
 
 _PAPER = {"plot_background": p9.element_rect(fill="white", color="white")}
 _ELEMENTS = ("all", "none", "ind", "var", "ind.sup", "quali", "quanti.sup")
@@ -158,7 +159,7 @@ def fviz_eig(
         "y": "Percentage of explained variances" if as_shares else "Eigenvalue",
     }
     style = {"main": main, "xlab": xlab, "ylab": ylab, "ggtheme": ggtheme, **style}
-    plot = p9.ggplot(bars, p9.aes("dim", "eig", group=1))
+    plot = Plot(bars, p9.aes("dim", "eig", group=1))
     return finish(plot, parts, style, titles, p9.theme_minimal(), tweaks=_PAPER)
 
 
@@ -202,8 +203,38 @@ def fviz_pca_biplot(
     R: ``fviz_pca_biplot(pca, habillage = y, addEllipses = TRUE)``.
     rport: ``r.fviz_pca_biplot(pca, habillage=y, addEllipses=True)``.
 
-    A colour is one colour, a value for each row, or "cos2", "contrib", "coord", "x" or "y".
-    `habillage` gives each observation's group.
+    Parameters
+    ----------
+    {pca}
+    geom, geom_ind : {"point", "text"}, or both
+        How to show an observation. `geom_ind` outranks `geom`.
+    geom_var : {"arrow", "point", "text"}, or several
+        How to show a variable.
+    biplot_type : {"auto", "form", "covariance"}
+        How far the arrows are stretched: by the ranges of the points, by their largest score, or
+        by the root of their number.
+    {ind}
+    {ellipse}
+    {var}
+    {map}
+    {palette}
+    {repel}
+    {style}
+
+    Returns
+    -------
+    plotnine.ggplot
+        Its `data` has the observations' own index, and the columns `name` (their labels), `x`,
+        `y`, `label` (the text drawn), `coord` (x² + y²), `cos2` and `contrib`.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> iris = r.datasets.load("iris")
+    >>> pca = r.prcomp(iris.iloc[:, :4], scale=True)
+    >>> plot = r.fviz_pca_biplot(pca, habillage=iris.Species, addEllipses=True, label="var")
+    >>> plot.labels.x, plot.data["cos2"][:2].round(4).tolist()
+    ('Dim1 (73%)', [0.9969, 0.9865])
     """
     observations, variables, titles = biplot_sides(X, axes, biplot_type)
     if isinstance(habillage, str) and habillage == "none":
@@ -255,7 +286,7 @@ def fviz_pca_biplot(
     scales, keys = color_scales([observations, variables], palette, gradient_cols)
     parts += [*labels, *scales, p9.scale_x_continuous(expand=(0.08, 0))]
     titles |= {"title": title or False} | keys
-    plot = p9.ggplot(observations.table, p9.aes("x", "y"))
+    plot = Plot(observations.table, p9.aes("x", "y"))
     return finish(plot, parts, style, titles, p9.theme_minimal(), (8, 6.5), _PAPER)
 
 

@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 from inspect import signature
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 import pandas as pd
 
-import rport
+from rport.cluster.clusgap import ClusGap
+from rport.factoextra._algorithms import TREE_BUILDERS, algorithm
+from rport._core.call import RCall
+from rport._core.types import TableLike
+from rport.factoextra._results import extended
+from rport.factoextra.get_dist import Metric
+from rport.stats.tree import as_hclust
 from rport._core import allow
 from rport._core.arguments import as_bool, as_float, choice
 from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, RefusedError, depart, warn
@@ -26,18 +32,15 @@ from rport.stats.distances import Dist
 from rport.stats.hclust import hclust, read_linkage
 from rport.stats.tree import HClust
 
-if TYPE_CHECKING:
-    from rport.cluster.clusgap import ClusGap
-
 
 @r_function("factoextra", passable=True)
 def hcut(
-    x: Any,
+    x: TableLike | Dist,
     k: int = 2,
     isdiss: bool | None = None,
-    hc_func: str = "hclust",
+    hc_func: Literal["hclust", "agnes", "diana"] | str = "hclust",
     hc_method: str = "ward.D2",
-    hc_metric: str = "euclidean",
+    hc_metric: Metric | str = "euclidean",
     stand: bool = False,
     graph: bool = False,
     **arguments: Any,
@@ -46,13 +49,49 @@ def hcut(
 
     R: ``hcut(x, k = 4, stand = TRUE)``. rport: ``r.hcut(x, k=4, stand=True)``.
 
-    `hc_metric` is a method of `get_dist`, and `hc_method` one of `hclust`. `stand` scales the
-    columns first. `graph` shows the tree in a notebook.
+    Parameters
+    ----------
+    x : table or Dist
+        The observations, or their distances.
+    k : int
+        The number of clusters, from 1 to n - 1.
+    isdiss : bool, optional
+        Whether `x` holds distances. By default, whether it is a `Dist`.
+    hc_func : str
+        The function that builds the tree. One that rport lacks raises `NotImplementedError`.
+    hc_method : str
+        A linkage of `hclust`.
+    hc_metric : str
+        A method of `get_dist`.
+    stand : bool
+        Whether to scale the columns first.
+    graph : bool
+        Whether to show the tree, in a notebook or under ``pyplot.ion()``.
+    **arguments
+        `p`, the power of "minkowski", which R ignores. Any others have no effect.
+
+    Returns
+    -------
+    HCut
+        The tree with its cut. Labels, heights and silhouette widths are R's bit for bit.
+
+    Notes
+    -----
+    The call holds the distances twice, in 8 n² bytes. As `FUNcluster` of `clusGap` or
+    `fviz_nbclust`, `hcut` builds one tree for all k.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> cut = r.hcut(r.datasets.load("USArrests"), k=4, stand=True)
+    >>> cut.size.tolist(), int(cut.cluster["Ohio"])
+    ([7, 12, 19, 12], 3)
     """
     data, d, tree = _grow(x, [k], isdiss, hc_func, hc_method, hc_metric, stand, graph, **arguments)
     cluster = cutree(tree, k)
-    cut = HCut(
-        **{**vars(tree), "call": "stats::hclust(d = x, method = hc_method)"},
+    cut = extended(
+        tree,
+        "hcut",
         cluster=cluster,
         nbclust=int(k),
         silinfo=silhouette_info(silhouette(cluster, d)) if k > 1 else None,
@@ -60,13 +99,37 @@ def hcut(
         data=data,
     )
     if graph:
-        show(lambda: rport.fviz_dend(cut))
+        show(lambda: _dendrogram(cut))
     return cut
 
 
 @result
 class HCut(HoldsSilInfo, HClust):
-    """A tree with its cut: the result of `hcut`, and of `eclust` with "hclust"."""
+    """A tree with its cut: the result of `hcut`, and of `eclust` with "hclust".
+
+    It has the components of `HClust` too.
+
+    Attributes
+    ----------
+    cluster : Series
+        Each observation's cluster, counted from 1, under its own label.
+    nbclust : int
+        The number of clusters.
+    silinfo : SilInfo or None
+        The silhouette, by the tree's own distances. None for one cluster.
+    size : array of int
+        The number of observations in each cluster.
+    data : DataFrame or Dist
+        A copy of `x`, scaled if `stand` was given.
+    gap_stat : ClusGap or None
+        The gap statistic, if it chose the number of clusters.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.hcut(r.dist({"a": 0, "b": 9, "c": 1}), 2).cluster.to_dict()
+    {'a': 1, 'b': 2, 'c': 1}
+    """
 
     r_class: ClassVar[tuple[str, ...]] = ("hclust", "hcut")
     r_allows: ClassVar = (  # type: ignore[assignment]
@@ -79,7 +142,7 @@ class HCut(HoldsSilInfo, HClust):
     silinfo: SilInfo | None = component(optional=True, default=None)
     size: Ints = component(kw_only=True)
     data: Any = component(kw_only=True)
-    gap_stat: "ClusGap | None" = component("gap_stat", optional=True, default=None)
+    gap_stat: ClusGap | None = component("gap_stat", optional=True, default=None)
 
 
 @as_partition.register(HCut)
@@ -93,7 +156,7 @@ def _labels_by_k(x: Any, ks: Sequence[int], **arguments: Any) -> list[Ints]:
     call = signature(hcut).bind(x, ks, **arguments)
     call.apply_defaults()
     tree = _grow(*call.args, **call.kwargs)[2]
-    note_repeats(tree.labels)
+    note_repeats(as_hclust(tree).labels)
     return list(np.asarray(cutree(tree, ks)).reshape(-1, len(ks)).T)
 
 
@@ -107,9 +170,9 @@ def _grow(
     stand: Any,
     graph: Any,
     **arguments: Any,
-) -> tuple[Any, Dist, HClust]:
+) -> tuple[Any, Dist, Any]:
     """Check `hcut`'s arguments. Return the data as it keeps them, their distances and the tree."""
-    require_ported(choice(hc_func, "hc_func", ("hclust", "agnes", "diana")), "hc_func")
+    builder = algorithm(TREE_BUILDERS, hc_func, "hc_func")
     hc_method = read_linkage(hc_method, "hc_method")
     hc_metric, stand = read_metric(hc_metric, "hc_metric"), as_bool(stand, "stand")
     as_bool(graph, "graph")
@@ -126,7 +189,7 @@ def _grow(
     elif np.ndim(x) == 1:
         raise TypeError("`x` must be a table or a Dist: make a vector a table of one column")
     elif stand:
-        require_finite(read_matrix(data), "scale(x)")
+        require_finite(read_matrix(data, derived=True), "scale(x)")
     n = data.size if given_distances else len(data)
     for k in ks:
         if not as_float(k, "k").is_integer() or not 1 <= k < n:
@@ -134,19 +197,22 @@ def _grow(
         if k == 1:
             depart("R's hcut stops at k = 1", R_FAILS)
     d = data if given_distances else get_dist(data, hc_metric, p=power)
-    return data, d, hclust(d, hc_method)
+    tree = builder.build(d, hc_method)
+    tree["call"] = RCall(builder.call)
+    return data, d, tree
 
 
-def require_ported(function: str, name: str) -> None:
-    if function in ("clara", "fanny", "agnes", "diana"):
-        raise NotImplementedError(f"`{name}` = {function!r} is R's, but rport has no {function}")
+def _dendrogram(cut: Any) -> Any:
+    from rport.factoextra.fviz_dend import fviz_dend  # plotnine is slow to import.
+
+    return fviz_dend(cut)
 
 
 def _spare_arguments(arguments: dict[str, Any], metric: str) -> float:
     """Answer for the arguments that R takes and never reads, and return minkowski's power."""
     power = arguments.pop("p", 2) if "minkowski".startswith(metric) else 2
     if power != 2:
-        depart("R ignores `p` here, and gives euclidean distances", WHOLE_RESULT, R_FAILS)
+        depart("R ignores `p` here, and gives euclidean distances", WHOLE_RESULT)
     for name in ("method", "metric"):
         if name in arguments:
             raise RefusedError(f"R silently ignores `{name}` here: the argument is `hc_{name}`")

@@ -9,7 +9,10 @@ import pandas as pd
 import pytest
 
 import rport as r
+from rport._core.result import Result
 from rport.cluster.sweep import sweep
+from rport.factoextra._algorithms import PARTITIONERS, TREE_BUILDERS, TreeBuilder
+from rport.generics import Partition, as_partition
 
 STATES = r.scale(r.datasets.load("USArrests"))
 FLOWERS = r.scale(r.datasets.load("iris").iloc[:, :4])
@@ -191,3 +194,37 @@ def test_errors_name_their_cause(call, error, named):
 def test_str_shows_the_neighbors_as_r_does(method, capsys):
     r.str(r.eclust(r.datasets.load("USArrests"), method, k=3, graph=False))
     assert "$ neighbor : num [1:50]" in capsys.readouterr().out
+
+
+class Wrapped(Result):
+    """A result that factoextra knows only through the adapters."""
+
+    r_class = ("wrapped",)
+
+
+class WrappedTree(Wrapped):
+    pass
+
+
+class WrappedPartition(Wrapped):
+    pass
+
+
+r.as_hclust.register(WrappedTree)(lambda x: x["tree"])
+as_partition.register(WrappedPartition)(lambda x, name="x": Partition(x["groups"]))
+
+
+@pytest.mark.parametrize(("name", "twin"), [("fanny", "pam"), ("agnes", "hclust")])
+def test_a_new_algorithm_needs_only_its_entry(name, twin, monkeypatch):
+    def partition(x, k):
+        return WrappedPartition(_added=(("groups", r.pam(x, k).clustering),))
+
+    def build(d, method):
+        return WrappedTree(_added=(("tree", r.hclust(d, method)),))
+
+    monkeypatch.setitem(PARTITIONERS, "fanny", partition)
+    monkeypatch.setitem(TREE_BUILDERS, "agnes", TreeBuilder(build, "build(x)"))
+    ours, known = (r.eclust(STATES, algorithm, 3) for algorithm in (name, twin))
+    assert (ours.r_class[0], ours.r_class[-1], ours.nbclust) == ("wrapped", "eclust", 3)
+    for plot in [r.fviz_cluster, r.fviz_silhouette] + [r.fviz_dend] * (twin == "hclust"):
+        assert plot(ours).data.equals(plot(known).data)

@@ -15,7 +15,8 @@ from matplotlib.text import Text
 from numpy.testing import assert_allclose, assert_array_equal
 
 import rport as r
-from tests.graphics.looking import ARRESTS, chain, close_figures  # noqa: F401
+from tests.factoextra.drawn import ENDS, close, drawn_texts, layer, shades
+from tests.graphics.looking import ARRESTS, chain
 from tests.paths import FIXTURES
 
 R = r.readRDS(FIXTURES / "fviz-drawn.rds")
@@ -24,30 +25,6 @@ FLOWERS = r.scale(r.datasets.load("iris").iloc[:, :4])
 CUT = r.hcut(STATES, 3)
 PCA = r.prcomp(ARRESTS, scale=True)
 ODD = STATES.head(8).rename(index={"Alabama": "Año", "Alaska": "$5_a$", "Arizona": r"$\frac$"})
-ENDS = ["x", "y", "xend", "yend"]
-
-
-def layer(plot, geom, at=0):
-    """The table that a layer draws."""
-    plot = deepcopy(plot)
-    plot.draw()
-    return [each.data for each in plot.layers if type(each.geom).__name__ == geom][at]
-
-
-def close(ours, theirs):
-    assert_allclose(np.asarray(ours, float), np.asarray(theirs, float), rtol=0, atol=1e-10)
-
-
-def shades(values):
-    return [to_hex(each) for each in values]
-
-
-def drawn_texts(plot):
-    """The figure, and the texts that show on it."""
-    figure = deepcopy(plot).draw()
-    figure.savefig(io.BytesIO())
-    found = [each for each in figure.findobj(Text) if each.get_visible() and each.get_text()]
-    return figure, list(dict.fromkeys(found))
 
 
 @pytest.mark.parametrize("kind", ["confidence", "t", "norm", "euclid"])
@@ -103,8 +80,8 @@ def test_the_heat_map_is_drawn_in_the_order_of_its_data():
     across, up = (
         [each.get_text() + "-" for each in side.get_ticklabels()] for side in (ax.xaxis, ax.yaxis)
     )
-    assert [across[round(x) - 1] for x in cells.x] == plot.data.Var1.tolist()
-    assert [up[round(y) - 1] for y in cells.y] == plot.data.Var2.tolist()
+    assert [across[round(x) - 1] for x in cells.x] == plot.data.label1.tolist()
+    assert [up[round(y) - 1] for y in cells.y] == plot.data.label2.tolist()
 
 
 def test_a_large_heat_map_draws_block_means_and_keeps_every_distance():
@@ -268,12 +245,12 @@ def test_a_plot_takes_more_parts_and_draws_the_same_each_time():
 @pytest.mark.parametrize(
     ("call", "error", "named"),
     [
-        (lambda: r.fviz_cluster(r.kmeans(STATES, 2), STATES[::-1]), r.RefusedError, "orders"),
+        (lambda: r.fviz_cluster(r.kmeans(STATES, 2), ODD), r.RefusedError, "no label 'Año'"),
         (lambda: r.fviz_cluster(CUT, palette=["red", "blue"]), ValueError, "2 colours for 3"),
         (lambda: r.fviz_cluster(CUT, choose_vars=["Rape", "Arson"]), ValueError, "Arson"),
         (lambda: r.fviz_cluster(CUT, font_main=3), TypeError, "font_main"),
         (lambda: r.fviz_cluster(CUT, ellipse_level=95), ValueError, "ellipse_level"),
-        (lambda: r.fviz_pca_biplot(PCA, habillage=CUT.cluster[::-1]), r.RefusedError, "orders"),
+        (lambda: r.fviz_pca_biplot(PCA, habillage=CUT.cluster[1:]), r.RefusedError, "Alabama"),
         (
             lambda: r.fviz_pca_biplot(PCA, col_ind=["a", "b"] * 25, col_var="cos2"),
             ValueError,
@@ -333,3 +310,21 @@ def test_a_star_plot_joins_each_point_to_its_centre():
     plot = r.fviz_cluster(CUT, star_plot=True)
     centres = plot.data.groupby("cluster", observed=True)[["x", "y"]].transform("mean")
     close(layer(plot, "geom_segment")[ENDS], np.hstack([plot.data[["x", "y"]], centres]))
+
+
+@pytest.mark.parametrize("layout", [{"rect": True}, {"horiz": True}, {"type": "circular"}])
+@pytest.mark.parametrize("stem", ["S", "Sample "])
+def test_a_small_tree_has_whole_labels(layout, stem):
+    names = [f"{stem}{number}" for number in range(10, 22)]
+    plot = r.fviz_dend(r.hcut(STATES.head(12).set_axis(names), 3), **layout)
+    figure, texts = drawn_texts(plot + p9.theme(figure_size=(4, 3)))
+    assert set(names) <= {text.get_text() for text in texts}
+    if "rect" in layout:
+        ax = figure.axes[0]
+        floor = ax.transData.transform(ax.collections[0].get_paths()[0].vertices)[:, 1].min()
+        ends = [text.get_window_extent().y0 for text in texts if text.get_text() in names]
+        assert ax.bbox.y0 < floor < min(ends)
+
+
+def test_a_scipy_linkage_is_drawn_as_its_tree():
+    assert r.fviz_dend(CUT.to_linkage(), k=3).data.equals(r.fviz_dend(CUT).data)
