@@ -8,18 +8,17 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from rport.factoextra._palettes import gradient_colors
-from rport.factoextra._rows import as_groups, read_per_row
-from rport.generics import as_ordination
-from rport._core.errors import depart
-from rport._core.labels import names_of
 from rport._core.arguments import as_float, choice
-from rport._core.errors import ExtraWarning, warn
+from rport._core.errors import ExtraWarning, depart, warn
 from rport._core.inputs import read_matrix, require_finite
+from rport._core.labels import names_of
 from rport._core.types import Floats
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._labels import geom_point_labels
+from rport.factoextra._palettes import gradient_colors
+from rport.factoextra._rows import as_groups, read_per_row
 from rport.factoextra._style import group_scales, share
+from rport.generics import as_ordination
 from rport.graphics.colors import color
 from rport.graphics.labels import label_text
 from rport.graphics.style import several

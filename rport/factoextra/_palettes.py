@@ -1,9 +1,6 @@
 """ggpubr's `palette`: colours for groups and for gradients, by name or as a list."""
 
-import json
 from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import pandas as pd

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._core.result import Result
-from rport.generics import Partition, as_partition
 from rport._core.errors import R_FAILS, ExtraWarning, depart, warn
 from rport._core.inputs import as_pandas, frame, read_matrix
+from rport._core.result import Result
 from rport.base.scale import scale
 from rport.cluster.silhouette import Silhouette
 from rport.cluster.silinfo import SilInfo, silinfo_of
+from rport.generics import Partition, as_partition
 from rport.stats.distances import Dist, as_dist
 
 

@@ -7,16 +7,14 @@ import pandas as pd
 import plotnine as p9
 from scipy.spatial import ConvexHull, QhullError
 
-from rport.generics import as_ordination
-from rport.factoextra._rows import named_rows, own_rows
 from rport._core.arguments import as_int, choice
-from rport._core.inputs import Matrix, as_pandas, position, read_vector
+from rport._core.inputs import Matrix, read_vector
 from rport._core.types import Floats
 from rport.factoextra._results import note_repeats
+from rport.factoextra._rows import named_rows, own_rows
 from rport.factoextra._style import rounded, share
-from rport.graphics.labels import label_texts
-from rport.graphics.style import require_aligned, symbol_markers
-from rport.stats.prcomp import PRComp
+from rport.generics import as_ordination
+from rport.graphics.style import symbol_markers
 
 _OUTLINES = ("convex", "confidence", "t", "norm", "euclid")
 

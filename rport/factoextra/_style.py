@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotnine as p9
-from mizani.palettes import brewer_pal
 
+from rport._core.arguments import as_float, choice
 from rport.factoextra._palettes import palette_colors
 from rport.factoextra._plotnine import figure_size, manual_scale
-from rport._core.arguments import as_float, choice
 from rport.graphics.canvas import read_limits
-from rport.graphics.colors import color_ramp, colors, hue_palette
+from rport.graphics.colors import hue_palette
 from rport.graphics.labels import label_text, literal
 
 STEELBLUE = "steelblue"

@@ -9,27 +9,26 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, cast, overload
 import numpy as np
 import pandas as pd
 
-from rport.cluster.clusgap import ClusGap
-from rport.factoextra._algorithms import PARTITIONERS, TREE_BUILDERS, algorithm
+from rport._core.arguments import as_bool, choice
 from rport._core.call import RCall
-from rport._core.types import TableLike
-from rport.factoextra._results import extended
-from rport.factoextra.get_dist import Metric
-from rport.factoextra._gap import best_k, gap_statistic
-from rport._core.arguments import as_bool, as_int, choice
 from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, ExtraWarning, depart, warn
 from rport._core.inputs import read_matrix
 from rport._core.registry import r_function
 from rport._core.result import component, result
+from rport._core.types import TableLike
 from rport.base.random import RNG, resolve, set_seed, using
+from rport.cluster.clusgap import ClusGap
 from rport.cluster.pam_result import PAM
 from rport.cluster.silhouette import silhouette
 from rport.cluster.silinfo import HoldsSilInfo, SilInfo
-from rport.factoextra._results import kept_data, show, silhouette_info
+from rport.factoextra._algorithms import PARTITIONERS, TREE_BUILDERS, algorithm
+from rport.factoextra._gap import best_k, gap_statistic
+from rport.factoextra._results import extended, kept_data, show, silhouette_info
+from rport.factoextra.get_dist import Metric
 from rport.factoextra.hcut import HCut, hcut
 from rport.generics import Partition, as_partition
 from rport.stats.distances import Dist
-from rport.stats.kmeans import KMeans, kmeans
+from rport.stats.kmeans import KMeans
 
 if TYPE_CHECKING:
     from plotnine import ggplot
@@ -48,9 +47,7 @@ def eclust(
     x: TableLike | Dist, FUNcluster: Literal["hclust"], *options: Any, **named: Any
 ) -> HCut: ...
 @overload
-def eclust(
-    x: TableLike | Dist, FUNcluster: str, *options: Any, **named: Any
-) -> Any: ...
+def eclust(x: TableLike | Dist, FUNcluster: str, *options: Any, **named: Any) -> Any: ...
 @r_function("factoextra", draws=True)  # type: ignore[misc]
 def eclust(
     x: TableLike | Dist,

@@ -7,21 +7,21 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from rport.factoextra._figure import Plot
-from rport.factoextra._help import with_shared_help
-from rport._core.labels import row_order
-from rport._core.types import TableLike, VectorLike
-from rport.factoextra._results import held_partition
-from rport.factoextra._rows import R_NAMES, as_groups, read_per_row
 from rport._core import allow
 from rport._core.arguments import as_bool, as_int
 from rport._core.errors import R_FAILS, ExtraWarning, RefusedError, depart, warn
 from rport._core.inputs import as_pandas, read_matrix, require_finite
+from rport._core.labels import row_order
 from rport._core.registry import r_function
 from rport._core.result import Result
+from rport._core.types import TableLike, VectorLike
 from rport.base.scale import scale
 from rport.factoextra import _scatter as scatter
+from rport.factoextra._figure import Plot
+from rport.factoextra._help import with_shared_help
 from rport.factoextra._labels import geom_point_labels
+from rport.factoextra._results import held_partition
+from rport.factoextra._rows import R_NAMES, as_groups, read_per_row
 from rport.factoextra._style import finish, group_scales, read_geoms
 from rport.graphics.style import positive, several
 from rport.stats.distances import Dist

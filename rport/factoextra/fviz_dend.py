@@ -7,29 +7,25 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from rport.factoextra._figure import Plot
-from rport.factoextra._help import with_shared_help
-from rport.factoextra._palettes import palette_colors
-from rport.stats.tree import TreeLike, checked_tree
-from rport._core.result import Result
-from rport._core.errors import RefusedError
+from rport._core.arguments import as_bool, as_float, as_int, choice
+from rport._core.errors import ExtraWarning, RefusedError, depart, warn
 from rport._core.inputs import as_pandas
 from rport._core.labels import match_labels, names_of
-from rport._core.types import VectorLike
-from rport._core.arguments import as_bool, as_float, as_int, choice
-from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, depart, warn
-from rport._core.types import Ints
+from rport._core.result import Result
+from rport._core.types import Ints, VectorLike
 from rport._format import display_width
 from rport.factoextra import _tree_layouts as layouts
+from rport.factoextra._figure import Plot
+from rport.factoextra._help import with_shared_help
 from rport.factoextra._labels import geom_leaf_labels, geom_point_labels
+from rport.factoextra._palettes import palette_colors
 from rport.factoextra._style import finish
-from rport.factoextra.hcut import HCut
 from rport.graphics.colors import colors
 from rport.graphics.geometry import TreeGeometry, tree_geometry
 from rport.graphics.labels import label_texts
 from rport.graphics.style import line_style, positive
 from rport.stats.cutree import cutree
-from rport.stats.tree import HClust
+from rport.stats.tree import HClust, TreeLike, checked_tree
 
 _ENDS = ["x", "y", "xend", "yend"]
 _BLACK = "#000000"

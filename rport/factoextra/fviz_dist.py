@@ -1,22 +1,20 @@
 """factoextra's ``fviz_dist``."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotnine as p9
-from mizani.bounds import rescale_mid
 
-from rport.factoextra._figure import Plot
-from rport.factoextra._help import with_shared_help
-from rport.factoextra._plotnine import diverging_fill
-from rport.factoextra._rows import own_rows
 from rport._core.arguments import as_bool
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints
+from rport.factoextra._figure import Plot
+from rport.factoextra._help import with_shared_help
+from rport.factoextra._plotnine import diverging_fill
+from rport.factoextra._rows import own_rows
 from rport.factoextra._style import finish
 from rport.factoextra._ticks import fitted_ticks
 from rport.graphics.colors import color

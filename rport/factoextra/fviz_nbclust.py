@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from rport.factoextra._figure import Plot
 from rport._core import allow
 from rport._core.arguments import as_bool, as_int, choice
 from rport._core.errors import ExtraWarning, warn
@@ -21,8 +20,9 @@ from rport.base.random import RNG, resolve, using
 from rport.cluster.clusgap import ClusGap
 from rport.cluster.silhouette import silhouette
 from rport.cluster.sweep import sweep, within_sum
-from rport.factoextra._style import STEELBLUE, counting_axis, finish
+from rport.factoextra._figure import Plot
 from rport.factoextra._gap import best_k, gap_statistic
+from rport.factoextra._style import STEELBLUE, counting_axis, finish
 from rport.graphics.colors import color
 from rport.stats.dist import dist
 from rport.stats.distances import Dist, as_dist, read_dist

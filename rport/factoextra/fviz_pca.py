@@ -8,22 +8,20 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from rport.factoextra._figure import Plot
-from rport.factoextra._help import with_shared_help
-from rport.factoextra._rows import R_NAMES
-from rport.generics import Ordination, as_ordination
-from rport._core.result import Result
-from rport._core.types import VectorLike
 from rport._core import allow
 from rport._core.arguments import as_bool, as_float, as_int
 from rport._core.arguments import choice as one_of
 from rport._core.errors import ExtraWarning, RefusedError, warn
 from rport._core.registry import r_function
-from rport._core.types import Floats
+from rport._core.result import Result
+from rport._core.types import Floats, VectorLike
 from rport.base.random import RNG, resolve, rnorm, set_seed, using
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._biplot import biplot_sides, color_scales
+from rport.factoextra._figure import Plot
+from rport.factoextra._help import with_shared_help
 from rport.factoextra._labels import geom_point_labels
+from rport.factoextra._rows import R_NAMES
 from rport.factoextra._style import (
     STEELBLUE,
     counting_axis,
@@ -31,6 +29,7 @@ from rport.factoextra._style import (
     read_geoms,
     rounded,
 )
+from rport.generics import Ordination, as_ordination
 from rport.graphics.colors import color
 from rport.graphics.style import line_style, positive
 from rport.stats.prcomp import prcomp
@@ -295,7 +294,9 @@ def _joined(bars: pd.DataFrame, shade: str, linetype: Any) -> list[Any]:
     return [*line, p9.geom_point(data=bars, color=shade)]
 
 
-def _noise_level(pca: Ordination, variances: Floats, count: Any, seed: Any, rng: RNG | None) -> Floats:
+def _noise_level(
+    pca: Ordination, variances: Floats, count: Any, seed: Any, rng: RNG | None
+) -> Floats:
     """The 95th percentile of each eigenvalue, over correlation matrices of normal noise."""
     if pca.scores is None:
         raise ValueError("`parallel` needs the scores: call `prcomp` with `retx=True`")

@@ -6,20 +6,19 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from rport.factoextra._help import with_shared_help
-from rport._core.types import VectorLike
-from rport.factoextra._results import held_partition
-from rport.factoextra._rows import R_NAMES
-from rport._core.labels import names_of, read_labels
-from rport.cluster.silhouette_result import COLUMNS, Silhouette, read_silhouette, silhouette_order
-from rport.factoextra._figure import Plot
 from rport._core.arguments import as_bool
 from rport._core.inputs import series
+from rport._core.labels import names_of, read_labels
 from rport._core.registry import r_function
 from rport._core.result import Result
+from rport._core.types import VectorLike
 from rport._format import data_frame_text
+from rport.cluster.silhouette_result import COLUMNS, Silhouette, read_silhouette, silhouette_order
 from rport.cluster.silinfo import SilInfo
-from rport.factoextra._results import silhouette_info
+from rport.factoextra._figure import Plot
+from rport.factoextra._help import with_shared_help
+from rport.factoextra._results import held_partition, silhouette_info
+from rport.factoextra._rows import R_NAMES
 from rport.factoextra._style import finish, group_scales, rounded
 from rport.factoextra._ticks import fitted_ticks
 from rport.graphics.canvas import inches_for

@@ -2,14 +2,13 @@
 
 from typing import Any, Literal, TypeAlias
 
-from rport._core.types import TableLike
-from rport._core.errors import depart
-from rport.stats.cor import cor
 from rport._core.arguments import as_bool
-from rport._core.errors import DataWarning, held_warnings, warn
+from rport._core.errors import DataWarning, depart, held_warnings, warn
 from rport._core.inputs import read_matrix
 from rport._core.registry import r_function
+from rport._core.types import TableLike
 from rport.base.scale import scale
+from rport.stats.cor import cor
 from rport.stats.dist import METHODS, Measure, dist
 from rport.stats.distances import Dist, as_dist
 

@@ -7,30 +7,26 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 import pandas as pd
 
-from rport.cluster.clusgap import ClusGap
-from rport.factoextra._algorithms import TREE_BUILDERS, algorithm
-from rport._core.call import RCall
-from rport._core.types import TableLike
-from rport.factoextra._results import extended
-from rport.factoextra.get_dist import Metric
-from rport.stats.tree import as_hclust
 from rport._core import allow
-from rport._core.arguments import as_bool, as_float, choice
+from rport._core.arguments import as_bool, as_float
+from rport._core.call import RCall
 from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, RefusedError, depart, warn
 from rport._core.inputs import read_matrix, require_finite
 from rport._core.registry import r_function
 from rport._core.result import component, result
-from rport._core.types import Ints
+from rport._core.types import Ints, TableLike
+from rport.cluster.clusgap import ClusGap
 from rport.cluster.silhouette import silhouette
 from rport.cluster.silinfo import HoldsSilInfo, SilInfo
 from rport.cluster.sweep import sweeps_at_once
-from rport.factoextra._results import kept_data, note_repeats, show, silhouette_info
-from rport.factoextra.get_dist import get_dist, read_metric
+from rport.factoextra._algorithms import TREE_BUILDERS, algorithm
+from rport.factoextra._results import extended, kept_data, note_repeats, show, silhouette_info
+from rport.factoextra.get_dist import Metric, get_dist, read_metric
 from rport.generics import Partition, as_partition
 from rport.stats.cutree import cutree
 from rport.stats.distances import Dist
-from rport.stats.hclust import hclust, read_linkage
-from rport.stats.tree import HClust
+from rport.stats.hclust import read_linkage
+from rport.stats.tree import HClust, as_hclust
 
 
 @r_function("factoextra", passable=True)

@@ -11,8 +11,7 @@ import pandas as pd
 import plotnine as p9
 import pytest
 from matplotlib.colors import to_hex
-from matplotlib.text import Text
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 import rport as r
 from tests.factoextra.drawn import ENDS, close, drawn_texts, layer, shades
