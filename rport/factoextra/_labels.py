@@ -27,7 +27,7 @@ _SMALLEST, _CROWDED = 6.5, 8.0
 _NEAR, _FAR = 5, 14  # Points. Past the first a line joins a label to its point.
 _GAP = 3
 
-_TRACK, _RING = 0.4, 0.25  # The most of a panel's side that leaf labels may take.
+_TRACK, _RING = 0.4, 0.3  # The most of a panel's side that leaf labels may take.
 
 _PARAMS = {"stat": "identity", "position": "identity", "na_rm": False}
 

@@ -85,7 +85,7 @@ def group_scales(
 ) -> list[Any]:
     """Scales that give each group its colour or its shape, and share one legend."""
     shades = palette_colors(palette, levels)
-    settings: dict[str, Any] = {"limits": partial(_own_first, list(levels)), "labels": _keys}
+    settings: dict[str, Any] = {"levels": list(levels), "labels": _keys}
     if len(levels) > _MOST_KEYS:
         settings["guide"] = None
     scales = {
@@ -119,11 +119,6 @@ def share(value: Any, name: str) -> float:
 def rounded(value: float, digits: int) -> str:
     """R's ``paste(round(value, digits))``."""
     return label_text(round(float(value), digits) + 0.0)
-
-
-def _own_first(levels: list[Any], found: Sequence[Any]) -> list[Any]:
-    """A plot's own groups, and then those of any layers that the user has added."""
-    return list(dict.fromkeys([*levels, *found]))
 
 
 def _keys(levels: Sequence[Any]) -> list[str]:

@@ -128,7 +128,7 @@ def fviz_dend(
     >>> tree = r.hclust(r.dist(r.datasets.load("USArrests")))
     >>> plot = r.fviz_dend(tree, k=2, rect=True)
     >>> sorted(set(plot.data["col"]))
-    ['#000000', '#00BFC4', '#F8766D']
+    ['#00BFC4', '#F8766D']
     """
     hc = checked_tree(x, "x")
     tree = tree_geometry(hc, "x")

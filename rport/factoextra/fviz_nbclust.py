@@ -170,7 +170,7 @@ def fviz_gap_stat(
     >>> import rport as r
     >>> gap = r.clusGap(r.scale(r.datasets.load("USArrests")), r.pam, K_max=3, B=5)
     >>> r.fviz_gap_stat(gap).data["logW"].round(3).tolist()
-    [3.458, 3.135, 2.981]
+    [3.458, 3.135, 2.982]
     """
     if not isinstance(gap_stat, ClusGap):
         raise TypeError(

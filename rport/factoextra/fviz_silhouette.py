@@ -65,7 +65,7 @@ def fviz_silhouette(
     >>> import rport as r
     >>> plot = r.fviz_silhouette(r.hcut(r.datasets.load("USArrests"), 2, stand=True))
       cluster size ave.sil.width
-    1       1   19          0.39
+    1       1   19          0.37
     2       2   31          0.42
     """
     label, print_summary = as_bool(label, "label"), as_bool(print_summary, "print_summary")

@@ -6,6 +6,7 @@ import pickle
 import pandas as pd
 import plotnine as p9
 import pytest
+from matplotlib.colors import to_rgb
 
 import rport as r
 from rport.factoextra._plotnine import diverging_fill, figure_size, manual_scale
@@ -19,15 +20,18 @@ def red_and_blue(count):
 
 
 def test_a_manual_scale_takes_its_palette_and_pickles():
-    scale = pickle.loads(pickle.dumps(manual_scale(p9.scale_color_manual, red_and_blue)))
+    scale = manual_scale(p9.scale_color_manual, red_and_blue, ["b"])
+    scale = pickle.loads(pickle.dumps(scale))
     plot = POINTS + p9.geom_point(p9.aes(color="group")) + scale
-    assert shades(layer(plot, "geom_point").color) == ["#ff0000", "#0000ff", "#ff0000"]
+    assert shades(layer(plot, "geom_point").color) == ["#0000ff", "#ff0000", "#0000ff"]
 
 
 def test_a_diverging_scale_takes_its_midpoint_and_pickles():
     scale = pickle.loads(pickle.dumps(diverging_fill(1, low="red", mid="white", high="blue")))
     plot = POINTS + p9.geom_point(p9.aes(fill="x")) + scale
-    assert shades(layer(plot, "geom_point").fill)[1:] == ["#ffffff", "#0000ff"]
+    _, middle, high = layer(plot, "geom_point").fill
+    assert min(to_rgb(middle)) > 0.99  # The gradient has 256 steps, and none lies at its middle.
+    assert to_rgb(high) == (0, 0, 1)
 
 
 def test_a_themes_size_can_be_read():

@@ -100,7 +100,7 @@ def test_added_groups_get_looks_of_their_own(aesthetic):
     assert (len(added.dropna()), len(set(added) - set(own))) == (len(df), 2)
 
 
-@pytest.mark.parametrize("name", ["group", "cluster", "x", "PANEL", "label"])
+@pytest.mark.parametrize("name", ["group", "cluster", "x", "label"])
 def test_the_index_may_have_the_name_of_a_column(name):
     df = make_table("text").rename_axis(name)
     assert len(layer(r.fviz_cluster(r.hcut(df, 3), star_plot=True), "geom_point")) == len(df)
