@@ -71,8 +71,12 @@ from .graphics.plot import plot as plot
 from .graphics.tanglegram import tanglegram as tanglegram
 from .io.embedded import from_r as from_r
 from .io.embedded import to_r as to_r
+from .io.inert import RObject as RObject
+from .io.rds import load as load
 from .io.rds import readRDS as readRDS
+from .io.rds import save as save
 from .io.rds import saveRDS as saveRDS
+from .io.values import RList as RList
 from .stats.cmdscale import CMDScale as CMDScale
 from .stats.cmdscale import cmdscale as cmdscale
 from .stats.cophenetic import cophenetic as cophenetic

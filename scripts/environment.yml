@@ -6,13 +6,20 @@ dependencies:
   - python=3.12
   - pip
   - r-base=4.5.3
+  - r-bit64=4.8.6
   - r-cluster=2.1.8.3
   - r-dendextend=1.19.1
   - r-factoextra=2.0.0
   - r-fastcluster=1.3.0
   - r-ggplot2=4.0.3
+  - r-haven=2.5.5
+  - r-hms=1.1.4
   - r-islr=1.4
+  - r-mass=7.3_66
+  - r-matrix=1.7_5
   - r-pheatmap=1.0.13
+  - r-tibble=3.3.1
+  - r-vegan=2.7_5
   - rpy2=3.6.8
   # The signs of principal components come from this LAPACK.
   - libblas=3.11.0=*openblas

@@ -202,16 +202,6 @@ def result_classes() -> list[type]:
 
 
 @lru_cache(maxsize=1024)
-def result_class(r_class: tuple[str, ...], names: tuple[str, ...] = ()) -> type | None:
-    """The class for R's value: by its classes or the first of them, or without any by `names`."""
-    if not r_class:
-        unclassed = (cls for cls in result_classes() if names and not r_class_of(cls))
-        return next((cls for cls in unclassed if tuple(cls.r_names()) == names), None)  # type: ignore[attr-defined]
-    by_class = {r_class_of(cls): cls for cls in result_classes()}
-    prefixes = (r_class[:length] for length in range(len(r_class), 0, -1))
-    return next((by_class[prefix] for prefix in prefixes if prefix in by_class), None)
-
-
 @cache
 def _import_public_names() -> None:
     package = import_module("rport")

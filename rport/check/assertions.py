@@ -1,6 +1,5 @@
 """`assert_same`, and the comparison of two Python values that lies under it."""
 
-import sys
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +12,7 @@ from rport.check.bounds import EPSILON, Renumbered, Rules, Within
 from rport.check.compare_values import compare
 from rport.check.verdicts import Comparison, not_compared
 from rport.generics import as_partition
-from rport.io.embedded import value_of
+from rport.io.embedded import is_rpy2, value_of
 from rport.io.encode import encode
 from rport.io.values import NULL, RValue, integers, present
 
@@ -135,14 +134,8 @@ def _rounding(rounding: bool | float) -> list[Allowance]:
 def _as_value(x: Any, rules: Rules) -> RValue:
     if isinstance(x, pd.Index) and rules.labels != "all":
         x = x.to_numpy()
-    value = value_of(x) if _is_rpy2(x) else encode(x)
+    value = value_of(x) if is_rpy2(x) else encode(x)
     return value if rules.labels == "all" else _in_one_form(value)
-
-
-def _is_rpy2(x: Any) -> bool:
-    """Without starting R, as importing rpy2 would."""
-    objects = sys.modules.get("rpy2.rinterface_lib.sexp")
-    return objects is not None and isinstance(x, objects.SupportsSEXP)
 
 
 def _in_one_form(value: RValue) -> RValue:

@@ -7,11 +7,12 @@ import numpy as np
 
 from rport._core.allow import Absent, Axes
 from rport._core.attributes import SCALING
-from rport._core.registry import allowances_of, result_class
+from rport._core.registry import allowances_of
 from rport.check.bounds import Excused, Renumbered, Rules
 from rport.check.compare_vectors import compare_numbers, compare_partitions, compare_texts, differs
 from rport.check.match_axes import match_axes
 from rport.check.verdicts import SAME, Comparison, Verdict, not_compared, not_covered, refused
+from rport.io.classes import classes_for
 from rport.io.values import NA_INTEGER, NULL, NUMERIC, RValue, integers, present, strings
 
 NOT_STORED = ("other", "function")
@@ -93,8 +94,7 @@ def _under_its_class(
     ours: RValue, theirs: RValue, rules: Rules
 ) -> tuple[RValue, Rules, Comparison]:
     """Add what the class of R's value allows, and match its axes if it has any."""
-    names = () if theirs.classes else theirs.names or ()
-    declared = allowances_of(result_class(theirs.classes, tuple(names)))
+    declared = allowances_of(next(iter(classes_for(theirs)), None))
     allowances = [allowed for allowed in declared if allowed.cause not in rules.void]
     found = SAME
     for axes in allowances.copy():

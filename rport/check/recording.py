@@ -6,10 +6,10 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rport.io.files import open_decompressed
 from rport.io.limits import MAX_CALLS
-from rport.io.stream_parser import UnreadableError
-from rport.io.unserialize import open_decompressed, read_file
-from rport.io.values import NA_INTEGER, RValue
+from rport.io.unserialize import read_file
+from rport.io.values import NA_INTEGER, RValue, UnreadableError
 
 FORMAT = "rport recording"
 VERSION = 2

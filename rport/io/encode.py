@@ -1,160 +1,264 @@
 """rport's results, and the tables and vectors that it takes, as R's values."""
 
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rport._core.attributes import named_scaling
-from rport._core.inputs import names_of
+from rport._core.call import RCall
+from rport._core.classed import as_in_r
+from rport._core.errors import TooLargeError
+from rport._core.inputs import as_pandas
+from rport._core.labels import names_of
+from rport._core.layout import Layout
 from rport._core.result import Result
-from rport._format import read_atomic
-from rport._format.atomic import as_text
-from rport._format.numbers import is_nan
-from rport._format.values import is_list, is_matrix, is_numeric, plain
+from rport._format.values import is_list, is_matrix, is_numeric, is_opaque
+from rport.io import encode_vectors as vectors
+from rport.io.language import encode_call
 from rport.io.limits import MAX_NESTING
+from rport.io.matrix_package import encode_sparse, is_sparse_frame
+from rport.io.row_numbers import relabelled, to_numbers
 from rport.io.values import (
     NA_INTEGER,
-    NA_PAYLOAD,
     NULL,
-    Foreign,
+    Inert,
+    RList,
     RValue,
     integers,
     named_list,
     present,
     strings,
+    with_attributes,
 )
-from rport.stats.numbered import NumberedMatrix
 
-_NA_REAL = np.array(0x7FF << 52 | NA_PAYLOAD).view(np.float64)
+_LARGEST_INTEGER = 2**31 - 1
 
 
-def encode(x: Any, *, matrix: bool | None = None, depth: int = 0) -> RValue:
+def encode(x: Any, *, matrix: bool | None = None) -> RValue:
     """R's value for `x`. `matrix` says whether a frame of numbers is a matrix or a data frame.
 
     By default it is a matrix in a result, and if rport or R made it as one.
     """
-    if depth > MAX_NESTING:
-        raise ValueError(f"the value is nested past the limit of {MAX_NESTING} levels")
+    return Encoder().encode(x, matrix)
+
+
+class Encoder:
+    """Converts one object and all that it holds."""
+
+    def __init__(self, row_numbers: bool = False) -> None:
+        self.row_numbers = row_numbers
+        self._depth = 0
+
+    def encode(self, x: Any, matrix: bool | None = None) -> RValue:
+        """The choice about row numbers, and then `convert`. A result makes that choice itself."""
+        if self.row_numbers and type(x) in (pd.Series, pd.DataFrame):
+            x = relabelled(x, to_numbers)
+        return self.convert(x, matrix)
+
+    def convert(self, x: Any, matrix: bool | None = None) -> RValue:
+        self._depth += 1
+        try:
+            if self._depth > MAX_NESTING + 1:
+                raise ValueError(f"the value is nested past the limit of {MAX_NESTING} levels")
+            return self._convert(x, matrix)
+        finally:
+            self._depth -= 1
+
+    def _convert(self, x: Any, matrix: bool | None) -> RValue:
+        if (simple := _simple(x)) is not None:
+            return simple
+        if isinstance(x, Result):
+            return self._result(x.as_in_r())
+        if hasattr(type(x), "to_layout"):
+            return _with_class(self._layout(x.to_layout()), x)
+        if isinstance(x, (Mapping, RList)) or is_list(x):
+            return self._list(x, matrix)
+        if pd.api.types.is_scalar(x):
+            if (single := vectors.vector(pd.Series([x], dtype=object))) is not None:
+                return single
+            raise TypeError(f"a {type(x).__name__} has no counterpart in R")
+        if isinstance(x, (list, tuple)):
+            cells = np.array(x, dtype=object)
+            return self._array(cells, mixes=vectors.are_plain_scalars(cells.flat))
+        if "xarray" in sys.modules and isinstance(x, sys.modules["xarray"].DataArray):
+            return self._data_array(x)
+        if hasattr(x, "tocsc"):
+            return encode_sparse(x)
+        if is_opaque(x):
+            raise TypeError(f"a {type(x).__name__} has no counterpart in R")
+        x = as_pandas(as_in_r(x), "x")
+        if isinstance(x, pd.DataFrame):
+            return self._frame(x, matrix)
+        if isinstance(x, pd.Series):
+            return with_attributes(self.column(x), {"names": _labels(x.index)})
+        return self._array(x)
+
+    def column(self, x: pd.Series) -> RValue:
+        found = vectors.vector(x)
+        return RValue("list", [self.encode(cell) for cell in x]) if found is None else found
+
+    def frame_columns(self, x: pd.DataFrame) -> list[tuple[str, RValue]]:
+        names = _labels(x.columns).data or [f"V{j + 1}" for j in range(x.shape[1])]
+        columns = []
+        for name, (_, column) in zip(names, x.items(), strict=True):
+            with _blaming(f"column {name!r}"):
+                columns.append((name, self.column(column)))
+        return columns
+
+    def _data_frame(self, x: pd.DataFrame) -> RValue:
+        if names_of(x.index) is None:
+            rows = integers([NA_INTEGER, -len(x)] if len(x) else [])
+        elif self.row_numbers and _are_row_numbers(x.index):
+            rows = integers(x.index)
+        else:
+            rows = vectors.labels(x.index)
+        columns = self.frame_columns(x)
+        names = strings(name for name, _ in columns)
+        attributes = {"names": names, "class": strings(["data.frame"]), "row.names": rows}
+        return RValue("list", [column for _, column in columns], attributes)
+
+    def _list(self, x: Any, matrix: bool | None) -> RValue:
+        if not isinstance(x, Mapping):
+            return RValue("list", [self.encode(item, matrix) for item in x])
+        items = []
+        for name, item in x.items():
+            with _blaming(repr(name)):
+                items.append(self.encode(item, matrix))
+        return RValue("list", items, {"names": strings(map(str, x))} if x else {})
+
+    def _array(self, x: np.ndarray, mixes: bool = False) -> RValue:
+        """With `mixes`, text among numbers makes them all text."""
+        if mixes or x.dtype.kind in "biufU":
+            value = vectors.atomic(x)
+        else:
+            cells = x.ravel(order="F")
+            value = self.column(pd.Series(cells, dtype=object if x.dtype.kind in "OS" else None))
+        return with_attributes(value, {"dim": integers(x.shape) if x.ndim > 1 else NULL})
+
+    def _data_array(self, x: Any) -> RValue:
+        axes = [vectors.labels(x.indexes[dim]) if dim in x.indexes else NULL for dim in x.dims]
+        titles = ["" if dim == f"dim_{k}" else str(dim) for k, dim in enumerate(x.dims)]
+        dimnames = RValue("list", axes, {"names": strings(titles)} if any(titles) else {})
+        value = self._array(np.atleast_1d(x.to_numpy()))
+        if not any(axes) and not any(titles):
+            return value
+        return with_attributes(value, {"dim": integers(x.shape), "dimnames": dimnames})
+
+    def _frame(self, x: pd.DataFrame, matrix: bool | None) -> RValue:
+        if matrix is not False and is_sparse_frame(x):
+            return encode_sparse(x.sparse.to_coo(), _labels(x.index), _labels(x.columns))
+        if matrix is False or not (is_matrix(x) or (matrix and is_numeric(x))):
+            if matrix and self._depth == 1 and x.shape[1]:
+                raise TypeError("the table has columns that are not numbers, so it is no matrix")
+            return self._data_frame(x)
+        rows, columns = _labels(x.index), _labels(x.columns)
+        dimnames = RValue("list", [rows, columns]) if rows or columns else NULL
+        scaling = {name: self.convert(values) for name, values in named_scaling(x).items()}
+        cells = vectors.atomic(x) if is_numeric(x) else self._array(x.to_numpy(dtype=object))
+        return with_attributes(cells, {"dim": integers(x.shape), "dimnames": dimnames} | scaling)
+
+    def _result(self, x: Result) -> RValue:
+        if self.row_numbers:
+            x = relabelled(x, to_numbers)
+        if to_layout := getattr(x, "to_layout", None):
+            return _with_class(self._layout(to_layout()), x)
+        own = x.r_attributes()
+        if not x.keys():  # A vector or a matrix with attributes.
+            return _with_class(self._layout(Layout(np.asarray(x), own)), x)
+        added, parts = x.added_components(), {}
+        for name in x.keys():  # noqa: SIM118  # A result need not iterate over its names.
+            with _blaming(f"component {name!r}"):
+                parts[name] = self.encode(x[name]) if name in added else self._part(name, x[name])
+        attributes = {name: self._part(name, part) for name, part in own.items()}
+        return _with_class(with_attributes(named_list(parts), attributes), x)
+
+    def _part(self, name: str, x: Any) -> RValue:
+        """A component or an attribute that a class declares."""
+        if name == "call" and isinstance(x, str):
+            return encode_call(x)
+        if (simple := _simple(x)) is not None:
+            return simple
+        if isinstance(x, Layout):
+            return self._layout(x)
+        if name == "dimnames":
+            return RValue("list", [NULL if axis is None else _names(axis) for axis in x])
+        if isinstance(x, pd.Index):
+            return vectors.labels(x)
+        if callable(x) or (is_opaque(x) and not hasattr(type(x), "to_layout")):
+            return RValue("other", ["plot or function"])  # As in eclust's and clusGap's results.
+        if isinstance(x, np.ndarray) and x.dtype == object:
+            return self._array(x, mixes=vectors.are_plain_scalars(x.flat))
+        return self.convert(x, matrix=True)
+
+    def _layout(self, layout: Layout) -> RValue:
+        """Without recursion, since a dendrogram can be as deep as it has leaves."""
+        holder = RValue("list", [])
+        waiting = [(layout, holder)]
+        while waiting:
+            node, parent = waiting.pop()
+            data = node.data
+            if isinstance(data, list) and data and isinstance(data[0], Layout):
+                value = RValue("list", [])
+                waiting += [(child, value) for child in reversed(data)]
+            else:
+                value = self._part("", data)
+            attributes = present({name: self._part(name, x) for name, x in node.attributes.items()})
+            parent.data.append(with_attributes(value, attributes) if value else NULL)
+        return holder.data[0]
+
+
+def _simple(x: Any) -> RValue | None:
+    """The values that need no look at their contents. For any other, None."""
     if x is None or isinstance(x, RValue):
         return x or NULL
-    if isinstance(x, NumberedMatrix):
-        x = x.as_in_r()
-    if isinstance(x, Result):
-        return _result(x.as_in_r(), depth + 1)
-    if "table" in getattr(type(x), "r_class", ()):
-        return _table(x)
-    if is_list(x):
-        values = x.values() if isinstance(x, dict) else x
-        items = [encode(each, matrix=matrix, depth=depth + 1) for each in values]
-        names = strings(map(str, x)) if isinstance(x, dict) and x else NULL
-        return RValue("list", items, present({"names": names}))
-    if isinstance(x, pd.Index):
-        return strings(as_text(x))
-    if not (pd.api.types.is_scalar(x) or hasattr(x, "__len__")):
-        raise TypeError(f"a {type(x).__name__} has no counterpart in R")
-    x = x if isinstance(x, np.ndarray) else plain(x)
-    if isinstance(x, pd.DataFrame):
-        as_matrix = matrix is not False and (is_matrix(x) or (matrix and is_numeric(x)))
-        if matrix and not as_matrix and depth == 0 and x.shape[1]:
-            raise TypeError("the table has columns that are not numbers, so it is no matrix")
-        return _matrix(x) if as_matrix else _data_frame(x)
-    if isinstance(x, pd.Series):
-        return _with(_column(x), {"names": _labels(x.index)})
-    return _with(_atomic(x), {"dim": integers(x.shape) if x.ndim > 1 else NULL})
+    if isinstance(x, Inert):
+        return x._stored
+    if isinstance(x, RCall):
+        return encode_call(x)
+    if isinstance(x, str):
+        return strings([x])
+    if isinstance(x, (bytes, bytearray)):
+        return RValue("raw", np.frombuffer(x, np.uint8))
+    if isinstance(x, bool):
+        return RValue("logical", np.array([x], np.int32))
+    if type(x) is int and abs(x) <= _LARGEST_INTEGER:
+        return integers([x])
+    if isinstance(x, float) and x == x:
+        return RValue("double", np.array([x]))
+    return None
 
 
-def _result(x: Result, depth: int) -> RValue:
-    def part(name: str, each: Any) -> RValue:
-        if name == "call" and isinstance(each, str):
-            return RValue("call", [each])
-        if name == "dimnames":
-            return RValue("list", [NULL if names is None else strings(names) for names in each])
-        if callable(each) or isinstance(each, Foreign) or _is_plot(each):
-            return RValue("other", ["plot or function"])  # As in eclust's and clusGap's results.
-        return encode(each, matrix=True, depth=depth)
-
-    if names := x.keys():
-        value = named_list({name: part(name, x[name]) for name in names})
-    else:  # A vector or a matrix with attributes.
-        value = _atomic(np.asarray(x))
-    own = x.r_attributes() if hasattr(x, "r_attributes") else {}
-    _with(value, {name: part(name, each) for name, each in own.items()})
-    return _with(value, {"class": strings(x.r_class) if x.r_class else NULL})
+def _with_class(value: RValue, x: Any) -> RValue:
+    return with_attributes(value, {"class": strings(x.r_class) if x.r_class else NULL})
 
 
-def _is_plot(x: Any) -> bool:
-    return type(x).__module__.startswith(("matplotlib", "plotnine"))
-
-
-def _table(x: Any) -> RValue:
-    """Counts, or a summary."""
-    value = _atomic(x)
-    labels = [strings(as_text(axis)) if len(axis) else NULL for axis in x.axes]
-    if "summaryDefault" in x.r_class:
-        value.attributes["names"] = labels[0]
-    else:
-        titles = {"names": strings(x.r_titles())} if hasattr(x, "r_titles") else {}
-        value.attributes |= {"dim": integers(x.shape), "dimnames": RValue("list", labels, titles)}
-    return _with(value, {"class": strings(x.r_class)})
-
-
-def _with(value: RValue, attributes: dict[str, RValue]) -> RValue:
-    value.attributes |= present(attributes)
-    return value
-
-
-def _atomic(x: Any) -> RValue:
-    kind, values = read_atomic(x)
-    values = values.ravel(order="F")
-    if kind == "character":
-        return strings(values)
-    missing = values != values
-    if kind != "numeric" and not (np.abs(values[~missing].astype(float)) >= 2**31).any():
-        return RValue(kind, np.where(missing, NA_INTEGER, values).astype(np.int32))
-    if kind == "integer" and len(huge := [n for n in _beyond_doubles(x) if int(float(n)) != n]):
-        raise ValueError(f"R has no number that holds {huge[0]} exactly: pass it as text")
-    values = values.astype(np.float64, copy=False)
-    return RValue(
-        "double", np.where(missing & ~is_nan(values), _NA_REAL, values) if missing.any() else values
-    )
-
-
-def _beyond_doubles(x: Any) -> list[int]:
-    values = np.asarray(x, dtype=object).ravel()
-    return [int(each) for each in values[~pd.isna(values)] if abs(int(each)) > 2**53]
-
-
-def _column(x: pd.Series) -> RValue:
-    if isinstance(x.dtype, pd.CategoricalDtype):
-        codes = x.cat.codes.to_numpy().astype(np.int32)
-        classes = ["ordered", "factor"] if x.cat.ordered else ["factor"]
-        attributes = {"levels": strings(as_text(x.cat.categories)), "class": strings(classes)}
-        return _with(integers(np.where(codes < 0, NA_INTEGER, codes + 1)), attributes)
-    if x.dtype.kind == "M":
-        seconds = (pd.to_datetime(x, utc=True) - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
-        attributes = {"class": strings(["POSIXct", "POSIXt"]), "tzone": strings(["UTC"])}
-        return _with(_atomic(seconds), attributes)
-    return _atomic(x)
+def _is_default(index: pd.Index) -> bool:
+    """Other integers that happen to be 0, 1, 2, ..., as in a count of values, are names."""
+    return isinstance(index, pd.RangeIndex) and names_of(index) is None
 
 
 def _labels(index: pd.Index) -> RValue:
-    is_default = isinstance(index, pd.RangeIndex) and names_of(index) is None
-    return NULL if is_default or not len(index) else strings(as_text(index))
+    return NULL if _is_default(index) else _names(index)
 
 
-def _matrix(x: pd.DataFrame) -> RValue:
-    rows, columns = _labels(x.index), _labels(x.columns)
-    dimnames = RValue("list", [rows, columns]) if rows or columns else NULL
-    value = _with(_atomic(x), {"dim": integers(x.shape), "dimnames": dimnames})
-    return _with(value, {name: encode(each) for name, each in named_scaling(x).items()})
+def _names(labels: Any) -> RValue:
+    return vectors.labels(labels) if len(labels) else NULL
 
 
-def _data_frame(x: pd.DataFrame) -> RValue:
-    if names_of(x.index) is None:
-        rows = integers([NA_INTEGER, -len(x)] if len(x) else [])
-    else:
-        rows = strings(as_text(x.index))
-    names = _labels(x.columns) or strings(f"V{j + 1}" for j in range(x.shape[1]))
-    attributes = {"names": names, "class": strings(["data.frame"]), "row.names": rows}
-    return RValue("list", [_column(column) for _, column in x.items()], attributes)
+def _are_row_numbers(index: pd.Index) -> bool:
+    return index.dtype.kind == "i" and index.is_unique and index.max() <= _LARGEST_INTEGER
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    """Say where in a larger object the trouble is."""
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        if not isinstance(error, TooLargeError) and len(error.args) == 1 and len(str(error)) < 200:
+            error.args = (f"in {place}: {error}",)
+        raise

@@ -1,22 +1,52 @@
-"""Writing a file, compressed or not, so that it is either whole or not there."""
+"""Compressed files, and writing a file so that it is either whole or not there."""
 
 import bz2
 import gzip
+import io
 import lzma
 import os
 import secrets
+import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+_GZIP_LEVEL = 3  # Faster than R's 6, for a slightly larger file.
+
 COMPRESSORS: dict[str, Callable[[Any], Any]] = {
-    "gzip": lambda file: gzip.GzipFile("", "wb", 3, file, mtime=0),
+    "gzip": lambda file: gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0),
     "bzip2": partial(bz2.open, mode="wb"),
     "xz": partial(lzma.open, mode="wb"),
+    "zstd": partial(zstd.open, mode="wb"),
     "none": nullcontext,
 }
+_OPENERS: dict[bytes, Any] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZ": bz2.open,
+    b"\xfd7": lzma.open,
+    b"\x28\xb5": zstd.open,
+}
+COMPRESSION_ERRORS: tuple[type[Exception], ...] = (
+    OSError,
+    zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+)
+
+
+def open_decompressed(path: Path) -> Any:
+    """Open a file for reading, through the decompressor that its first bytes call for."""
+    with path.open("rb") as file:
+        opener = _OPENERS.get(file.read(2))
+    return io.BufferedReader(opener(path)) if opener else path.open("rb")
 
 
 @contextmanager

@@ -1,179 +1,125 @@
-"""R's calls as text and back, for the `call` of a result in an RDS file. Nothing is evaluated."""
+"""R's calls as they are stored, to and from the trees of `rport._core.language`."""
 
-import json
-import re
-from contextlib import suppress
-from dataclasses import dataclass
+import math
 
 import numpy as np
 
-from rport.io.limits import MAX_NESTING
-from rport.io.values import NA_INTEGER, NULL, NUMERIC, RValue, integers, strings
-
-
-@dataclass
-class Symbol:
-    name: str
-
-
-@dataclass
-class Call:
-    head: "Code"
-    arguments: "list[tuple[str, Code]]"
-
-
-Code = Symbol | Call | RValue
-
-# From the loosest to the tightest, as in R's ?Syntax.
-_LEVELS = ("<-", "~", "| ||", "& &&", "!", "== != < > <= >=", "+ -", "* /", "%%", ":", "u", "^")
-_POWER = {name: at for at, level in enumerate((*_LEVELS, "$ @ ::"), 1) for name in level.split()}
-_UNSPACED = ("/", "^", ":", "$", "@", "::")
-_LONGEST = 2000
-_BRACKETS = {"(": ")", "[": "]"}
-_NAME = r"(?:[^\W\d_]|\.(?!\d))[\w.]*"
-_TOKEN = re.compile(
-    rf"""\s*({_NAME}|`[^`]+`|"(?:\\.|[^"\\])*"|'[^'\\]*'|[\d.]+(?:e[-+]?\d+)?L?"""
-    r"|%[^%]*%|<-|[=!<>]=|\|\||&&|::|\S)"
+from rport._core.call import RCall, as_call
+from rport._core.language import (
+    ELIDED,
+    Call,
+    Code,
+    Constant,
+    Symbol,
+    Verbatim,
+    deparse,
+    text_constant,
 )
-_CONSTANTS = {
-    "NULL": NULL,
-    **{
-        name: RValue("logical", np.array([value], np.int32))
-        for name, value in (("TRUE", 1), ("FALSE", 0), ("NA", NA_INTEGER))
-    },
-}
+from rport._core.parsing import parse_whole
+from rport._format.atomic import as_string
+from rport.io.limits import MAX_NESTING
+from rport.io.stream_format import Type
+from rport.io.values import NA_INTEGER, NULL, NUMERIC, Inside, RValue, chain, integers, strings
+
+_MOST_NODES = 10_000  # In a call's text. Compiled code shares its parts, which can multiply them.
 
 
-def deparse(code: Code) -> str:
-    """R's text for `code`. Data that ``do.call`` wrote into it is shown as ``...``."""
-    if isinstance(code, Symbol):
-        return code.name if not code.name or re.fullmatch(_NAME, code.name) else f"`{code.name}`"
-    if isinstance(code, RValue):
-        return _constant_text(code)
-    name = code.head.name if isinstance(code.head, Symbol) else ""
-    parts = [
-        f"{deparse(Symbol(label))} = {deparse(each)}" if label else deparse(each)
-        for label, each in code.arguments
-    ]
-    if _power(name) and len(parts) == 2:
-        return (name if name in _UNSPACED else f" {name} ").join(parts)
-    if name in ("-", "+", "!", "~") and len(parts) == 1:
-        return name + parts[0]
-    if name in ("[", "[[") and parts:
-        return f"{parts[0]}{name}{', '.join(parts[1:])}{']' * len(name)}"
-    head = "" if name == "(" else "FUN" if isinstance(code.head, RValue) else deparse(code.head)
-    return f"{head}({', '.join(parts)})"
+def with_text(value: RValue) -> RValue:
+    """Give stored code its text. That is done only where it stands as a value, not in code."""
+    if value.kind == "call" and not value.data:
+        code = _CodeReader().read(value, 0)
+        value.data = [deparse(code)]
+        if isinstance(code, Call) and code.head == Symbol("~"):
+            value.kind = "formula"
+    return value
 
 
-def parse(text: str) -> Code:
-    """The call that `text` spells, or ``NAME(...)`` if it spells none."""
-    tokens = _Tokens(text[:_LONGEST])
-    try:
-        code = tokens.expression(0, 0)
-        tokens.expect("")
-    except ValueError:
-        return Call(Symbol(text.partition("(")[0][:100] or "FUN"), [("", Symbol("..."))])
-    return code
+def decode_call(value: RValue) -> RCall:
+    if value.inside is None:
+        return RCall(value.data[0])
+    call = RCall.of(_CodeReader().read(value, 0))
+    call.stored = with_text(value)
+    return call
 
 
-def _power(name: str) -> int:
-    return 0 if name == "u" else _POWER.get("%%" if name.startswith("%") else name, 0)
+def encode_call(text: str) -> RValue:
+    call = as_call(text)
+    if call.stored is not None:
+        return call.stored
+    return RValue("formula" if call.startswith("~") else "call", [call])
 
 
-def _constant_text(value: RValue) -> str:
+def symbol(name: str) -> RValue:
+    inside = Inside(Type.SYMBOL, names=[name]) if name else Inside(Type.MISSING_ARGUMENT)
+    return RValue("call", inside=inside)
+
+
+def stored_code(code: Code) -> RValue:
+    """The cells that R holds `code` in."""
+    match code:
+        case Symbol(name):
+            return symbol(name)
+        case Constant(value):
+            return _stored_constant(value)
+        case Verbatim(text):
+            try:
+                return stored_code(parse_whole(text))
+            except ValueError:  # It is Python's alone, and R can only show it as a name.
+                return symbol(text)
+        case Call(Symbol("function"), [(_, Call(_, parameters)), (_, body), *_]):
+            listed = chain(Type.PAIRLIST, ((name, stored_code(x)) for name, x in parameters))
+            parts = [symbol("function"), listed, stored_code(body), NULL]
+            return chain(Type.CALL, (("", part) for part in parts))
+    pairs = [("", code.head), *code.arguments]
+    return chain(Type.CALL, ((name, stored_code(part)) for name, part in pairs))
+
+
+class _CodeReader:
+    def __init__(self) -> None:
+        self.nodes = 0
+
+    def read(self, value: RValue, depth: int) -> Code:
+        self.nodes += 1
+        if depth > MAX_NESTING or self.nodes > _MOST_NODES:
+            return ELIDED
+        if value.inside is None:
+            return _constant(value)
+        if value.is_a(Type.SYMBOL, Type.MISSING_ARGUMENT):
+            return Symbol("".join(map(str, value.inside.names)))
+        if not value.is_a(Type.CALL, Type.PAIRLIST):
+            return ELIDED
+        pairs = []
+        for name, part in value.pairs():
+            pairs.append((name, self.read(part, depth + 1)))
+            if self.nodes > _MOST_NODES:
+                break
+        if value.is_a(Type.PAIRLIST):
+            return Call(Symbol("pairlist"), pairs)
+        return Call(pairs[0][1], pairs[1:])
+
+
+def _constant(value: RValue) -> Code:
     if not value:
-        return "NULL"
+        return Constant(None, "NULL")
     if len(value) != 1 or value.attributes or value.kind not in (*NUMERIC, "character"):
-        return "..."
+        return ELIDED
     only = value.data[0] if value.kind == "character" else float(value.floats()[0])
     if only is None or only != only:
-        return "NA"
-    if value.kind == "character":
-        return json.dumps(only, ensure_ascii=False)
-    if value.kind == "double":
-        from rport._format import format_numbers
+        return Constant(math.nan, "NA")
+    if isinstance(only, str):
+        return text_constant(only)
+    if value.kind == "logical":
+        return Constant(bool(only), str(bool(only)).upper())
+    if value.kind == "integer":
+        return Constant(int(only), f"{int(only)}L")
+    return Constant(only, as_string(only))
 
-        return format_numbers(value.data, 15)[0]
-    return f"{only:.0f}L" if value.kind == "integer" else str(bool(only)).upper()
 
-
-class _Tokens:
-    """A parser by precedence climbing, for the part of R that calls of rport's functions use."""
-
-    def __init__(self, text: str) -> None:
-        self.left = ["", "", *reversed(_TOKEN.findall(text))]
-
-    def expect(self, token: str) -> None:
-        if self.left.pop() != token:
-            raise ValueError
-
-    def expression(self, floor: int, depth: int) -> Code:
-        if depth > MAX_NESTING // 2:
-            raise ValueError
-        code = self._operand(depth + 1)
-        for _ in range(MAX_NESTING // 2):
-            token = self.left[-1]
-            if token in _BRACKETS and floor < _POWER["$"]:
-                code = self._applied(code, depth + 1)
-            elif _power(token) > floor:
-                self.left.pop()
-                right = self.expression(_power(token) - (token in ("^", "<-")), depth + 1)
-                code = Call(Symbol(token), [("", code), ("", right)])
-            else:
-                return code
-        raise ValueError
-
-    def _operand(self, depth: int) -> Code:
-        token = self.left.pop()
-        if token == "(":
-            inside = self.expression(0, depth)
-            self.expect(")")
-            return Call(Symbol("("), [("", inside)])
-        if token in ("-", "+", "!", "~"):
-            floor = _POWER["u" if token in "+-" else token]
-            return Call(Symbol(token), [("", self.expression(floor, depth))])
-        if token in _CONSTANTS:
-            return _CONSTANTS[token]
-        if re.fullmatch(f"{_NAME}|`.+`", token):
-            return Symbol(token.strip("`"))
-        if len(token) > 1 and token[0] in "\"'":
-            return strings([json.loads(token) if token[0] == '"' else token[1:-1]])
-        if token.endswith("L") and int(token[:-1]) < 2**31:
-            return integers([int(token[:-1])])
-        return RValue("double", np.array([float(token)]))
-
-    def _argument(self, depth: int) -> Code:
-        """An argument that is Python's alone, such as a slice, becomes a quoted name."""
-        start = self.left.copy()
-        with suppress(ValueError):
-            code = self.expression(0, depth)
-            if self.left[-1] in (",", ")", "]"):
-                return code
-        self.left, text, open_brackets = start, "", 0
-        while self.left[-1] and (open_brackets or self.left[-1] not in (",", ")", "]")):
-            text += (token := self.left.pop())
-            open_brackets += (token in "([{") - (token in ")]}")
-        if not self.left[-1] or self.left[-1] == "]":
-            raise ValueError
-        return Symbol(text)
-
-    def _applied(self, code: Code, depth: int) -> Call:
-        opening = self.left.pop()
-        doubled = opening == "[" == self.left[-1]
-        if doubled:
-            self.left.pop()
-        arguments: list[tuple[str, Code]] = []
-        while arguments or self.left[-1] != ")":
-            label = ""
-            if self.left[-1] and self.left[-2] == "=":
-                label, _ = self.left.pop().strip("`"), self.left.pop()
-            is_empty = self.left[-1] in (",", "]")
-            arguments.append((label, Symbol("") if is_empty else self._argument(depth)))
-            if self.left[-1] != ",":
-                break
-            self.left.pop()
-        for _ in range(1 + doubled):
-            self.expect(_BRACKETS[opening])
-        if opening == "(":
-            return Call(code, arguments)
-        return Call(Symbol("[" * (1 + doubled)), [("", code), *arguments])
+def _stored_constant(value: bool | int | float | str | None) -> RValue:
+    if value is None:
+        return NULL
+    if isinstance(value, str):
+        return strings([value])
+    if isinstance(value, bool) or value != value:
+        return RValue("logical", np.array([value if value == value else NA_INTEGER], np.int32))
+    return integers([value]) if isinstance(value, int) else RValue("double", np.array([value]))

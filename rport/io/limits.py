@@ -1,4 +1,4 @@
-"""The stated limits of RDS files and recordings."""
+"""The stated limits of R's files and of recordings."""
 
 MAX_BYTES = 2**31
 """Of a file once it is decompressed, and of the sequences such as 1:n that it stands for."""
@@ -9,10 +9,10 @@ MAX_OBJECTS = 10_000_000
 MAX_STRINGS = 50_000_000
 
 MAX_NESTING = 100
-"""Lists within lists, or calls within calls."""
+"""Plain lists within lists. A call's text also ends at this depth."""
 
-MAX_LINKS = 5_000
-"""Depth of the file's own structure, in which each attribute, argument or variable is a level."""
+MAX_LINKS = 250_000
+"""Depth of anything else, such as a dendrogram or a function's code."""
 
 MAX_CALLS = 200_000
 """Calls in one recording."""

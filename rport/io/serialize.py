@@ -1,85 +1,216 @@
-"""Writing an `RValue` as R's ``serialize`` would. rdata writes the bytes."""
+"""Writing `RValue`s as R's ``serialize`` would: format version 2, which every R since 1.4 reads."""
 
+import io
+import struct
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rdata.conversion.to_r import build_r_object
-from rdata.parser import CharFlags, RData, RExtraInfo, RObject, RVersions
-from rdata.parser import RObjectType as Type
-from rdata.unparser import unparse_fileobj
+import numpy as np
 
+from rport._core.call import as_call
+from rport.io import limits
+from rport.io import stream_format as stream
 from rport.io.files import COMPRESSORS, atomic_write
-from rport.io.language import Code, Symbol, parse
-from rport.io.values import RValue
+from rport.io.language import stored_code, symbol
+from rport.io.stream_format import Type
+from rport.io.values import NULL, Inside, RValue, chain
 
-_TYPES = {"logical": Type.LGL, "integer": Type.INT, "double": Type.REAL}
-_VERSIONS = RVersions(format=2, serialized=0x40000, minimum=0x20300)
-_END = build_r_object(Type.NILVALUE)
-
-
-def write_file(value: RValue, path: Path, compression: str = "gzip") -> None:
-    with atomic_write(path) as file, COMPRESSORS[compression](file) as stream:
-        write_stream(value, stream)
-
-
-def write_stream(value: RValue, stream: Any) -> None:
-    unparse_fileobj(stream, RData(_VERSIONS, RExtraInfo(), _object(value)))
+_FORMAT_VERSION = 2
+_WRITTEN_BY_R = 0x040000
+_OLDEST_R = 0x020300
+_CHUNK = 2**16  # Values that are converted at once, so that writing needs no copy of a vector.
+_FEW_STRINGS = 32
+_HEAD_BYTES = 8
 
 
-def _object(value: RValue) -> RObject:
-    if value.kind in ("call", "formula"):
-        return _code(parse(value.data[0]))
-    if value.kind == "function":
-        return _code(Symbol(value.data[0]))
-    if "data.frame" in value.classes:
-        _require_unique(value.attribute("row.names").data)
-    if value.kind == "character":
-        kind, data = Type.STR, [_string(each) for each in value.data]
-    elif value.kind == "list":
-        kind, data = Type.VEC, [_object(each) for each in value.data]
-    elif value.kind in _TYPES:
-        kind, data = _TYPES[value.kind], value.data
-    else:
-        return _END  # NULL, or a plot.
-    pairs = [(name, _object(each)) for name, each in value.attributes.items()]
-    attributes = _pairlist(pairs) if pairs else None
-    return build_r_object(kind, value=data, attributes=attributes, is_object=bool(value.classes))
+def write_file(value: RValue, path: Path, compression: str = "gzip", *, magic: bytes = b"") -> None:
+    with atomic_write(path) as file, COMPRESSORS[compression](file) as output:
+        output.write(magic)
+        write_stream(value, output)
 
 
-def _require_unique(row_names: Any) -> None:
-    for name, count in Counter(row_names).most_common(1):
-        if count > 1:
-            raise ValueError(
-                f"the index has {name!r} twice, but the row names of R's data frames are unique: "
-                "use `reset_index`, or `matrix=True` for a table of numbers"
-            )
+def write_workspace(objects: dict[str, RValue], path: Path, compression: str) -> None:
+    listed = chain(Type.PAIRLIST, objects.items())
+    write_file(listed, path, compression, magic=stream.WORKSPACE_MAGIC)
 
 
-def _string(text: str | None) -> RObject:
+def serialized(value: RValue) -> bytes:
+    with io.BytesIO() as output:
+        write_stream(value, output)
+        return output.getvalue()
+
+
+def write_stream(value: RValue, output: Any) -> None:
+    output.write(b"X\n" + _words(_FORMAT_VERSION, _WRITTEN_BY_R, _OLDEST_R))
+    _Writer(output).write(value)
+
+
+class _Writer:
+    """Each method writes the start of an item and returns what follows, so that none recurses."""
+
+    def __init__(self, output: Any) -> None:
+        self._write = output.write
+        self._references: dict[str | RValue, int] = {}
+
+    def write(self, value: RValue) -> None:
+        waiting: list[RValue | bytes | str] = [value]
+        objects = 0
+        while waiting:
+            item = waiting.pop()
+            if isinstance(item, bytes):
+                self._write(item)
+            elif isinstance(item, str):
+                self._symbol(item)
+            else:
+                objects += 1
+                if objects > limits.MAX_OBJECTS:
+                    raise ValueError(
+                        f"the value is past the limit of {limits.MAX_OBJECTS:,} objects"
+                    )
+                waiting += reversed(self._item(item))
+
+    def _item(self, value: RValue) -> list[Any]:
+        if value.inside is not None:
+            return self._other(value, value.inside)
+        if value.kind in stream.VECTOR_TYPES:
+            return self._vector(value)
+        if value.kind in ("call", "formula"):
+            return [stored_code(as_call(value.data[0]).code)]
+        if value.kind == "function":
+            return [symbol(value.data[0])]
+        return [_words(Type.NULL)]  # NULL, or the placeholder of a plot.
+
+    def _vector(self, value: RValue) -> list[Any]:
+        if "data.frame" in value.classes and value.attribute("row.names").kind == "character":
+            _require_unique(value.attribute("row.names").data)
+        self._write(_words(_flags(stream.VECTOR_TYPES[value.kind], value), len(value)))
+        if value.kind == "list":
+            return [*value.data, *_attributes(value)]
+        for start in range(0, len(value), _CHUNK):
+            chunk = value.data[start : start + _CHUNK]
+            if value.kind == "character":
+                self._write(_strings(chunk))
+            else:
+                self._write(np.asarray(chunk, dtype=">" + stream.DTYPES[value.kind]).tobytes())
+        return _attributes(value)
+
+    def _other(self, value: RValue, inside: Inside) -> list[Any]:
+        flags, attributes = _flags(inside.type, value), _attributes(value)
+        match inside.type:
+            case Type.SYMBOL:
+                return [str(inside.names[0])]
+            case Type.PAIRLIST | Type.CALL | Type.DOTS:
+                return _cells(inside, flags, attributes)
+            case Type.CLOSURE | Type.PROMISE:
+                environment, *rest = inside.parts
+                if not environment:
+                    return [_words(flags), *attributes, *rest]
+                return [_words(flags | stream.HAS_TAG), *attributes, *inside.parts]
+            case Type.BYTECODE:
+                return inside.parts
+            case Type.COMPACT:
+                return [_words(flags), *inside.parts]
+            case Type.EXPRESSION:
+                return [_words(flags, len(inside.parts)), *inside.parts, *attributes]
+            case Type.SPECIAL | Type.BUILTIN:
+                name = inside.names[0].encode()
+                return [_words(flags, len(name)) + name, *attributes]
+            case Type.OBJECT:
+                return [_words(flags), *attributes]
+        if inside.type in stream.CONSTANTS:
+            return [_words(inside.type)]
+        if self._refer(value):
+            return []
+        if inside.type in stream.NAMED_ENVIRONMENTS:
+            return [_words(inside.type, 0, len(inside.names)) + _strings(inside.names)]
+        if inside.type == Type.ENVIRONMENT:
+            return [_words(inside.type, *inside.levels), *inside.parts, *(attributes or [NULL])]
+        return [_words(flags), *inside.parts, *attributes]
+
+    def _symbol(self, name: str) -> None:
+        if not self._refer(name):
+            self._write(_words(Type.SYMBOL) + _string(name))
+
+    def _refer(self, shared: str | RValue) -> bool:
+        """Write a reference to what was written before, or else note that it is written now."""
+        if number := self._references.get(shared):
+            packed = number << stream.REFERENCE_SHIFT | Type.REFERENCE
+            self._write(_words(packed) if packed < 2**31 else _words(Type.REFERENCE, number))
+            return True
+        self._references[shared] = len(self._references) + 1
+        return False
+
+
+def _words(*numbers: int) -> bytes:
+    return struct.pack(f">{len(numbers)}i", *numbers)
+
+
+_TAGGED_CELL = _words(Type.PAIRLIST | stream.HAS_TAG)
+_END = _words(Type.NULL)
+
+
+def _flags(code: int, value: RValue) -> int:
+    flags = code | (stream.IS_S4 if value.is_s4 else 0)
+    if value.attributes:
+        flags |= stream.HAS_ATTRIBUTES | (stream.HAS_CLASS if "class" in value.attributes else 0)
+    return flags
+
+
+def _attributes(value: RValue) -> list[Any]:
+    items: list[Any] = []
+    for name, attribute in value.attributes.items():
+        items += [_TAGGED_CELL, name, attribute]
+    return [*items, _END] if items else []
+
+
+def _cells(inside: Inside, flags: int, attributes: list[Any]) -> list[Any]:
+    items: list[Any] = []
+    for name, levels, part in zip(inside.names, inside.levels, inside.parts, strict=True):
+        flags |= levels << stream.LEVELS_SHIFT | (stream.HAS_TAG if name else 0)
+        items += [_words(flags), *attributes, *([name] if name else []), part]
+        flags, attributes = Type.PAIRLIST, []  # Only the first cell has a type of its own.
+    return [*items, inside.rest]
+
+
+def _string(text: str | None) -> bytes:
     if text is None:
-        return build_r_object(Type.CHAR)
+        return _words(Type.STRING, stream.NA_LENGTH)
     if "\0" in text:
         raise ValueError(f"R's strings cannot hold a NUL character, as {text[:40]!r} does")
-    flags = CharFlags.ASCII if text.isascii() else CharFlags.UTF8
-    return build_r_object(Type.CHAR, value=text.encode(), gp=flags)
+    raw = text.encode()
+    return _words(Type.STRING | (stream.ASCII if text.isascii() else stream.UTF8), len(raw)) + raw
 
 
-def _pairlist(pairs: Iterable[tuple[str, RObject]]) -> RObject:
-    rest = _END
-    for name, each in reversed(list(pairs)):
-        tag = _code(Symbol(name)) if name else None
-        rest = build_r_object(Type.LIST, value=(each, rest), tag=tag)
-    return rest
+def _strings(texts: Sequence[str | None]) -> bytes:
+    """Many strings are encoded as one, and numpy puts their flags and lengths between them."""
+    if len(texts) < _FEW_STRINGS:
+        return b"".join(map(_string, texts))
+    missing = [at for at, text in enumerate(texts) if text is None] if None in texts else []
+    known: Any = [text or "" for text in texts] if missing else texts
+    joined = "\0".join(known) + "\0"
+    raw = np.frombuffer(joined.encode(), np.uint8)
+    is_end = raw == 0
+    ends = np.flatnonzero(is_end)
+    if len(ends) != len(texts):  # One holds a NUL itself, and is to be refused.
+        return b"".join(map(_string, texts))
+    heads = np.empty((len(texts), 2), ">i4")
+    heads[:, 0] = Type.STRING | (stream.ASCII if joined.isascii() else stream.UTF8)
+    heads[:, 1] = lengths = np.diff(ends, prepend=-1) - 1
+    heads[missing] = Type.STRING, stream.NA_LENGTH
+    runs = np.column_stack([np.full(len(texts), _HEAD_BYTES), lengths]).ravel()
+    is_head = np.repeat(np.tile([True, False], len(texts)), runs)
+    packed = np.empty(len(is_head), np.uint8)
+    packed[is_head] = heads.view(np.uint8).ravel()
+    packed[~is_head] = raw[~is_end]
+    return packed.tobytes()
 
 
-def _code(code: Code) -> RObject:
-    if isinstance(code, RValue):
-        return _object(code)
-    if isinstance(code, Symbol):
-        return build_r_object(Type.SYM, value=_string(code.name))
-    # rdata cannot write an empty argument, and in x[, 1] TRUE does the same.
-    given = [(name, Symbol("T") if each == Symbol("") else each) for name, each in code.arguments]
-    arguments = _pairlist((name, _code(each)) for name, each in given)
-    return build_r_object(Type.LANG, value=(_code(code.head), arguments))
+def _require_unique(row_names: list[str | None]) -> None:
+    if len(set(row_names)) < len(row_names):
+        ((name, _),) = Counter(row_names).most_common(1)
+        raise ValueError(
+            f"the index has {name!r} twice, but the row names of R's data frames are unique: "
+            "use `reset_index`, or `matrix=True` for a table of numbers"
+        )

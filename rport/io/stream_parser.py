@@ -1,162 +1,303 @@
-"""rdata's parser of RDS files, held to the stated limits."""
+"""Reading the items of R's serialization, within the stated limits.
 
-import struct
-import sys
-import threading
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+R's values can be nested far deeper than Python may recurse. So each method that needs an item
+yields the step that reads it, and `Parser.read` keeps the unfinished steps on a list of its own.
+"""
+
+from collections.abc import Generator
+from typing import Any, TypeAlias
 
 import numpy as np
-from rdata.conversion.to_r import build_r_object
-from rdata.parser import CharFlags, RObject
-from rdata.parser import RObjectType as Type
-from rdata.parser._xdr import ParserXDR
 
 from rport._core.memory import require_memory
 from rport.io import limits
-from rport.io.skipping import FOREIGN, skip
+from rport.io import stream_format as stream
+from rport.io.compact import expand
+from rport.io.language import with_text
+from rport.io.soundness import require_sound
+from rport.io.sources import AsciiSource, BinarySource
+from rport.io.stream_format import Type
+from rport.io.values import NULL, Inside, RValue, UnreadableError
 
-_INT = struct.Struct(">i")
-_STRING_HEAD = struct.Struct(">ii")
-_RECURSION = threading.Lock()
+Steps: TypeAlias = Generator[Any, RValue, RValue]
+
+_KINDS = {code: kind for kind, code in stream.VECTOR_TYPES.items()}
+_DESCRIPTIONS = {
+    **dict.fromkeys([*stream.FIXED_ENVIRONMENTS, *stream.NAMED_ENVIRONMENTS], "environment"),
+    **dict.fromkeys([Type.CLOSURE, Type.SPECIAL, Type.BUILTIN], "function"),
+    Type.OBJECT: "S4 object",
+    Type.COMPACT: "vector in a package's own form",
+}
+_CELLS_IN_BYTECODE = {
+    Type.PAIRLIST: Type.PAIRLIST,
+    Type.CALL: Type.CALL,
+    Type.PAIRLIST_WITH_ATTRIBUTES: Type.PAIRLIST,
+    Type.CALL_WITH_ATTRIBUTES: Type.CALL,
+}
+# A recording holds code and other objects as one string with such a class.
+_MARKS = {(f"rport_{kind}",): kind for kind in ("call", "formula", "function", "other")}
+_BYTES_PER_STRING = 64
+_BYTES_PER_OBJECT = 400
+_SHORT_STRING = 256
 
 
-class UnreadableError(ValueError):
-    """The file is not an RDS file, is damaged, or is past a limit."""
+class Parser:
+    """Checks each size that the stream claims before it is used."""
 
+    def __init__(self, source: BinarySource | AsciiSource, encoding: str) -> None:
+        self.source = source
+        self.encoding = encoding
+        self.undecodable: str | None = None
+        """The first string whose bytes are not valid in its encoding."""
+        self._references: list[RValue] = []
+        self._bytes = self._objects = self._strings = 0
 
-class Parser(ParserXDR):
-    """rdata's parser on a stream, checking each size that the file claims before it is used."""
-
-    def __init__(self, stream: Any) -> None:
-        super().__init__(memoryview(b""), expand_altrep=False, altrep_constructor_dict={})
-        self.file: Any = stream
-        self.encoding = "utf-8"
-        self.unread: int | None = None
-        self.bytes = self.objects = self.strings = self.links = 0
-
-    def parse_all(self) -> Any:
-        with _room_to_recurse(), warnings.catch_warnings(action="ignore"):
-            return super().parse_all()
+    def read(self) -> RValue:
+        unfinished: list[Steps] = []
+        step = self._item()
+        while True:
+            if isinstance(step, RValue):
+                if not unfinished:
+                    return with_text(step)
+                answer: Any = step
+            else:
+                unfinished.append(step)
+                answer = None
+                if len(unfinished) > limits.MAX_LINKS:
+                    raise UnreadableError(f"is nested past the limit of {limits.MAX_LINKS:,} links")
+            try:
+                step = unfinished[-1].send(answer)
+            except StopIteration as finished:
+                unfinished.pop()
+                step = finished.value
 
     def spend(self, size: int) -> None:
-        self.bytes += size
-        if size < 0 or self.bytes > limits.MAX_BYTES:  # R marks the longest vectors with -1.
+        self._bytes += size
+        if size < 0 or self._bytes > limits.MAX_BYTES:  # R marks the longest vectors with -1.
             raise UnreadableError(f"is past the limit of {limits.MAX_BYTES >> 30} GiB of data")
-        require_memory(2 * size, "reading this file", "save a smaller part of the data in R")
+        _require_room(2 * size)
 
     def spend_strings(self, count: int) -> None:
-        self.strings += count
-        self._require_count(self.strings, limits.MAX_STRINGS, "strings")
+        self.spend(4 * count)
+        self._strings += count
+        _require_count(self._strings, limits.MAX_STRINGS, "strings")
+        _require_room(_BYTES_PER_STRING * count)
 
-    def parse_extra_info(self, versions: Any) -> Any:
-        extra = super().parse_extra_info(versions)
-        if extra.encoding not in (None, "ANSI_X3.4-1968", "ASCII", "US-ASCII"):
-            self.encoding = extra.encoding
-        return extra
+    def _item(self, flags: int | None = None) -> RValue | Steps:
+        """The next value if it holds no others, or else the steps that read it."""
+        flags = self.source.integer() if flags is None else flags
+        code = flags & stream.TYPE_MASK
+        self._objects += 1
+        _require_count(self._objects, limits.MAX_OBJECTS, "objects")
+        if code == Type.NULL:
+            return NULL
+        if code == Type.REFERENCE:
+            return self._referenced(flags >> stream.REFERENCE_SHIFT or self.source.integer())
+        if code in _KINDS and code != Type.LIST:
+            vector = self._vector(_KINDS[Type(code)])
+            return self._finished(vector, flags) if flags & stream.HAS_ATTRIBUTES else vector
+        if code == Type.SYMBOL:
+            self._references.append(symbol := _new(code, names=self._texts(1)))
+            return symbol
+        if code in stream.CONSTANTS:
+            return _new(code)
+        if code in stream.NAMED_ENVIRONMENTS:
+            self.source.integer()
+            self._references.append(named := _new(code, names=self._vector("character").data))
+            return named
+        if code in stream.CHAINS:
+            return self._chain(flags)
+        return self._composite(flags)
 
-    def parse_R_object(
-        self, reference_list: Any = None, bytecode_rep_list: Any = None, info_int: Any = None
-    ) -> RObject:
-        self.links += 1
-        self.objects += 1
-        if self.links > limits.MAX_LINKS:
-            raise UnreadableError(f"is nested past the limit of {limits.MAX_LINKS:,} links")
-        self._require_count(self.objects, limits.MAX_OBJECTS, "objects")
-        references = [] if reference_list is None else reference_list
-        flags = self.parse_int()
-        if flags & 255 in FOREIGN:
-            parsed = self._foreign(flags, references)
-        else:
-            self.unread = flags
-            parsed = super().parse_R_object(references)
-        self.links -= 1
-        return parsed
-
-    def _foreign(self, flags: int, references: list[RObject]) -> RObject:
-        foreign = build_r_object(Type.ENV, value=FOREIGN[flags & 255])
-
-        def remember(symbol: bytes | None) -> None:
-            name = build_r_object(Type.CHAR, value=symbol)
-            references.append(foreign if symbol is None else build_r_object(Type.SYM, value=name))
-
-        def count(objects: int) -> None:
-            self.spend(4 * objects)
-            self.objects += objects
-            self._require_count(self.objects, limits.MAX_OBJECTS, "objects")
-
-        def number() -> int:
-            self.bytes += 4
-            if self.bytes > limits.MAX_BYTES:
-                self.spend(0)
-            return unpack(read(4))[0]
-
-        unpack, read = _INT.unpack, self.file.read
-        skip(flags, number, self.parse_string, remember, count)
-        return foreign
-
-    def parse_int(self) -> int:
-        if self.unread is not None:
-            found, self.unread = self.unread, None
-            return found
-        return _INT.unpack(self.file.read(4))[0]
-
-    def parse_string(self, length: int) -> bytes:
-        self.spend(length)
-        if len(found := self.file.read(length)) < length:
-            raise EOFError
+    def _referenced(self, number: int) -> RValue:
+        if not 1 <= number <= len(self._references):
+            raise ValueError("a value refers to one that is not there")
+        found = self._references[number - 1]
+        if found.is_a(Type.SYMBOL):  # A name is stored once, however often it is used.
+            self.spend(len(_name(found)))
         return found
 
-    def parse_nullable_int_array(self, **_: Any) -> Any:
-        return self._parse_array(np.int32)  # NA stays as R stores it.
+    def _vector(self, kind: str) -> RValue:
+        length = self.source.integer()
+        if kind == "character":
+            return RValue(kind, self._texts(length))
+        dtype = stream.DTYPES[kind]
+        self.spend(length * np.dtype(dtype).itemsize)
+        return RValue(kind, self.source.array(dtype, length))
 
-    parse_nullable_bool_array = parse_nullable_int_array
+    def _texts(self, count: int) -> list[Any]:
+        self.spend_strings(count)
+        head, text = self.source.two_integers, self.source.text
+        string, type_mask, is_ascii = int(Type.STRING), stream.TYPE_MASK, stream.ASCII
+        found: list[str | None] = []
+        short_bytes = 0
+        for _ in range(count):
+            flags, length = head()
+            if flags & type_mask != string:
+                raise ValueError("a character vector holds something other than strings")
+            if 0 <= length <= _SHORT_STRING and short_bytes < limits.MAX_BYTES:
+                short_bytes += length
+            elif length == stream.NA_LENGTH:
+                found.append(None)
+                continue
+            else:
+                self.spend(short_bytes)
+                self.spend(length)
+                short_bytes = 0
+            raw = text(length)
+            found.append(raw.decode() if flags & is_ascii else self._decoded(raw, flags))
+        self._bytes += short_bytes
+        return found
 
-    def _parse_array_values(self, dtype: Any, length: int) -> Any:
-        stored = np.dtype(dtype).newbyteorder(">")
-        return np.frombuffer(self.parse_string(length * stored.itemsize), stored).astype(dtype)
-
-    def _parse_vector_value(self, reference_list: Any, bytecode_rep_list: Any = None) -> Any:
-        length = self.parse_int()
-        self.spend(4 * length)
-        if length and self._at_string():
-            # Names are most of what a file holds, and need no object each.
-            self.spend_strings(length)
-            return [self._string() for _ in range(length)]
-        self._require_count(self.objects + length, limits.MAX_OBJECTS, "objects")
-        return [self.parse_R_object(reference_list, bytecode_rep_list) for _ in range(length)]
-
-    def _at_string(self) -> bool:
-        ahead = self.file.peek(4)
-        return len(ahead) >= 4 and ahead[3] == Type.CHAR.value
-
-    def _string(self) -> str | None:
-        flags, length = _STRING_HEAD.unpack(self.file.read(8))
-        if flags & 255 != Type.CHAR.value:
-            raise ValueError("a character vector holds something other than strings")
-        return None if length == -1 else self.decode(self.parse_string(length), flags >> 12)
-
-    def decode(self, text: bytes, flags: int) -> str:
-        if flags & CharFlags.LATIN1.value:
-            return text.decode("cp1252", "backslashreplace")  # R reads "latin1" so.
-        encoding = "utf-8" if flags & CharFlags.UTF8.value else self.encoding
-        return text.decode(encoding, "backslashreplace")
-
-    @staticmethod
-    def _require_count(count: int, limit: int, what: str) -> None:
-        if count > limit:
-            raise UnreadableError(f"is past the limit of {limit:,} {what}")
-
-
-@contextmanager
-def _room_to_recurse() -> Iterator[None]:
-    """rdata takes up to six Python frames a link, and `Parser` bounds the links."""
-    with _RECURSION:
-        before = sys.getrecursionlimit()
-        sys.setrecursionlimit(before + 6 * limits.MAX_LINKS)
+    def _decoded(self, raw: bytes, flags: int) -> str:
+        encoding = "utf-8" if flags & stream.UTF8 else self.encoding
+        if flags & stream.LATIN1:
+            encoding = "cp1252"  # R reads "latin1" so.
         try:
-            yield
-        finally:
-            sys.setrecursionlimit(before)
+            return raw.decode(encoding)
+        except UnicodeDecodeError:
+            escaped = raw.decode(encoding, "backslashreplace")
+            self.undecodable = self.undecodable or escaped
+            return escaped
+
+    def _finished(self, value: RValue, flags: int) -> Steps:
+        """`value` with the attributes that follow it."""
+        if flags & stream.HAS_ATTRIBUTES:
+            _set_attributes(value, (yield self._item()))
+        value.is_s4 = bool(flags & stream.IS_S4)
+        if value.kind == "character" and len(value) == 1 and value.classes in _MARKS:
+            return RValue(_MARKS[value.classes], value.data)
+        return value
+
+    def _chain(self, flags: int) -> Steps:
+        """A pairlist or a call. Its cells are gathered in a loop, since there can be millions."""
+        inside = Inside(Type(flags & stream.TYPE_MASK))
+        value = _holding(inside)
+        if flags & stream.HAS_ATTRIBUTES:
+            _set_attributes(value, (yield self._item()))
+        while True:
+            inside.names.append(_name((yield self._item())) if flags & stream.HAS_TAG else "")
+            inside.levels.append(flags >> stream.LEVELS_SHIFT)
+            inside.parts.append((yield self._item()))
+            flags = self.source.integer()
+            if flags & (stream.TYPE_MASK | stream.HAS_ATTRIBUTES) != Type.PAIRLIST:
+                inside.rest = yield self._item(flags)
+                return value
+
+    def _composite(self, flags: int) -> Steps:
+        code = flags & stream.TYPE_MASK
+        if code == Type.LIST:
+            return (yield from self._finished(RValue("list", (yield from self._elements())), flags))
+        value = _new(code)
+        assert value.inside is not None
+        parts = value.inside.parts
+        match code:
+            case Type.CLOSURE | Type.PROMISE:
+                yield from self._finished(value, flags)
+                parts.append((yield self._item()) if flags & stream.HAS_TAG else NULL)
+                parts += [(yield self._item()), (yield self._item())]
+                return value
+            case Type.ENVIRONMENT:
+                self._references.append(value)
+                value.inside.levels.append(self.source.integer())
+                parts += [(yield self._item()), (yield self._item()), (yield self._item())]
+                _set_attributes(value, (yield self._item()))
+                return value
+            case Type.COMPACT:
+                parts += [(yield self._item()), (yield self._item()), (yield self._item())]
+                if vector := expand(parts[0], parts[1], self.spend, self.spend_strings):
+                    _set_attributes(vector, parts[2])
+                    vector.is_s4 = bool(flags & stream.IS_S4)
+                return vector or value
+            case Type.EXPRESSION:
+                parts += yield from self._elements()
+            case Type.EXTERNAL_POINTER:
+                self._references.append(value)
+                parts += [(yield self._item()), (yield self._item())]
+            case Type.WEAK_REFERENCE:
+                self._references.append(value)
+            case Type.SPECIAL | Type.BUILTIN:
+                self.spend(length := self.source.integer())
+                value.inside.names.append(self.source.text(length).decode())
+            case Type.BYTECODE:
+                self.source.integer()  # How many of its calls are repeated.
+                parts.append((yield self._bytecode({})))
+            case Type.OBJECT:
+                pass
+            case _:
+                raise ValueError(f"{code} is not the type of a value")
+        return (yield from self._finished(value, flags))
+
+    def _elements(self) -> Generator[Any, RValue, list[RValue]]:
+        length = self.source.integer()
+        self.spend(4 * length)
+        _require_count(self._objects + length, limits.MAX_OBJECTS, "objects")
+        _require_room(_BYTES_PER_OBJECT * length)
+        elements = []
+        for _ in range(length):
+            elements.append(with_text((yield self._item())))
+        return elements
+
+    def _bytecode(self, repeated: dict[int, RValue]) -> Steps:
+        """The code that was compiled, which is the first constant. R compiles it again."""
+        yield self._item()
+        source = NULL
+        for at in range(self.source.integer()):
+            constant = yield self._constant(repeated)
+            source = source if at else constant
+        return source
+
+    def _constant(self, repeated: dict[int, RValue]) -> Steps:
+        self.spend(4)
+        code = self.source.integer()
+        if code == Type.BYTECODE:
+            return (yield self._bytecode(repeated))
+        if code == Type.REPEAT:
+            return repeated[self.source.integer()]
+        number = None
+        if code == Type.REPEATED:
+            number, code = self.source.two_integers()
+        if code not in _CELLS_IN_BYTECODE:
+            return (yield self._item())
+        inside = Inside(_CELLS_IN_BYTECODE[Type(code)], levels=[0])
+        cell = _holding(inside)
+        if code != inside.type:
+            _set_attributes(cell, (yield self._item()))
+        tag = yield self._item()
+        inside.names.append(_name(tag) if tag else "")
+        inside.parts.append((yield self._constant(repeated)))
+        inside.rest = yield self._constant(repeated)
+        if number is not None:
+            repeated[number] = cell
+        return cell
+
+
+def _new(code: int, **held: Any) -> RValue:
+    return _holding(Inside(Type(code), **held))
+
+
+def _holding(inside: Inside) -> RValue:
+    if inside.type in (Type.CALL, Type.SYMBOL, Type.MISSING_ARGUMENT):
+        return RValue("call", inside=inside)
+    what = _DESCRIPTIONS.get(inside.type) or inside.type.name.lower().replace("_", " ")
+    return RValue("other", [what], inside=inside)
+
+
+def _name(symbol: RValue) -> str:
+    if symbol.inside is None or symbol.inside.type != Type.SYMBOL:
+        raise ValueError("a name is not a symbol")
+    return str(symbol.inside.names[0])
+
+
+def _set_attributes(value: RValue, attributes: RValue) -> None:
+    value.attributes = {name: with_text(part) for name, part in attributes.pairs()}
+    require_sound(value)
+
+
+def _require_count(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise UnreadableError(f"is past the limit of {limit:,} {what}")
+
+
+def _require_room(size: int) -> None:
+    require_memory(size, "reading this file", "save a smaller part of the data in R")

@@ -1,18 +1,24 @@
-"""readRDS and saveRDS without R. test_rpy2.py takes them through R."""
+"""readRDS and saveRDS without R. test_through_r.py takes them through R."""
 
 import gzip
 import lzma
 import struct
+import subprocess
+import sys
+import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import rport as r
+from rport._core import memory
+from rport._format.numbers import is_nan
 from rport.io import limits
-from rport.io.decode import UnsupportedError
-from rport.io.language import deparse, parse
-from rport.io.stream_parser import UnreadableError
+from rport.io.stream_parser import Parser
+from rport.io.unserialize import read_workspace
+from rport.io.values import UnreadableError
+from tests.paths import DATA, ROOT
 
 HEADER = b"X\n" + struct.pack(">3i", 2, 0x40000, 0x20300)
 LIST, REAL, TEXT, NULL = 19, 14, 16, 254
@@ -56,10 +62,10 @@ def test_a_data_frame_keeps_its_types_and_gaps(from_r):
     assert (frame["n"].dtype, frame["yes"].dtype) == ("Int64", "boolean")
     assert (frame["word"][0], frame["day"][0]) == ("Año", pd.Timestamp("2020-02-29"))
     assert list(frame["kind"].cat.categories) == ["b", "a"]
-    assert list(from_r["subset"].index) == [2, 3]
+    assert list(from_r["subset"].index) == ["2", "3"]
 
 
-@pytest.mark.parametrize("compress", [True, False, "bzip2", "xz"])
+@pytest.mark.parametrize("compress", [True, False, "bzip2", "xz", "zstd"])
 def test_there_and_back(from_r, tmp_path, compress):
     r.saveRDS(from_r, tmp_path / "a.rds", compress=compress)
     back = r.readRDS(tmp_path / "a.rds")
@@ -106,7 +112,7 @@ def test_a_frame_that_r_cannot_hold(tmp_path):
         (HEADER + words(LIST, limits.MAX_OBJECTS, NULL), "objects"),
         (HEADER + words(TEXT, limits.MAX_STRINGS + 1, 9, 0), "strings"),
         (HEADER + words(LIST, 1) * (limits.MAX_NESTING + 1) + words(NULL), "100 levels"),
-        (HEADER + words(LIST, 1) * 100_000 + words(NULL), "links"),
+        (HEADER + words(LIST, 1) * (limits.MAX_LINKS + 1) + words(NULL), "links"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -127,6 +133,7 @@ def test_nesting_up_to_the_limit(tmp_path):
     assert str(r.readRDS(tmp_path / "a.rds")).count("[") == limits.MAX_NESTING
 
 
+@pytest.mark.filterwarnings("ignore::rport.DataWarning")
 def test_damage_anywhere_gives_a_value_or_a_clear_error(data, tmp_path):
     whole = lzma.decompress((data / "objects.rds").read_bytes())
     rng, refused = np.random.default_rng(1), 0
@@ -134,23 +141,88 @@ def test_damage_anywhere_gives_a_value_or_a_clear_error(data, tmp_path):
         (tmp_path / "a.rds").write_bytes(whole[:at] + rng.bytes(1) + whole[at + 1 :])
         try:
             r.readRDS(tmp_path / "a.rds")
-        except (UnreadableError, r.TooLargeError, UnsupportedError):
+        except (UnreadableError, r.TooLargeError):
             refused += 1
     assert refused > 50
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        'hclust(d = dist(x[, 1:4])^2, method = "a\\"b")',
-        "f(x = fit$x[[2L]], y = -1e-08, stats::g(NULL, TRUE, NA), `a b` = (1 - y)/2)",
-        "prcomp(formula = ~. - Species, data = x %in% y)",
-    ],
-)
-def test_calls_survive_as_code(text):
-    assert deparse(parse(text)) == text
+@pytest.mark.parametrize("path", sorted((DATA / "encodings").iterdir()), ids=lambda path: path.name)
+def test_every_encoding(path):
+    found = r.load(path)["d"] if path.suffix == ".rda" else r.readRDS(path)
+    np.testing.assert_array_equal(found["v"], [0.1, np.nan, np.nan, -np.inf])
+    assert is_nan(found["v"]).tolist() == [False, False, True, False]
+    assert found["n"].tolist() == [1, pd.NA]
+    assert found["text"].tolist() == ['a b\n"é?\\', "", None]
+    assert (found["z"], found["bytes"], found["steps"].tolist()) == (1j, b"\0\xff", [1, 2, 3])
+    assert found["f"].r_type == "function"
 
 
-def test_python_in_a_call_becomes_a_name():
-    assert deparse(parse("hclust(d = dist(x[:10]), k = 2)")) == "hclust(d = dist(`x[:10]`), k = 2)"
-    assert deparse(parse("hclust(" * 5000)) == "hclust(...)"
+def test_ascii_with_the_line_ends_of_windows(tmp_path):
+    text = (DATA / "encodings" / "3-hexadecimal.rds").read_bytes().replace(b"\r", b"")
+    (tmp_path / "a.rds").write_bytes(text.replace(b"\n", b"\r\n"))
+    assert r.readRDS(tmp_path / "a.rds")["text"][0] == 'a b\n"é?\\'
+
+
+def test_each_reader_names_the_other(data):
+    with pytest.raises(ValueError, match="`readRDS`"):
+        r.load(data / "objects.rds")
+    with pytest.raises(ValueError, match="`load`"):
+        r.readRDS(data / "workspace.RData")
+
+
+def test_save_takes_named_objects(tmp_path):
+    r.save({}, tmp_path / "a.rda")
+    assert r.load(tmp_path / "a.rda") == {}
+    for bad in ([1], {1: 2}, {"": 2}):
+        with pytest.raises(TypeError, match="`objects`"):
+            r.save(bad, tmp_path / "a.rda")
+
+
+@pytest.mark.parametrize("count", [3, 100, 70_000])
+def test_strings_of_every_kind(tmp_path, count):
+    texts = (["a", "", None, "서울", "b" * 300] * count)[:count]
+    r.saveRDS(np.array(texts, dtype=object), tmp_path / "a.rds")
+    assert r.readRDS(tmp_path / "a.rds").tolist() == texts
+    with pytest.raises(ValueError, match="NUL"):
+        r.saveRDS([*texts, "a\0b"], tmp_path / "a.rds")
+
+
+def test_bytes_that_are_no_text_are_named(tmp_path):
+    (tmp_path / "a.rds").write_bytes(HEADER + words(TEXT, 1, 9, 3) + b"A\xf1o")
+    with pytest.warns(r.DataWarning, match="not valid in its encoding"):
+        assert r.readRDS(tmp_path / "a.rds") == "A\\xf1o"
+
+
+def test_reading_touches_nothing_that_other_threads_share(data, monkeypatch):
+    def refuse(*args, **kwargs):
+        raise SystemExit("process-wide state was changed")
+
+    monkeypatch.setattr(sys, "setrecursionlimit", refuse)
+    monkeypatch.setattr(r.options, "__init__", refuse)
+    filters, read, seen = list(warnings.filters), Parser.spend, []
+
+    def spend(parser, size):
+        seen.append(warnings.filters == filters)
+        read(parser, size)
+
+    monkeypatch.setattr(Parser, "spend", spend)
+    read_workspace(data / "containers.RData")
+    assert len(seen) > 100
+    assert all(seen)
+
+
+def test_a_save_that_cannot_fit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "available_memory", lambda: 10**7)
+    with pytest.raises(r.TooLargeError, match="400,000 values for R"):
+        r.saveRDS(pd.Series(0.0, index=np.arange(400_000) + 1), tmp_path / "a.rds")
+    assert not list(tmp_path.iterdir())
+
+
+def test_tables_and_fits_load_without_the_libraries_that_draw(data):
+    program = (
+        "import sys, rport as r; r.readRDS(sys.argv[1]);"
+        "sys.exit(str({'matplotlib', 'plotnine'} & set(sys.modules)))"
+    )
+    command = [sys.executable, "-c", program, data / "objects.rds"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.stderr.strip() == "set()"
