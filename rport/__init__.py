@@ -7,6 +7,8 @@ import builtins
 
 import lazy_loader
 
+__version__ = "0.1.0"
+
 _find, __dir__, _names = lazy_loader.attach_stub(__name__, __file__)
 
 # r.print and r.str stay out, so that `from rport import *` hides nothing of Python's.
@@ -14,12 +16,5 @@ __all__ = [name for name in _names if not hasattr(builtins, name)]
 
 
 def __getattr__(name: builtins.str) -> object:
-    found = _version() if name == "__version__" else _find(name)
-    globals()[name] = found
+    globals()[name] = found = _find(name)
     return found
-
-
-def _version() -> builtins.str:
-    from importlib.metadata import version
-
-    return version(__name__)

@@ -73,10 +73,10 @@ def _require_room_for_levels(x: Any, name: str) -> None:
     if fits(for_codes + per_level * x.size):
         return
     hashes = np.empty(x.size, np.uint64)
-    values = x.array if isinstance(x, pd.Series) else x
+    values = pd.Series(x, copy=False)
     for start in range(0, x.size, _HASHED_AT_ONCE):
         part = slice(start, start + _HASHED_AT_ONCE)
-        hashes[part] = pd.util.hash_array(values[part])
+        hashes[part] = pd.util.hash_pandas_object(values.iloc[part], index=False)
     hashes.sort()
     count = 1 + np.count_nonzero(hashes[1:] != hashes[:-1])
     del hashes

@@ -8,7 +8,8 @@ import numpy as np
 from rport._core.arguments import choice
 from rport._core.call import call_text
 from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
-from rport._core.inputs import frozen, read_labels, read_vector, require_same_order, row_order
+from rport._core.inputs import frozen, read_vector
+from rport._core.labels import read_labels, require_same_order, row_order
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints

@@ -1,7 +1,7 @@
 import copy
 import dataclasses
 import pickle
-from importlib.metadata import version
+import re
 
 import pytest
 
@@ -9,6 +9,7 @@ import rport as r
 from rport._core.registry import result_classes
 from rport._core.result import Result
 from rport.base.structure import str_text
+from tests.paths import ROOT
 
 
 @pytest.fixture
@@ -54,8 +55,9 @@ def test_an_absent_component_is_named(fit):
         del fit["centers"]
 
 
-def test_the_version_is_the_distributions():
-    assert r.__version__ == version("rport")
+def test_the_version_is_the_latest_in_the_changelog():
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert r.__version__ == re.findall(r"^## (\d[\d.]*)", changelog, re.MULTILINE)[0]
 
 
 def test_every_result_class_has_a_print_out():
