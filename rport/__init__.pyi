@@ -12,10 +12,8 @@ from ._core.options import options as options
 from .base.printing import print as print
 from .base.random import RNG as RNG
 from .base.random import RNGversion as RNGversion
-from .base.random import rnorm as rnorm
-from .base.random import runif as runif
-from .base.random import sample as sample
 from .base.random import set_seed as set_seed
+from .base.sample import sample as sample
 from .base.scale import scale as scale
 from .base.structure import str as str
 from .base.summary import FactorSummary as FactorSummary
@@ -25,6 +23,8 @@ from .base.summary import summary as summary
 from .base.table import CrossTable as CrossTable
 from .base.table import Table as Table
 from .base.table import table as table
+from .base.variates import rnorm as rnorm
+from .base.variates import runif as runif
 from .check.assertions import assert_same as assert_same
 from .check.verdicts import Comparison as Comparison
 from .check.verify import verify as verify

@@ -1,36 +1,26 @@
-"""R's default generator: ``set.seed``, ``RNGversion``, ``runif``, ``rnorm`` and ``sample``."""
+"""R's default generator: its streams, ``set.seed`` and ``RNGversion``."""
 
 import os
 import re
 import secrets
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from numbers import Real
-from typing import Any, Literal, overload
+from typing import Any, Literal
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from rport._core import allow
-from rport._core.arguments import as_bool, as_float, as_int, choice
-from rport._core.errors import DataWarning, warn
-from rport._core.inputs import as_pandas, read_vector
-from rport._core.labels import names_of, require_same_order, row_order
-from rport._core.memory import require_memory
+from rport._core.arguments import as_int, choice
+from rport._core.errors import warn
 from rport._core.pickling import PublicClass
-from rport._core.registry import PLAIN_DATA, RArgument, r_function
-from rport._core.types import Floats, Ints, Numbers, TableLike, VectorLike
 from rport._kernels import twister
-from rport._runtime.threads import spans
-from rport.base.sampling import PIECE, draw_uniformly, draw_weighted
 
 SampleKind = Literal["Rejection", "Rounding", "default"] | str
 
 _SAMPLERS = {"Rounding": twister.ROUNDING, "Rejection": twister.REJECTION}
-_MOST_ITEMS = 4_500_000_000_000_000
+MOST_ITEMS = 4_500_000_000_000_000  # The most that R draws from.
 
 
 def set_seed(
@@ -121,220 +111,11 @@ def RNGversion(vstr: str) -> list[str]:
     with rng.held() as state:
         before = ["Mersenne-Twister", "Inversion", rng.sample_kind]
         # R seeds the generator anew from one draw, even though its kind stays the same.
-        _seed(state, int(runif(1)[0] * (2**32 - 1)))
+        draw = np.empty(1)
+        twister.fill_uniform(state, draw)
+        _seed(state, int(draw[0] * (2**32 - 1)))
         state[0] = sampler
     return before
-
-
-@r_function("stats", general=True, draws=True)
-def runif(n: Numbers, min: Numbers = 0, max: Numbers = 1, *, rng: "RNG | None" = None) -> Floats:
-    """Draw `n` uniform numbers. `min` and `max` are recycled.
-
-    R: ``runif(5, -1, 1)``. rport: ``r.runif(5, -1, 1)``.
-
-    Parameters
-    ----------
-    n : int or vector
-        How many numbers to draw. Of a vector, its length counts.
-    min, max : float or vector, default 0 and 1
-        The limits, which must be finite.
-    rng : RNG, optional
-        The stream to draw from, in place of the shared one that `set_seed` seeds.
-
-    Returns
-    -------
-    ndarray
-        R's numbers. An invalid pair of parameters gives NaN and a warning. Neither that nor a pair
-        with no spread uses a draw.
-
-    Examples
-    --------
-    >>> import rport as r
-    >>> r.set_seed(1)
-    >>> r.print(r.runif(3, -1, 1))
-    [1] -0.4689827 -0.2557522  0.1457067
-    """
-    count = _count(n)
-    require_same_order(row_order(min), row_order(max), "min", "max")
-    low, high = _recycled(min, "min", count), _recycled(max, "max", count)
-    valid = np.isfinite(low) & np.isfinite(high) & (low <= high)
-    if count and not valid.all():
-        warn("NAs produced: `min` and `max` must be finite, with `min` <= `max`", DataWarning)
-    with np.errstate(all="ignore"):
-        return _variates(twister.fill_uniform, count, low, high - low, valid, valid, rng)
-
-
-@r_function("stats", general=True, draws=True, allows=[allow.powers()])
-def rnorm(n: Numbers, mean: Numbers = 0, sd: Numbers = 1, *, rng: "RNG | None" = None) -> Floats:
-    """Draw `n` normal numbers. `mean` and `sd` are recycled.
-
-    R: ``rnorm(5, mean = 10)``. rport: ``r.rnorm(5, mean=10)``.
-
-    Parameters
-    ----------
-    n : int or vector
-        How many numbers to draw. Of a vector, its length counts.
-    mean, sd : float or vector, default 0 and 1
-        The mean and the standard deviation.
-    rng : RNG, optional
-        The stream to draw from, in place of the shared one that `set_seed` seeds.
-
-    Returns
-    -------
-    ndarray
-        R's numbers. An invalid pair of parameters gives NaN and a warning. Neither that nor a pair
-        with no spread uses a draw.
-
-    Examples
-    --------
-    >>> import rport as r
-    >>> r.set_seed(1)
-    >>> r.print(r.rnorm(3))
-    [1] -0.6264538  0.1836433 -0.8356286
-    """
-    count = _count(n)
-    require_same_order(row_order(mean), row_order(sd), "mean", "sd")
-    centre, spread = _recycled(mean, "mean", count), _recycled(sd, "sd", count)
-    valid = ~np.isnan(centre) & np.isfinite(spread) & (spread >= 0)
-    if count and not valid.all():
-        warn("NAs produced: `mean` must not be NA, and `sd` must be finite and >= 0", DataWarning)
-    with np.errstate(all="ignore"):
-        drawn = valid & np.isfinite(centre)
-        return _variates(twister.fill_normal, count, centre, spread, valid, drawn, rng)
-
-
-def _from_sample_int(arguments: list[RArgument]) -> list[RArgument]:
-    """R's ``sample.int(0)`` draws from nothing, whereas ``sample(0)`` draws from the number 0."""
-    count = arguments[0].value if arguments else None
-    if not (isinstance(count, (int, float)) and count < 1):
-        return arguments
-    if count < 0:
-        raise NotImplementedError("`sample` has no counterpart of a negative `n`")
-    return [RArgument("", np.empty(0, np.int64)), *arguments[1:]]
-
-
-def _unnamed_in_r(arguments: list[RArgument]) -> list[RArgument]:
-    """A vector that has no names in R has none in its sample, where a Series keeps its labels."""
-    return [
-        argument._replace(value=argument.value.array)
-        if isinstance(argument.value, pd.Series) and names_of(argument.value.index) is None
-        else argument
-        for argument in arguments
-    ]
-
-
-@overload
-def sample(
-    x: float,
-    size: float | None = None,
-    replace: bool = False,
-    prob: VectorLike | None = None,
-    *,
-    rng: "RNG | None" = None,
-) -> Ints: ...
-@overload
-def sample(
-    x: pd.DataFrame,
-    size: float | None = None,
-    replace: bool = False,
-    prob: VectorLike | None = None,
-    *,
-    rng: "RNG | None" = None,
-) -> pd.DataFrame: ...
-@overload
-def sample(
-    x: pd.Series,
-    size: float | None = None,
-    replace: bool = False,
-    prob: VectorLike | None = None,
-    *,
-    rng: "RNG | None" = None,
-) -> pd.Series: ...
-@overload
-def sample(
-    x: TableLike,
-    size: float | None = None,
-    replace: bool = False,
-    prob: VectorLike | None = None,
-    *,
-    rng: "RNG | None" = None,
-) -> Any: ...
-@r_function("base", takes=(*PLAIN_DATA, "list"), general=True, draws=True, adapt=_unnamed_in_r)
-@r_function("base", "sample.int", general=True, draws=True, adapt=_from_sample_int)
-def sample(
-    x: float | TableLike,
-    size: float | None = None,
-    replace: bool = False,
-    prob: VectorLike | None = None,
-    *,
-    rng: "RNG | None" = None,
-) -> Any:
-    """Draw `size` items of `x`, or of 1..x if `x` is one number. By default, shuffle them all.
-
-    R: ``sample(1:3, 150, replace = TRUE)``. rport: ``r.sample([1, 2, 3], 150, replace=True)``.
-
-    Parameters
-    ----------
-    x : float, vector or table
-        The items, or one number from 1 to 4.5e15. As in R, the items of a DataFrame are its
-        columns, and those of a matrix run down its columns.
-    size : int, optional
-        How many items to draw. The default is the number of items.
-    replace : bool, default False
-        Whether an item can be drawn again.
-    prob : vector, optional
-        A finite weight, 0 or more, for each item. The weights need not add up to 1. As in R, equal
-        weights give another sample than no weights.
-    rng : RNG, optional
-        The stream to draw from, in place of the shared one that `set_seed` seeds.
-
-    Returns
-    -------
-    ndarray, Series or DataFrame
-        The items that were drawn. A sample of 1..x counts from 1. A Series gives a Series in which
-        each item keeps its own label, under the default index too, and a DataFrame gives a
-        DataFrame.
-
-    Notes
-    -----
-    R's ``x[sample(nrow(x), 5), ]`` is ``x.iloc[r.sample(len(x), 5) - 1]``.
-
-    pandas aligns a Series by its labels, which undoes a shuffle. To permute a column, assign
-    ``r.sample(df["y"]).to_numpy()``.
-
-    A weighted sample without replacement takes time in proportion to `size` times the number of
-    items.
-
-    Examples
-    --------
-    >>> import rport as r
-    >>> r.set_seed(1)
-    >>> r.print(r.sample(["a", "b", "c"], 5, replace=True))
-    [1] "a" "c" "a" "b" "a"
-    """
-    items = _population(x)
-    bound = items if isinstance(items, float) else items.shape[-1]
-    n = int(bound)
-    count = n if size is None else as_int(size, "size", 0, _MOST_ITEMS)
-    replace = as_bool(replace, "replace")
-    if count > n and not (replace and n):
-        hint = " without `replace=True`" if n else ""
-        raise ValueError(f"`size` is {count}, but `x` has only {n} items to draw{hint}")
-    require_memory(24 * count, f"A sample of {count:,} items", "draw it in parts")
-    with resolve(rng).held() as state:
-        if prob is None:
-            chosen = draw_uniformly(state, bound, count, replace)
-        else:
-            labels = items.columns if isinstance(items, pd.DataFrame) else row_order(x)
-            chosen = draw_weighted(state, n, count, replace, prob, labels)
-    if isinstance(items, float):
-        return chosen + 1
-    if isinstance(items, np.ndarray):
-        return items[chosen]
-    if isinstance(items, pd.DataFrame):
-        return items.iloc[:, chosen]
-    taken = items.iloc[chosen]
-    return taken.reset_index(drop=True) if row_order(x) is None else taken
 
 
 class RNG(metaclass=PublicClass):
@@ -456,70 +237,6 @@ def _seed(state: NDArray[np.uint32], seed: int) -> None:
     steps = powers * np.uint32(seed % 2**32) + (powers.cumsum(dtype=np.uint32) - powers + 1)
     state[1] = twister.WORDS
     state[2:] = steps[51:]
-
-
-def _count(n: Any) -> int:
-    """As in R, a vector asks for as many numbers as it is long."""
-    if np.ndim(n) and np.size(n) != 1:
-        return int(np.size(n))
-    given = as_float(np.asarray(n) if np.ndim(n) else n, "n")
-    if given < 0:
-        raise ValueError(f"`n` must be at least 0, not {n}")
-    count = as_int(given, "n", 0, _MOST_ITEMS)
-    require_memory(8 * count, f"Drawing {count:,} numbers", "draw them in parts")
-    return count
-
-
-def _recycled(value: Any, name: str, count: int) -> Floats:
-    """One value, or `count` of them."""
-    values = read_vector(value, name).values
-    if len(values) > 1:
-        return np.resize(values, count)
-    return values if len(values) else np.array([np.nan])
-
-
-def _variates(
-    fill: Callable[..., None],
-    count: int,
-    shift: Floats,
-    stretch: Floats,
-    valid: NDArray[np.bool_],
-    drawn: NDArray[np.bool_],
-    rng: RNG | None,
-) -> Floats:
-    """shift + stretch * variate. Parameters that leave nothing to chance use up no draw."""
-    drawn = drawn & (stretch != 0)
-    everywhere = drawn.all()
-    if not everywhere:
-        shift, stretch, drawn = (
-            np.broadcast_to(values, count) for values in (shift, stretch, drawn)
-        )
-    draws = np.empty(count if everywhere else drawn.sum())
-    with resolve(rng).held() as state:
-        for start, stop in spans(len(draws), PIECE):
-            fill(state, draws[start:stop])
-    if everywhere:
-        draws *= stretch
-        draws += shift
-        return draws
-    values = np.where(valid, shift, np.nan)
-    values[drawn] += stretch[drawn] * draws
-    return values
-
-
-def _population(x: Any) -> Any:
-    """The items to draw from, or the n of 1..n."""
-    items = np.array([x]) if isinstance(x, str) else as_pandas(x, "x")
-    if isinstance(items, pd.DataFrame):
-        return items
-    if isinstance(items, np.ndarray):
-        items = items.ravel(order="F")
-    if len(items) == 1 and not isinstance(items.dtype, pd.CategoricalDtype):
-        (only,) = items.tolist()
-        if isinstance(only, Real) and not isinstance(only, bool) and 1 <= float(only) < np.inf:
-            as_int(only, "x", 1, _MOST_ITEMS)
-            return float(only)
-    return items
 
 
 def _after_fork() -> None:

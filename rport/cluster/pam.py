@@ -18,7 +18,8 @@ from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, TableLike, VectorLike
 from rport._runtime.progress import Progress
-from rport.base.random import RNG, resolve, sample
+from rport.base.random import RNG, resolve
+from rport.base.sample import sample
 from rport.cluster._medoids import VARIANTS, Search, Variant
 from rport.cluster._pam_figures import describe_clusters, pam_silinfo
 from rport.cluster._pam_input import BARE, as_distances, by_mean_deviation, largest, measure
