@@ -15,7 +15,8 @@ from rport._core.errors import ExtraWarning, RefusedError, warn
 from rport._core.registry import r_function
 from rport._core.result import Result
 from rport._core.types import Floats, VectorLike
-from rport.base.random import RNG, resolve, rnorm, set_seed, using
+from rport.base.random import RNG, resolve, set_seed, using
+from rport.base.variates import rnorm
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._biplot import biplot_sides, color_scales
 from rport.factoextra._figure import Plot
