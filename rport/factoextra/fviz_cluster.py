@@ -17,6 +17,7 @@ from rport._core.result import Result
 from rport._core.types import TableLike, VectorLike
 from rport.base.scale import scale
 from rport.factoextra import _scatter as scatter
+from rport.factoextra._figure import Plot
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._labels import geom_point_labels
 from rport.factoextra._results import held_partition
@@ -150,7 +151,7 @@ def fviz_cluster(
         )
     parts += group_scales(points["cluster"].cat.categories, palette, ("color", "fill", "shape"))
     titles |= {"title": main or False} | dict.fromkeys(("color", "fill", "shape"), "cluster")
-    plot = p9.ggplot(points, p9.aes("x", "y", color="cluster"))
+    plot = Plot(points, p9.aes("x", "y", color="cluster"))
     return finish(
         plot, parts, {"xlab": xlab, "ylab": ylab, **style}, titles, p9.theme_gray(), (8, 6.5)
     )
