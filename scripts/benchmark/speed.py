@@ -3,10 +3,12 @@
 import re
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-from cases import Case, Peer, cases
+from cases import Case, Peer
 from rpy2 import robjects
 
 import rport as r
@@ -43,12 +45,18 @@ def report(only: str) -> bool:
     robjects.r("suppressMessages({library(cluster); library(factoextra)})")
     print("| Call | rport | R | Peer | Shortcut | Answer |\n" + "| --- " * 6 + "|")
     agreed = True
-    for title, make in cases():
+    for title, make in _all_cases():
         if re.search(only, title):
             cells, same = _row(make())
             agreed &= same
             print(f"| {' | '.join([title, *cells])} |", flush=True)
     return agreed
+
+
+def _all_cases() -> Iterator[tuple[str, Callable[[], Case]]]:
+    """Those of cases.py, and then those of each cases_FAMILY.py beside it."""
+    for path in sorted(Path(__file__).parent.glob("cases*.py")):
+        yield from import_module(path.stem).cases()
 
 
 def _row(case: Case) -> tuple[list[str], bool]:

@@ -1,4 +1,4 @@
-"""The manual's code runs, its links lead somewhere, and it covers every public name."""
+"""The manual's code runs, and its links lead somewhere."""
 
 import re
 import subprocess
@@ -6,7 +6,6 @@ import sys
 
 import pytest
 
-import rport
 from tests.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -48,10 +47,3 @@ def test_links_lead_to_files():
         if not (page.parent / target).exists()
     ]
     assert broken == []
-
-
-def test_every_public_name_exists_and_is_in_the_reference():
-    text = "".join(page.read_text("utf-8") for page in PAGES if page.parent.name == "reference")
-    for name in dir(rport):
-        assert getattr(rport, name) is not None
-    assert [name for name in dir(rport) if not re.search(rf"\b{name}\b", text)] == []

@@ -27,6 +27,6 @@ def test_the_python_lines_run(tmp_path):
 
 @pytest.mark.live
 def test_the_r_lines_run(tmp_path):
-    packages = [f"library({name})" for name in ("cluster", "factoextra", "pheatmap", "dendextend")]
+    packages = re.findall(r"^library\(.*", TABLES, re.MULTILINE)
     lines = re.findall(r"^\| `([^`]*)`", TABLES, re.MULTILINE)
     run("Rscript", tmp_path / "guide.R", packages + lines)
