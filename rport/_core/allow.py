@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Cause = Literal["powers", "sums", "lapack", "absence"]
+Cause = Literal["powers", "sums", "lapack", "absence", "choice"]
 Among = Literal["value", "column", "all"]
 
 

@@ -19,8 +19,8 @@ from rport.io.values import NULL, RValue, integers, present
 # Half of each number's digits, as in R's all.equal. A number near zero is a difference of larger
 # ones, and carries their rounding.
 _ORDINARY_ROUNDING = (
-    Within("sums", among="value", relative=EPSILON**0.5),
-    Within("sums", among="column", relative=1e-12),
+    Within(among="value", relative=EPSILON**0.5),
+    Within(among="column", relative=1e-12),
     sums(among="all"),
 )
 
@@ -105,7 +105,7 @@ def compare_objects(
     """`assert_same` without the error. Either side may be an `RValue`. Details name `path`."""
     allowances = _rounding(rounding)
     allowances += [mirrored()] if as_bool(sign, "sign") else []
-    allowances += [Renumbered("absence")] if as_bool(numbering, "numbering") else []
+    allowances += [Renumbered()] if as_bool(numbering, "numbering") else []
     if names is None:
         labels = "shared" if allowances else "all"
     else:
@@ -128,7 +128,7 @@ def _rounding(rounding: bool | float) -> list[Allowance]:
         return list(_ORDINARY_ROUNDING) if rounding else []
     if not 0 <= (relative := as_float(rounding, "rounding")) < 1:
         raise ValueError(f"`rounding` must be True, False or a share below 1, not {rounding}")
-    return [Within("sums", among="column", relative=relative)]
+    return [Within(among="column", relative=relative)]
 
 
 def _as_value(x: Any, rules: Rules) -> RValue:

@@ -27,6 +27,7 @@ ANOTHER_CPU = Rounding("powers", among="all")
 class Within(Rounding):
     """A relative bound that the user chose."""
 
+    cause: Cause = "choice"
     relative: float
 
 
@@ -41,12 +42,15 @@ class Absolute(Allowance):
 class Excused(Allowance):
     """A component in which rport leaves R on purpose, at whatever depth it is found."""
 
+    cause: Cause = "choice"
     reason: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Renumbered(Allowance):
     """Labels of clusters may be others, if they make the same partition."""
+
+    cause: Cause = "choice"
 
 
 @dataclass(frozen=True)
@@ -144,7 +148,7 @@ def _has(value: RValue, path: str, text: str | None) -> bool:
 
 def _rounding(allowed: Rounding, sizes: Floats) -> Floats:
     if allowed.among != "value":
-        sizes = sizes.max(axis=0 if allowed.among == "column" else None, initial=0)
+        sizes = sizes.max(axis=0 if allowed.among == "column" else (0, 1), keepdims=True, initial=0)
     sizes = np.maximum(sizes, allowed.at_least)
     if isinstance(allowed, Within):
         return allowed.relative * sizes

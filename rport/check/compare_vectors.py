@@ -12,6 +12,7 @@ from rport.check.bounds import Rules
 from rport.check.verdicts import SAME, Comparison, Verdict, different, short_list, too_small
 from rport.io.values import RValue
 
+_MOST_SIZES = 10
 _LEAST_PRECISION = 1e-3
 """A number is too small to judge if its bound does not vouch for three of its digits."""
 
@@ -55,9 +56,9 @@ def compare_numbers(ours: RValue, theirs: RValue, rules: Rules, path: str) -> Co
     if not doubtful.any():
         return found
     if is_vector:
-        places = [_place(path, theirs, at) or "value" for at in np.flatnonzero(doubtful)]
+        places = [_place(path, theirs, at) or "value" for at in np.flatnonzero(doubtful).tolist()]
     else:
-        places = [_column_place(path, columns, j) for j in np.flatnonzero(doubtful.any(axis=0))]
+        places = _column_places(path, columns, doubtful.any(axis=0))
     return found & too_small(short_list(places))
 
 
@@ -69,12 +70,14 @@ def compare_partitions(ours: RValue, theirs: RValue, path: str) -> Comparison | 
     if np.array_equal(mine, other):
         return Comparison(Verdict.NUMBERING, detail=f"{path or 'value'}: the same clusters")
     at = int((mine != other).T.argmax())
-    sizes = (
-        " ".join(map(str, np.bincount(codes[:, at // len(codes)] + 1)[1:11]))
-        for codes in (mine, other)
-    )
-    detail = "{}: in another cluster; rport's sizes are {}, R's are {}"
-    return different(detail.format(_place(path, theirs, at), *sizes))
+    column = at // len(mine)
+    sizes = f"rport's sizes are {_sizes(mine[:, column])}, R's are {_sizes(other[:, column])}"
+    return different(f"{_place(path, theirs, at)}: in another cluster; {sizes}")
+
+
+def _sizes(codes: np.ndarray) -> str:
+    counts = np.bincount(codes[codes >= 0])
+    return " ".join(map(str, counts[:_MOST_SIZES])) + (" ..." if len(counts) > _MOST_SIZES else "")
 
 
 def _cluster_codes(labels: RValue) -> np.ndarray | None:
@@ -101,7 +104,7 @@ def _mirrored(
     flipped = is_free & (np.nansum(np.sign(mine) * other, axis=0) < 0)
     if not flipped.any():
         return mine, SAME
-    places = [_column_place(path, columns, j) for j in np.flatnonzero(flipped)]
+    places = _column_places(path, columns, flipped)
     found = Comparison(Verdict.SIGN, detail=f"opposite sign: {short_list(places)}")
     return np.where(flipped, -mine, mine), found
 
@@ -121,11 +124,11 @@ def _column_names(value: RValue, count: int) -> list[Any]:
     return list(dimnames[1].data) if is_named else [None] * count
 
 
-def _column_place(path: str, columns: list[Any], j: int) -> str:
+def _column_places(path: str, columns: list[Any], which: np.ndarray) -> list[str]:
     if columns == [None]:
-        return path or "value"
-    index = f'"{columns[j]}"' if columns[j] else j + 1
-    return f"{path or 'value'}[, {index}]"
+        return [path or "value"]
+    indices = (f'"{columns[j]}"' if columns[j] else j + 1 for j in np.flatnonzero(which))
+    return [f"{path or 'value'}[, {index}]" for index in indices]
 
 
 def _place(path: str, value: RValue, at: int) -> str:

@@ -26,7 +26,7 @@ def argument_parts(call: RecordedCall) -> Iterator[RValue]:
 
 def dropped_attributes(call: RecordedCall) -> dict[str, RValue]:
     """The attributes of the arguments, such as na.omit's, that do not survive the way to Python."""
-    dropped = {}
+    dropped: dict[str, RValue] = {}
     for part in argument_parts(call):
         if names := part.attributes.keys() - _STRUCTURE:
             with suppress(UnsupportedError):
@@ -45,9 +45,11 @@ def without_copies(
     if theirs.kind != "list" or not theirs.names or ours.names != theirs.names:
         return theirs, SAME
     # A component can be a copy too: R's PCA of t(scale(x)) reports the scaling of x as its own.
+    # A single number could be equal by chance.
+    vectors = {name: attribute for name, attribute in dropped.items() if len(attribute) > 1}
     found, parts = SAME, list(theirs.data)
     for at, name in enumerate(theirs.names):
-        source = next((key for key, copy in dropped.items() if compare(parts[at], copy)), None)
+        source = next((key for key, copy in vectors.items() if compare(parts[at], copy)), None)
         if source and not compare(ours.data[at], parts[at]):
             parts[at] = ours.data[at]
             found &= not_compared(f"{name}, which R copies from an argument's `{source}`")

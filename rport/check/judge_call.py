@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rport._core.allow import Allowance, Axes
+from rport._core.classed import Classed
 from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, TooLargeError
 from rport._core.registry import R_WARNS_BY_CHANCE, allowances_of
 from rport._core.result import Result
@@ -167,7 +168,7 @@ def _rules(python: PythonCall, outcome: Outcome, about: dict[str, str], theirs: 
     given = [*python.args, *python.kwargs.values()]
     allowances: list[Allowance] = python.declared.allowances(given[0] if given else None)
     for reason, components in outcome.departures:
-        allowances.append(Excused("absence", components, reason=reason))
+        allowances.append(Excused(components=components, reason=reason))
     is_another_cpu = not about.get("platform", "x86_64").startswith(_WITH_LONG_DOUBLES)
     if is_another_cpu:
         allowances.append(ANOTHER_CPU)
@@ -181,7 +182,7 @@ def _rules(python: PythonCall, outcome: Outcome, about: dict[str, str], theirs: 
 
 def _print_outs(value: Any, theirs: RValue, printed: str, found: Comparison) -> Comparison:
     """Where rounding or signs differ, so may the digits: then rport prints R's numbers."""
-    if not hasattr(type(value), "r_class"):
+    if not isinstance(value, Classed):
         return SAME  # A factor or a data frame, which pandas shows in its own way.
     if found.verdict is not Verdict.IDENTICAL:
         value = decode(theirs)

@@ -76,6 +76,9 @@ def match_axes(
         spectrum = spectrum**2
     else:
         match.bound(axes.values, np.full(len(values), largest * noise))
+    if axes.kind != "singular":
+        # R's eigenvectors are orthogonal only to within n roundings (Dhillon and Parlett 2004).
+        noise = max(noise, _NOISE_FACTOR * EPSILON * size)
     if axes.points is None:
         _match_vectors(match, axes, theirs, spectrum, noise)
     else:
