@@ -5,7 +5,7 @@ from typing import Any
 from numba import types
 from numba.extending import intrinsic
 
-from rport._kernels.simd import address_of
+from rport._kernels.numba_private import address_of
 
 
 @intrinsic

@@ -11,13 +11,15 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
+
+from rport._kernels.numba_private import address_of, call_llvm
 
 LANES = 8
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
 _I32 = ir.IntType(32)
+_BYTES = ir.IntType(8).as_pointer()
 
 
 class Native(types.Type):
@@ -61,11 +63,6 @@ def define_arithmetic(kind: Native) -> None:
     define((operator.truediv, operator.itruediv), kind, kind, ir.IRBuilder.fdiv)
 
 
-def call_llvm(builder: Any, name: str, result: ir.Type, *values: Any) -> Any:
-    signature = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
-
-
 def _comparison(symbol: str) -> Callable[..., Any]:
     compare = ir.IRBuilder.fcmp_unordered if symbol == "!=" else ir.IRBuilder.fcmp_ordered
     return lambda builder, a, b: compare(builder, symbol, a, b)
@@ -86,10 +83,6 @@ define(min, VECTOR, VECTOR, lambda builder, a, b: builder.select(_less(builder, 
 define(max, VECTOR, VECTOR, lambda builder, a, b: builder.select(_less(builder, a, b), b, a))
 define((operator.and_, operator.iand), MASK, MASK, ir.IRBuilder.and_)
 define((operator.or_, operator.ior), MASK, MASK, ir.IRBuilder.or_)
-
-
-def address_of(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
-    return builder.gep(context.make_array(kind)(context, builder, array).data, [at])
 
 
 @intrinsic
@@ -139,7 +132,7 @@ def prefetch(context: Any, array: Any, at: Any) -> Any:
     """Ask for the cache line of offset `at`, which may lie outside the array."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        address = builder.bitcast(address_of(context, builder, array, *values), cgutils.voidptr_t)
+        address = builder.bitcast(address_of(context, builder, array, *values), _BYTES)
         call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
 
     return types.void(array, types.intp), emit

@@ -1,0 +1,68 @@
+"""Every use of numba's private API. `tests/kernels/test_numba_private.py` tries each one."""
+
+import pickle
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.misc.appdirs import AppDirs
+
+from rport._kernels import cache
+
+# Options of `numba.njit`.
+NO_REFERENCE_COUNTS = {"_nrt": False}
+NO_C_WRAPPER = {"no_cfunc_wrapper": True}
+NO_PYTHON_WRAPPER = {"no_cpython_wrapper": True}
+
+
+def address_of(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
+    """Within an intrinsic, the pointer to offset `at` of an array's memory."""
+    return builder.gep(context.make_array(kind)(context, builder, array).data, [at])
+
+
+def call_llvm(builder: Any, name: str, result: ir.Type, *values: Any) -> Any:
+    """Within an intrinsic, call one of LLVM's own functions."""
+    signature = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
+
+
+def cache_folders() -> list[Path]:
+    """Where numba would cache: in NUMBA_CACHE_DIR, or else beside the package or with the user."""
+    if numba.config.CACHE_DIR:
+        return [Path(numba.config.CACHE_DIR, "rport")]
+    users = AppDirs(appname="numba", appauthor=False).user_cache_dir
+    return [Path(__file__).parent / "__pycache__", Path(users, "rport")]
+
+
+def use_cache(dispatcher: Any, fingerprint: str) -> None:
+    """Keep a function's machine code in `cache`. `fingerprint` stands for its source."""
+    dispatcher._cache = _Cache(dispatcher.py_func, fingerprint)
+
+
+class _Cache(NullCache):
+    """numba's own cache misses a change to a callee, trusts damaged files and reuses file names."""
+
+    def __init__(self, function: Callable[..., Any], fingerprint: str) -> None:
+        self._function, self._fingerprint = function, fingerprint
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        content = cache.read(cache_folders(), self._name(signature, context))
+        if content is None:
+            return None
+        return CompileResult._rebuild(context, *pickle.loads(content))
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if not compiled.library.has_dynamic_globals:  # Those are addresses in this process.
+            name = self._name(signature, compiled.target_context)
+            cache.write(cache_folders(), name, serialize.dumps(compiled._reduce()))
+
+    def _name(self, signature: Any, context: Any) -> str:
+        processor = context.codegen().magic_tuple()
+        key = cache.digest(self._fingerprint, str(signature), processor)
+        return f"{self._function.__name__.strip('<>')}-{key}"

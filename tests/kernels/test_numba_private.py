@@ -1,0 +1,36 @@
+"""What rport takes from numba's insides still works, and stands in one module."""
+
+import re
+from pathlib import Path
+
+import numba
+import numpy as np
+import pytest
+
+import rport
+from rport._kernels import simd
+from rport._kernels.jit import borrowing_kernel, kernel
+
+
+def test_no_other_module_reaches_into_numba():
+    private = re.compile(r"numba\.(core|misc|cpython|np)\b|\b_nrt\b|make_array|no_c\w+_wrapper")
+    sources = Path(rport.__file__).parent.rglob("*.py")
+    users = [path.name for path in sources if private.search(path.read_text(encoding="utf-8"))]
+    assert users == ["numba_private.py"]
+
+
+def multiplier(factor):
+    return kernel(lambda x: simd.fused(simd.peek(x, 1), factor, 0.5))
+
+
+def test_each_closure_is_cached_under_its_own_name(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    kernels = [multiplier(2.0), multiplier(3.0), multiplier(2.0)]
+    assert [multiply(np.array([1.0, 10.0])) for multiply in kernels] == [20.5, 30.5, 20.5]
+    assert [len(multiply.stats.cache_hits) for multiply in kernels] == [0, 0, 1]
+    assert len(list(tmp_path.rglob("*.kernel"))) == 2
+
+
+def test_a_borrowing_kernel_has_no_allocator():
+    with pytest.raises(Exception, match="NRT"):
+        borrowing_kernel(lambda: [1.0][0])()
