@@ -20,9 +20,14 @@ NO_C_WRAPPER = {"no_cfunc_wrapper": True}
 NO_PYTHON_WRAPPER = {"no_cpython_wrapper": True}
 
 
+def array_parts(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    """Within an intrinsic, an array's `data` and `shape`."""
+    return context.make_array(kind)(context, builder, array)
+
+
 def address_of(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
     """Within an intrinsic, the pointer to offset `at` of an array's memory."""
-    return builder.gep(context.make_array(kind)(context, builder, array).data, [at])
+    return builder.gep(array_parts(context, builder, kind, array).data, [at])
 
 
 def call_llvm(builder: Any, name: str, result: ir.Type, *values: Any) -> Any:

@@ -9,7 +9,8 @@ from numba import types
 from numba.extending import intrinsic
 
 from rport._kernels.jit import borrowing_kernel
-from rport._kernels.simd import LANES, MASK, VECTOR, address_of, call_llvm, instruction, peek, poke
+from rport._kernels.numba_private import address_of, array_parts, call_llvm
+from rport._kernels.simd import LANES, MASK, VECTOR, instruction, peek, poke
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
@@ -80,8 +81,8 @@ def transpose(context: Any, x: Any, rows: Any, first: Any, j: Any, tile: Any) ->
     """Write columns j..j+7 of the eight rows from `rows[first]` on as vectors j..j+7 of `tile`."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        p = builder.extract_value(context.make_array(x)(context, builder, values[0]).shape, 1)
-        listed = context.make_array(rows)(context, builder, values[1]).data
+        p = builder.extract_value(array_parts(context, builder, x, values[0]).shape, 1)
+        listed = array_parts(context, builder, rows, values[1]).data
         mask = _lanes_below(builder, builder.sub(p, values[3]))
         lines = []
         for lane in range(LANES):
