@@ -5,7 +5,8 @@ A generic that also takes plain data stands with that default: `summary` and `pr
 ``rport.base``, `as_hclust` in ``rport.stats.tree``, and `plot` in ``rport.graphics``.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import pandas as pd
@@ -105,6 +106,14 @@ class Ordination:
     """A row for each variable, and a unit vector for each axis that was kept."""
     scores: pd.DataFrame | None
     """A row for each observation, if the result keeps them."""
+    tables: Mapping[str, Any] = field(default_factory=dict)
+    """What the fit has worked out itself, under FactoMineR's names. "eig" is a table. "ind", "var",
+    "ind.sup" and "quanti.sup" each give their "coord", "cos2" and so on by name."""
+    groups: pd.DataFrame | None = None
+    """The qualitative variables that the fit keeps, with a row for each row of `scores`. Its
+    columns are named as in the data."""
+    columns: pd.Index | None = None
+    """With `groups`: the names of all the data's columns, by which they are numbered."""
 
 
 @generic
