@@ -312,7 +312,7 @@ def test_only_components_may_be_mirrored_and_a_theme_hides_nothing(columns, verd
     points = r.fviz_cluster(fit).data
     arguments = [Argument("object", "fit", encode(fit))]
     arguments.append(Argument("ggtheme", "theme_bw()", RValue("other", ["theme"])))
-    value = encode({"data": points.assign(x=-points["x"])})
+    value = encode({"data": points.assign(name=points["label"], x=-points["x"])})
     assert judged(RecordedCall("fviz_cluster", arguments, value=value)).verdict is verdict
     empty = RecordedCall("fviz_cluster", arguments, value=encode({"data": None}))
     assert judged(empty).verdict is Verdict.NOT_COVERED
@@ -341,6 +341,6 @@ def test_a_result_with_a_plot_comes_back_the_same(tmp_path):
 def test_a_biplot_must_keep_the_signs_that_it_is_given():
     fit = with_spectrum([3, 2, 1])
     points = r.fviz_pca_biplot(fit).data
-    value = encode({"data": points.assign(x=-points["x"])})
+    value = encode({"data": points.assign(name=points["label"], x=-points["x"])})
     call = RecordedCall("fviz_pca_biplot", [Argument("X", "fit", encode(fit))], value=value)
     assert_different(call, "x[1]")
