@@ -60,14 +60,14 @@ from .factoextra.hcut import HCut as HCut
 from .factoextra.hcut import hcut as hcut
 from .generics import fitted as fitted
 from .generics import predict as predict
-from .graphics.dendrogram import rect_hclust as rect_hclust
+from .graphics.abline import abline as abline
 from .graphics.pairs import pairs as pairs
 from .graphics.pca import biplot as biplot
 from .graphics.pca import screeplot as screeplot
 from .graphics.pheatmap import Pheatmap as Pheatmap
 from .graphics.pheatmap import pheatmap as pheatmap
-from .graphics.plot import abline as abline
 from .graphics.plot import plot as plot
+from .graphics.rect_hclust import rect_hclust as rect_hclust
 from .graphics.tanglegram import tanglegram as tanglegram
 from .io.embedded import from_r as from_r
 from .io.embedded import to_r as to_r

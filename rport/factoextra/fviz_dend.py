@@ -237,7 +237,7 @@ def _boxes(
     if count == 1:
         raise ValueError("`rect` needs two or more clusters")
     from_left, first, last = tree.spans(cluster)
-    top = tree.cut_height(count) if count < tree.n else tree.height.min() / 2
+    top = tree.level_between(count) if count < tree.n else tree.height.min() / 2
     # A little wider than R's, whose sides run through the outer labels.
     boxes = pd.DataFrame({"xmin": first - 0.47, "xmax": last + 0.47, "ymin": bottom, "ymax": top})
     if isinstance(border, str) and border in ("gray", "grey"):

@@ -11,11 +11,19 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+from rport._core.types import VectorLike
+
+Color: TypeAlias = str | float | tuple[float, ...] | None
+"""One of R's colour names, a hex code, a palette number, or red, green and blue from 0 to 1."""
+
+Colors: TypeAlias = Color | VectorLike | pd.Categorical
+"""One colour, or several. A categorical takes the palette by level."""
 
 TRANSPARENT = "#FFFFFF00"
 PALETTE = ("#000000", "#DF536B", "#61D04F", "#2297E6", "#28E2E5", "#CD0BBC", "#F5C710", "#9E9E9E")

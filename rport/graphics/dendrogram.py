@@ -1,28 +1,27 @@
-"""R's ``plot`` of a tree, and ``rect.hclust``."""
+"""R's ``plot`` of a tree."""
 
 import re
-from itertools import cycle
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.patches import Rectangle
 
-from rport._core.arguments import as_bool, as_float, as_int
+from rport._core.arguments import as_bool, as_float
 from rport._core.errors import R_FAILS, depart
-from rport._core.inputs import read_labels, read_vector
-from rport._core.types import Floats, Ints
+from rport._core.inputs import read_labels
+from rport._core.types import Floats
 from rport.graphics import canvas
-from rport.graphics.colors import color, colors
-from rport.graphics.geometry import Spans, TreeGeometry, tree_geometry
+from rport.graphics.colors import color
+from rport.graphics.generic import plot
+from rport.graphics.geometry import TreeGeometry, tree_geometry
 from rport.graphics.labels import label_texts
 from rport.graphics.lettering import fit_row, font_size, write
-from rport.graphics.style import LINE, line_style, positive, require_aligned, several
-from rport.stats.cutree import cutree
+from rport.graphics.style import line_style, positive
 from rport.stats.tree import HClust
 
 
+@plot.register(HClust)
 def plot_tree(
     x: HClust,
     labels: Any = None,
@@ -75,44 +74,6 @@ def plot_tree(
     return ax
 
 
-def rect_hclust(
-    tree: HClust,
-    k: int | None = None,
-    which: Any = None,
-    x: Any = None,
-    h: float | None = None,
-    border: Any = 2,
-    cluster: Any = None,
-    *,
-    ax: Axes | None = None,
-) -> Axes:
-    """Draw boxes round the clusters of the tree in the last plot, and return its axes.
-
-    R: ``rect.hclust(hc, k = 4, border = 2:5)``.
-    rport: ``r.rect_hclust(hc, k=4, border=[2, 3, 4, 5])``.
-
-    `which` picks clusters by their number from the left, `x` by a leaf position inside them.
-    """
-    geometry = tree_geometry(tree)
-    k = _cluster_count(geometry, k, h)
-    if cluster is None:
-        cluster = cutree(tree, k)
-    require_aligned(cluster, "cluster", read_labels(tree.labels, geometry.n, "tree.labels"))
-    labels = read_vector(cluster, "cluster").values
-    if len(labels) != geometry.n or set(labels) != set(range(1, k + 1)):
-        raise ValueError(f"`cluster` must give each of {geometry.n} leaves a label from 1 to {k}")
-    boxes = geometry.rectangles(labels)[_picked(geometry.spans(labels), which, x)]
-    borders = colors(border, "border")
-
-    ax = canvas.last_plot(ax, "rect_hclust")
-    bottom = ax.get_ylim()[0]
-    for (left, right, top), edge in zip(boxes, cycle(borders)):
-        box = Rectangle((left, bottom), right - left, top - bottom, fill=False, clip_on=False)
-        box.set(edgecolor=edge, linewidth=1.5 * LINE, in_layout=False)
-        ax.add_patch(box)
-    return ax
-
-
 def draw_branches(ax: Axes, branches: Floats, **style: Any) -> None:
     """Add the branches of a tree as one artist, whatever their number."""
     lines = LineCollection(branches, **{"joinstyle": "miter", **style})  # type: ignore[arg-type]
@@ -162,28 +123,3 @@ def _captions(tree: HClust) -> tuple[str | None, str | None]:
             end = token.start()
             break
     return arguments[:end], f'{function} (*, "{tree.method}")'
-
-
-def _cluster_count(tree: TreeGeometry, k: Any, h: Any) -> int:
-    if (k is None) == (h is None):
-        raise ValueError("give either `k` or `h`")
-    if h is None:
-        return as_int(k, "k", 2, tree.n - 1)
-    below = np.flatnonzero(tree.height < as_float(h, "h"))
-    if not len(below) or tree.n < 3:
-        raise ValueError(f"`h` = {h} leaves every observation in a cluster of its own")
-    return max(2, tree.n - 1 - int(below[-1]))
-
-
-def _picked(spans: Spans, which: Any, x: Any) -> Ints:
-    count, n = len(spans.last), spans.last[-1]
-    if which is not None and x is not None:
-        raise ValueError("give `which` or `x`, not both")
-    if which is not None:
-        return np.array([as_int(each, "which", 1, count) - 1 for each in several(which, "which")])
-    if x is None:
-        return np.arange(count)
-    places = read_vector(x, "x").values
-    if not ((places > 0) & (places <= n)).all():
-        raise ValueError(f"`x` must hold positions among the leaves, which stand at 1 to {n}")
-    return np.searchsorted(spans.last, places)

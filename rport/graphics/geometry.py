@@ -46,6 +46,14 @@ class TreeGeometry:
         tips = np.maximum(self.y[self.parent[: self.n]] - drop, floor)
         return replace(self, y=np.concatenate([tips, self.height]))
 
+    def level_between(self, count: int) -> float:
+        """The height at which R draws a cut into `count` clusters, for 2 <= `count` < n.
+
+        It lies midway between the last merge that the cut keeps and the first that it undoes.
+        """
+        kept = self.n - count
+        return float(self.height[kept - 1] + self.height[kept]) / 2
+
     def branches(self) -> Floats:
         """Row i is node i's way to its parent, as three (x, y) points: itself, corner, parent.
 
@@ -71,16 +79,6 @@ class TreeGeometry:
                 "with its `merge`, and the clusters must come from cutting this tree"
             )
         return Spans(labels, np.append(0, last[:-1]) + 1, last)
-
-    def cut_height(self, k: int) -> float:
-        """Midway between the merges that leave k and k - 1 clusters, for 2 <= k <= n - 1."""
-        return float(self.height[-k] / 2 + self.height[1 - k] / 2)
-
-    def rectangles(self, cluster: Any) -> Floats:
-        """The left, right and top of each cluster's box, as ``rect.hclust`` draws them."""
-        labels, first, last = self.spans(cluster)
-        top = np.full(len(labels), self.cut_height(len(labels)))
-        return np.column_stack([first - 0.34, last + 0.33, top])
 
 
 def tree_geometry(tree: Any, name: str = "tree") -> TreeGeometry:

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from rport._core.arguments import as_bool, as_float
 from rport._core.inputs import Matrix, as_pandas, read_matrix, row_order
+from rport._format import is_matrix
 from rport.graphics import canvas
 from rport.graphics.labels import label_texts
 from rport.graphics.lettering import font_size, measure, write
@@ -88,6 +89,12 @@ def pairs(
         else:
             points.draw(panel, values[:, j], values[:, i])
     return ax
+
+
+def is_wide_frame(x: Any) -> bool:
+    """Whether R's ``plot`` draws `x` as `pairs`: a data frame of more than two columns."""
+    table = as_pandas(x, "x")
+    return isinstance(table, pd.DataFrame) and table.shape[1] > 2 and not is_matrix(table)
 
 
 def _read_columns(x: Any) -> Matrix:

@@ -13,11 +13,12 @@ from rport._core.inputs import Matrix, read_matrix, read_vector, require_finite
 from rport._core.types import Floats
 from rport.graphics import canvas
 from rport.graphics.colors import colors
+from rport.graphics.generic import plot
 from rport.graphics.labels import label_texts
 from rport.graphics.lettering import font_size, measure, shortened, spread, write
 from rport.graphics.style import LINE, positive, several
 from rport.graphics.xy import plot_xy
-from rport.stats.prcomp import PRComp
+from rport.stats.prcomp_result import PRComp
 
 _MOST_LABELS = 200  # Of each set. More cannot be read on one page.
 
@@ -98,6 +99,7 @@ def biplot(
     return ax
 
 
+@plot.register(PRComp)
 def screeplot(
     x: PRComp,
     npcs: int | None = None,

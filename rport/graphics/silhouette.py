@@ -10,9 +10,12 @@ from rport._core.arguments import as_bool, as_int
 from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
 from rport._core.inputs import names_of, read_labels, read_matrix
 from rport._core.types import Floats, Ints
+from rport.cluster.clusgap import ClusGap
+from rport.cluster.pam_result import PAM
 from rport.cluster.silhouette import Silhouette, read_silhouette, silhouette
 from rport.graphics import canvas
 from rport.graphics.colors import TRANSPARENT, color, colors
+from rport.graphics.generic import plot
 from rport.graphics.geometry import corners
 from rport.graphics.labels import label_texts
 from rport.graphics.lettering import AS_TYPED, fit_row, font_size, write
@@ -20,6 +23,7 @@ from rport.graphics.style import LINE, positive, require_aligned
 from rport.graphics.xy import plot_xy
 
 
+@plot.register(Silhouette)
 def plot_silhouette(
     x: Silhouette,
     nmax_lab: int = 40,
@@ -94,6 +98,7 @@ def plot_silhouette(
     return ax
 
 
+@plot.register(PAM)
 def plot_partition(x: Any, which_plots: int = 2, **arguments: Any) -> Axes:
     """Draw the silhouette of a `pam` result, which is the second of R's two plots."""
     if as_int(which_plots, "which_plots", 1, 2) == 1:
@@ -103,8 +108,9 @@ def plot_partition(x: Any, which_plots: int = 2, **arguments: Any) -> Axes:
     return plot_silhouette(silhouette(x), **arguments)
 
 
+@plot.register(ClusGap)
 def plot_gap(
-    x: Any,
+    x: ClusGap,
     type: str = "b",
     xlab: Any = "k",
     ylab: Any = "Gap(k)",

@@ -14,6 +14,7 @@ from rport._core.types import Floats
 from rport.graphics import canvas
 from rport.graphics.labels import label_text
 from rport.graphics.style import line_style, positive, read_points
+from rport.stats.distances import Dist
 
 _LINES = {"l": "default", "b": "default", "o": "default", "s": "steps-post", "S": "steps-pre"}
 
@@ -87,18 +88,23 @@ def plot_xy(
 
 def _coordinates(x: Any, y: Any) -> tuple[Floats, Floats, list[Any]]:
     if y is not None:
-        across, up = read_vector(x, "x").values, read_vector(y, "y").values
+        across, up = _values(x, "x"), _values(y, "y")
         if len(across) != len(up):
             raise ValueError(f"`x` has {len(across)} values, but `y` has {len(up)}")
         require_same_order(row_order(x), row_order(y), "x", "y")
         return across, up, [_name(x), _name(y)]
-    values, _, columns = read_matrix(x)
+    values, _, columns = read_matrix(x.values if isinstance(x, Dist) else x)
     names = [_name(x)] * 2 if columns is None else [label_text(each) for each in columns[:2]]
     if values.shape[1] == 0:
         raise ValueError("`x` has no columns")
     if values.shape[1] == 1:
         return np.arange(1.0, len(values) + 1), values[:, 0], ["Index", names[0]]
     return values[:, 0], values[:, 1], names
+
+
+def _values(vector: Any, name: str) -> Floats:
+    """A `Dist` is here what it is in R: the vector of its distances."""
+    return read_vector(vector.values if isinstance(vector, Dist) else vector, name).values
 
 
 def _plain_log_ticks(axis: Axis) -> None:

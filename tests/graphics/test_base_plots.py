@@ -139,8 +139,26 @@ def test_vectors_matrices_and_frames():
         assert r.plot([1, 0, 10], log="y").get_yscale() == "log"
     with pytest.raises(ValueError, match="2 values, but `y` has 3"):
         r.plot([1, 2], [1, 2, 3])
-    with pytest.raises(TypeError, match="fviz_dist"):
-        r.plot(r.dist(ARRESTS))
+    with pytest.raises(TypeError, match="fviz_cluster"):
+        r.plot(r.kmeans(ARRESTS, 2))
+
+
+def test_distances_against_a_trees():
+    d = r.dist(ARRESTS)
+    along_tree = r.cophenetic(r.hclust(d))
+    ax = r.plot(d, along_tree)
+    assert_array_equal(ax.collections[0].get_offsets().T, [d.values, along_tree.values])
+    assert r.plot(d).get_xlabel() == "Index"
+    with pytest.raises(r.RefusedError, match="different orders"):
+        r.plot(r.dist(ARRESTS[::-1]), along_tree)
+
+
+def test_a_class_of_ones_own_registers_its_picture():
+    class Elbow:
+        withinss = (9, 4, 3)
+
+    r.plot.register(Elbow)(lambda x, ax=None: r.plot(x.withinss, ylab="Elbow", ax=ax))
+    assert r.plot(Elbow()).get_ylabel() == "Elbow"
 
 
 def test_abline_keeps_the_limits():
