@@ -85,6 +85,8 @@ from .stats.cor import cov as cov
 from .stats.cor import sd as sd
 from .stats.cor import var as var
 from .stats.cutree import cutree as cutree
+from .stats.dendrogram import Dendrogram as Dendrogram
+from .stats.dendrogram import as_dendrogram as as_dendrogram
 from .stats.dist import dist as dist
 from .stats.distances import Dist as Dist
 from .stats.distances import as_dist as as_dist
@@ -92,6 +94,10 @@ from .stats.distances import as_matrix as as_matrix
 from .stats.hclust import hclust as hclust
 from .stats.kmeans import KMeans as KMeans
 from .stats.kmeans import kmeans as kmeans
+from .stats.leaf_order import labels as labels
+from .stats.leaf_order import order_dendrogram as order_dendrogram
+from .stats.leaf_order import reorder as reorder
+from .stats.leaf_order import rev as rev
 from .stats.numbered import NumberedMatrix as NumberedMatrix
 from .stats.prcomp import prcomp as prcomp
 from .stats.prcomp_result import PRComp as PRComp

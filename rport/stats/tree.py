@@ -97,7 +97,7 @@ class HClust(Result):
         return "\n".join([*lines, f"Number of objects: {len(self.height) + 1} ", ""])
 
 
-TreeLike: TypeAlias = HClust | Floats
+TreeLike: TypeAlias = Result | Floats
 """Whatever `as_hclust` takes."""
 
 
@@ -214,5 +214,5 @@ def children_of(merge: Ints) -> Ints:
 
 def _not_a_tree(x: Any, name: str) -> TypeError:
     return TypeError(
-        f"`{name}` must be a tree from `hclust` or a linkage matrix, not a {type(x).__name__}"
+        f"`{name}` must be a tree, such as one from `hclust`, or a linkage matrix, not a {type(x).__name__}"
     )

@@ -1,0 +1,95 @@
+"""What R's ``print`` and ``str`` write for a dendrogram."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rport._core.memory import require_memory
+from rport._format import escape, format_numbers
+from rport._format.numbers import format_each
+from rport.stats import _nodes
+from rport.stats._dendrogram_in_r import Columns
+
+_STEM = "--"
+_LEVEL_WIDTH = 3  # Columns by which each level is indented.
+
+
+def heading(tree: Columns) -> str:
+    height = format_numbers(tree.height[0])[0]
+    if len(tree.size) == 1:
+        return f"'dendrogram' leaf '{_formatted(tree.labels[0], None)}', at height {height} "
+    branches = len(_nodes.children(tree.size, 0))
+    return (
+        f"'dendrogram' with {branches} branches and {len(tree.order)} members total, "
+        f"at height {height} "
+    )
+
+
+def outline(tree: Columns, levels: int | None, digits: int, give_attr: bool) -> list[str]:
+    """A line for each node down to the depth `levels`."""
+    depth, ends = _nodes.depths(tree.size), _nodes.branch_ends(tree.size)
+    shown = np.arange(len(depth)) if levels is None else np.flatnonzero(depth <= levels)
+    text_bytes = 3 * _LEVEL_WIDTH * int(depth[shown].sum())  # As lines, joined, and encoded.
+    require_memory(text_bytes, "the outline of this deep tree", "give `max_level`")
+    is_last = ends == ends[_nodes.parents(tree.size)]
+    members = _nodes.sums_below(tree.size, tree.size == 1)
+    branches, leaf_place = _nodes.child_counts(tree.size), _nodes.leaves_before(tree.size)
+    heights = format_each(tree.height[shown], digits)
+    midpoints = format_each(tree.midpoint[shown], digits)
+
+    lines, rails = [], ""
+    for node, height, midpoint in zip(shown.tolist(), heights, midpoints, strict=True):
+        start = ""
+        if node:
+            rails = rails[: _LEVEL_WIDTH * (depth[node] - 1)]
+            start = rails + ("  `" if is_last[node] else "  |")
+            rails += "   " if is_last[node] else "  |"
+        others = [] if np.isnan(tree.midpoint[node]) else [f"midpoint = {midpoint}"]
+        if give_attr or not branches[node]:
+            own = tree.attributes[node].items()
+            others += [f"{name} = {_attribute(value, digits)}" for name, value in own]
+        if branches[node]:
+            parts = [f"h = {height}", *(others if give_attr else ())]
+            text = f"[dendrogram w/ {branches[node]} branches and {members[node]} members at "
+            text += ", ".join(parts) + ("] .." if depth[node] == levels else "]")
+        else:
+            label = tree.labels[leaf_place[node]]
+            text = (
+                f'leaf "{label}" '
+                if isinstance(label, str)
+                else f"leaf {_formatted(label, digits)} "
+            )
+            raised = f"h= {height}" if tree.height[node] else ""
+            if raised or others:
+                text += f"({raised} {', '.join(others)} )"
+        lines.append(start + _STEM + text)
+    return lines
+
+
+def _attribute(value: Any, digits: int) -> str:
+    """One value as it is, and several as R's code for their texts."""
+    if isinstance(value, Mapping):
+        parts = [(f"{name} = ", ", ".join(_texts(part, digits))) for name, part in value.items()]
+    else:
+        parts = [("", text) for text in _texts(value, digits)]
+    if len(parts) == 1:
+        return parts[0][1]
+    return "c(" + ", ".join(f'{name}"{escape(text)}"' for name, text in parts) + ")"
+
+
+def _texts(value: Any, digits: int) -> list[str]:
+    if not pd.api.types.is_list_like(value):
+        return [_formatted(value, digits)]
+    if np.asarray(value).dtype.kind == "f":
+        return [text.strip() for text in format_numbers(value, digits)]
+    return [_formatted(part, digits) for part in value]
+
+
+def _formatted(value: Any, digits: int | None) -> str:
+    if pd.isna(value):
+        return "NA"
+    if isinstance(value, (bool, np.bool_)):
+        return "TRUE" if value else "FALSE"
+    return format_numbers(value, digits)[0] if isinstance(value, float) else str(value)
