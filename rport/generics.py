@@ -84,6 +84,36 @@ def fitted(object: Any, method: Literal["centers", "classes"] | str = "centers")
     )
 
 
+@r_function("stats", general=True)
+@generic
+def coef(object: Any) -> Any:
+    """Return the coefficient of a fit. For a tree, it measures how strong its structure is.
+
+    R: ``coef(agnes(x))``. rport: ``r.coef(r.agnes(x))``.
+
+    Parameters
+    ----------
+    object : result
+        A tree from `agnes`, `diana` or `hclust`.
+
+    Returns
+    -------
+    float
+        The mean over the observations of 1 - (the height at which it is first merged) / (the
+        height of the last merge). It grows with the number of observations.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.coef(r.hclust(r.dist([0, 1, 7, 8])))
+    0.875
+    """
+    raise TypeError(
+        f"`object` must be a fit with a coefficient, such as a result of agnes, not a "
+        f"{type(object).__name__}"
+    )
+
+
 @dataclass(frozen=True)
 class Partition:
     """Observations in clusters, whatever algorithm put them there."""
