@@ -36,6 +36,11 @@ def pytest_collection_modifyitems(config, items):
         config.stash[_LEFT_OUT] = len(live)
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and os.name != "posix":
+        pytest.skip("needs POSIX")
+
+
 def pytest_terminal_summary(terminalreporter, config):
     # Under xdist only the workers collect, and the count is not known here.
     if _missing() and (count := config.stash.get(_LEFT_OUT, "the")):

@@ -1,8 +1,9 @@
 """R's console text. Each function gives it under the current options, without the last newline."""
 
+from rport._core.nan import NAN
 from rport._format.atomic import Atomic, as_string, as_text, read_atomic
 from rport._format.matrices import data_frame_text, dist_text, matrix_text
-from rport._format.numbers import NAN, default_digits, format_numbers
+from rport._format.numbers import default_digits, format_numbers
 from rport._format.strings import display_width, escape, pad
 from rport._format.values import is_matrix, list_text, value_text
 from rport._format.vectors import factor_text, vector_text

@@ -16,10 +16,6 @@ import numpy as np
 from rport._core.options import settings
 from rport._core.types import Floats, Ints
 
-# Python has one NaN for R's two. `np.nan` marks missing data and is written NA. The NaN that
-# arithmetic makes on x86-64 (0/0) has the sign bit set, and is written NaN.
-NAN = float(np.copysign(np.nan, -1))
-
 _NA_PAYLOAD = 1954  # The low bits of an NA that came from R.
 _RELIABLE = 15  # Decimal digits that survive a trip through a double.
 _BLOCK = 2**15

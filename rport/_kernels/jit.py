@@ -1,13 +1,14 @@
 """The one way in which kernels are compiled: no fast-math, no GIL, and a cache that is safe."""
 
 import os
+import sys
 from collections.abc import Callable
 from typing import Any
 
 import numba
 from llvmlite import binding
 
-from rport._kernels import numba_private
+from rport._kernels import numba_private, x87
 from rport._kernels.fingerprint import fingerprint
 
 HAS_LONG_DOUBLE = binding.get_process_triple().startswith("x86_64") and not os.environ.get(
@@ -19,6 +20,8 @@ def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile a function that Python calls. It is cached on disk wherever that is possible."""
     compiled = _compile(function, nogil=True, **options)
     numba_private.use_cache(compiled, fingerprint(function))
+    if HAS_LONG_DOUBLE and sys.platform == "win32":
+        numba_private.wrap_calls(compiled, x87.at_full_precision)
     return compiled
 
 
@@ -29,7 +32,7 @@ def borrowing_kernel(function: Callable[..., Any]) -> Any:
 
 def step(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call, and let LLVM inline it."""
-    return _compile(function, forceinline=True, **numba_private.NO_PYTHON_WRAPPER)
+    return _compile(function, **numba_private.INLINED_ONLY)
 
 
 def _compile(function: Callable[..., Any], **options: Any) -> Any:

@@ -9,7 +9,9 @@ import numba
 from llvmlite import ir
 from numba.core import cgutils, serialize
 from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler, CompileResult
+from numba.core.registry import CPUDispatcher
 from numba.misc.appdirs import AppDirs
 
 from rport._kernels import cache
@@ -17,7 +19,6 @@ from rport._kernels import cache
 # Options of `numba.njit`.
 NO_REFERENCE_COUNTS = {"_nrt": False}
 NO_C_WRAPPER = {"no_cfunc_wrapper": True}
-NO_PYTHON_WRAPPER = {"no_cpython_wrapper": True}
 
 
 def array_parts(context: Any, builder: Any, kind: Any, array: Any) -> Any:
@@ -34,6 +35,46 @@ def call_llvm(builder: Any, name: str, result: ir.Type, *values: Any) -> Any:
     """Within an intrinsic, call one of LLVM's own functions."""
     signature = ir.FunctionType(result, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
+
+
+def wrap_calls(dispatcher: Any, wrapper: Callable[..., Any]) -> None:
+    """Make Python's calls go through ``wrapper(function, *arguments)``. Kernels' calls do not."""
+    dispatcher.__class__ = _WrappedDispatcher
+    dispatcher.wrapper = wrapper
+
+
+class _WrappedDispatcher(CPUDispatcher):
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        return self.wrapper(super().__call__, *arguments, **named)
+
+
+class _InlinedLibrary(JITCodeLibrary):
+    """LLVM code that is only ever copied into a kernel, where it is optimised and assembled.
+
+    numba would do both for each step on its own too, and again for each step that calls it.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _InliningCompiler(Compiler):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        context = self.state.targetctx  # A copy, made for this compilation.
+        self.state.library = _InlinedLibrary(context.codegen(), "step")
+        # numba knows a step by a C function of its own. This one raises if Python calls it.
+        context.get_executable = lambda *_: object().__format__
+
+
+INLINED_ONLY = {
+    "forceinline": True,
+    "no_cpython_wrapper": True,
+    "pipeline_class": _InliningCompiler,
+}
 
 
 def cache_folders() -> list[Path]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from rport._kernels.extended import extend, join, narrow, split
 from rport._kernels.jit import kernel, step
+from rport._kernels.nan import mark_nan
 from rport._kernels.simd import peek, prefetch
 
 GROUP = 4  # Columns summed side by side, to hide the latency of an 80-bit addition.
@@ -83,8 +84,14 @@ def shift_and_divide(
         source, target = x[line * width : (line + 1) * width], out[line * width :]
         if by_row:
             for k in range(width):
-                target[k] = (source[k] - center[k]) / scale[k]
+                target[k] = _standardized(source[k], center[k], scale[k])
         else:
             shift, divisor = center[line], scale[line]
             for k in range(width):
-                target[k] = (source[k] - shift) / divisor
+                target[k] = _standardized(source[k], shift, divisor)
+
+
+@step
+def _standardized(value: float, center: float, scale: float) -> float:
+    deviation = mark_nan(value - center, value, center)
+    return mark_nan(deviation / scale, deviation, scale)

@@ -13,6 +13,7 @@ import numpy as np
 from numba.extending import overload
 
 from rport._kernels.jit import step
+from rport._kernels.nan import mark_nan
 from rport._kernels.simd import fused
 
 _EXPONENT = 0x7FF << 52
@@ -67,27 +68,27 @@ def _rounded(large: float, middle: float, small: float) -> Pair:
 def sqrt(x: Pair) -> Pair:
     high = math.sqrt(x.high)
     if high == 0 or not math.isfinite(high):
-        return Pair(high, 0.0)
+        return Pair(mark_nan(high, x.high, x.high), 0.0)
     return _rounded(high, (fused(-high, high, x.high) + x.low) / (2 * high), 0.0)
 
 
 def _add(a: Any, b: Any) -> Any:
     high, error = _two_sum(a.high, b.high)
     if not math.isfinite(high):
-        return Pair(high, 0.0)
+        return Pair(mark_nan(high, a.high, b.high), 0.0)
     low, low_error = _two_sum(a.low, b.low)
     middle, middle_error = _two_sum(error, low)
     return _rounded(high, middle, _sum_to_odd(middle_error, low_error))
 
 
 def _subtract(a: Any, b: Any) -> Any:
-    return a + Pair(-b.high, -b.low)
+    return a + (b if b.high != b.high else Pair(-b.high, -b.low))  # Negating would turn NA to NaN.
 
 
 def _multiply(a: Any, b: Any) -> Any:
     high = a.high * b.high
     if not math.isfinite(high):
-        return Pair(high, 0.0)
+        return Pair(mark_nan(high, a.high, b.high), 0.0)
     cross = a.high * b.low + a.low * b.high
     middle, small = _two_sum(fused(a.high, b.high, -high), cross)
     return _rounded(high, middle, small + a.low * b.low)
@@ -96,7 +97,7 @@ def _multiply(a: Any, b: Any) -> Any:
 def _divide(a: Any, b: Any) -> Any:
     high = a.high / b.high
     if not (math.isfinite(high) and math.isfinite(b.high)):
-        return Pair(high, 0.0)
+        return Pair(mark_nan(high, a.high, b.high), 0.0)
     remainder = (fused(-high, b.high, a.high) + a.low) - high * b.low
     return _rounded(high, remainder / b.high, 0.0)
 

@@ -116,8 +116,14 @@ def _pointer(value: str | int | float | np.ndarray) -> Any:
 @cache
 def _routine(name: str) -> Any:
     from numba.extending import get_cython_function_address
+    from scipy import show_config
     from scipy.linalg import cython_blas
 
+    if show_config(mode="dicts")["Build Dependencies"]["blas"].get("cython blas ilp64"):
+        raise ImportError(
+            "this SciPy was built to give its LAPACK 64-bit integers, and rport passes 32-bit "
+            "ones: install SciPy from PyPI or conda-forge"
+        )
     module = "cython_blas" if name in cython_blas.__pyx_capi__ else "cython_lapack"
     return ctypes.CFUNCTYPE(None)(get_cython_function_address(f"scipy.linalg.{module}", name))
 

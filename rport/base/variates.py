@@ -12,6 +12,7 @@ from rport._core.errors import DataWarning, warn
 from rport._core.inputs import read_vector
 from rport._core.labels import require_same_order, row_order
 from rport._core.memory import require_memory
+from rport._core.nan import NAN
 from rport._core.registry import r_function
 from rport._core.types import Floats, Numbers
 from rport._kernels import twister
@@ -141,6 +142,6 @@ def _variates(
         draws *= stretch
         draws += shift
         return draws
-    values = np.where(valid, shift, np.nan)
+    values = np.where(valid, shift, NAN)
     values[drawn] += stretch[drawn] * draws
     return values

@@ -17,6 +17,7 @@ from rport._core.call import call_text
 from rport._core.errors import RefusedError
 from rport._core.inputs import Matrix, as_pandas, frame, frozen, read_matrix, require_finite
 from rport._core.memory import require_memory
+from rport._core.nan import mark_nan
 from rport._core.registry import r_function
 from rport._core.result import Result, result
 from rport._core.types import Floats, TableLike
@@ -129,8 +130,11 @@ def clusGap(
 
     with np.errstate(all="ignore"):
         expected = simulated.mean(axis=0)
-        spread = simulated.var(axis=0, ddof=1) if count > 1 else np.full_like(observed, np.nan)
-        columns = [observed, expected, expected - observed, np.sqrt((1 + 1 / count) * spread)]
+        spread = np.full_like(observed, np.nan)
+        if count > 1:
+            spread = mark_nan(simulated.var(axis=0, ddof=1), expected)
+        gap = mark_nan(expected - observed, expected, observed)
+        columns = [observed, expected, gap, np.sqrt((1 + 1 / count) * spread)]
     tab = frame(np.column_stack(columns), None, ["logW", "E.logW", "gap", "SE.sim"])
     return ClusGap(Tab=tab, call=call, spaceH0=space, n=n, B=count, FUNcluster=FUNcluster)
 

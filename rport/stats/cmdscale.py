@@ -11,6 +11,7 @@ from rport._core.errors import WHOLE_RESULT, DataWarning, RefusedError, depart, 
 from rport._core.inputs import Matrix, frame, read_matrix, require_finite
 from rport._core.labels import read_labels, require_same_order
 from rport._core.memory import require_memory
+from rport._core.nan import mark_nan
 from rport._core.registry import r_function
 from rport._core.result import component, result
 from rport._core.types import Floats, TableLike
@@ -152,7 +153,7 @@ def cmdscale(
         fit = values[:count].sum() / np.array([np.abs(values).sum(), values.clip(0).sum()])
     names = (None, None) if add or isinstance(d, Dist) else (index, columns)
     x = None if centred is None else frame(centred, *names)
-    return CMDScale(points, values if eig else None, x, constant, fit)
+    return CMDScale(points, values if eig else None, x, constant, mark_nan(fit))
 
 
 @result

@@ -19,6 +19,7 @@ from rport._core.inputs import (
     series,
 )
 from rport._core.labels import require_same_order
+from rport._core.nan import mark_nan
 from rport._core.registry import r_function
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints, TableLike
@@ -128,11 +129,11 @@ def kmeans(
     has_fault = found.fault != CONVERGED or (search.algorithm == HARTIGAN_WONG and k > 1)
     return KMeans(
         cluster=series(best.labels, table.index),
-        centers=frame(best.centres, pd.RangeIndex(1, k + 1), table.columns),
+        centers=frame(mark_nan(best.centres), pd.RangeIndex(1, k + 1), table.columns),
         totss=totss,
         withinss=best.sums,
         tot_withinss=found.total,
-        betweenss=totss - found.total,
+        betweenss=mark_nan(totss - found.total),
         size=best.sizes,
         iter=found.iterations,
         ifault=found.fault if has_fault else None,

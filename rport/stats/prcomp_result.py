@@ -12,6 +12,7 @@ from rport._core.attributes import scaling_of
 from rport._core.errors import WHOLE_RESULT, RefusedError, depart
 from rport._core.inputs import Matrix, frame, frozen, read_matrix, read_vector
 from rport._core.labels import require_same_order
+from rport._core.nan import mark_nan
 from rport._core.registry import r_method
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, TableLike
@@ -229,5 +230,6 @@ def _proportions(sdev: Floats) -> list[list[float]]:
         )
         sdev = sdev / largest
     with np.errstate(all="ignore"):
-        shares = sdev**2 / np.float64(long_sum(frozen(sdev**2)))
+        total = np.float64(long_sum(frozen(sdev**2)))
+        shares = mark_nan(sdev**2 / total, total)
     return [[round_to(share, 5) for share in row.tolist()] for row in (shares, shares.cumsum())]

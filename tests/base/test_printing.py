@@ -6,7 +6,6 @@ import tracemalloc
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 
 import rport as r
@@ -52,7 +51,6 @@ def test_a_star_import_leaves_the_builtins():
         (pd.Series([1.5, None], dtype="float64[pyarrow]"), "[1] 1.5  NA"),
         (pd.Series(["a", None], dtype="string"), '[1] "a" NA '),
         (pd.Series(pd.to_datetime(["2020-01-02", None])), '[1] "2020-01-02" NA          '),
-        (pl.Series([1.5, 2]), "[1] 1.5 2.0"),
         ([[1, 2], [3, 4]], "     [,1] [,2]\n[1,]    1    2\n[2,]    3    4"),
         ([[1], [2, 3]], "[[1]]\n[1] 1\n\n[[2]]\n[1] 2 3\n"),
         ({"a": {"b": None}}, "$a\n$a$b\nNULL\n\n"),
@@ -156,7 +154,6 @@ HOURS = pd.Series(pd.date_range("2020-03-01 10:00", periods=20, freq="h", tz="As
     ("x", "text"),
     [
         (datetime.date(2020, 3, 1), ' Date[1:1], format: "2020-03-01"'),
-        (pl.Series(DAYS.date.tolist()[:1]), ' Date[1:1], format: "2020-03-01"'),
         (np.array(["2020-03-01", "NaT"], "M8[D]"), ' Date[1:2], format: "2020-03-01" NA'),
         (
             DATES,

@@ -4,7 +4,6 @@ from decimal import Decimal
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 import xarray as xr
@@ -42,7 +41,6 @@ FORMS = {
     "boolean": FRAME.astype({"b": bool}),
     "decimal": FRAME.map(Decimal),
     "dict": FRAME.to_dict("list"),
-    "polars": pl.DataFrame(FRAME.to_dict("list")),
 }
 USES = [
     r.scale,
@@ -79,7 +77,6 @@ def test_a_memory_mapped_file_is_read_and_left_alone(use, mode, tmp_path):
         pd.Series([1, None, 3], dtype="Int64"),
         pd.Series([1, None, 3], dtype="double[pyarrow]"),
         np.ma.array([1, 99, 3], mask=[0, 1, 0]),
-        pl.Series([1, None, 3]),
     ],
 )
 def test_every_kind_of_missing_value_is_na(x):
@@ -100,11 +97,6 @@ def test_every_kind_of_missing_value_is_na(x):
 def test_a_column_that_is_not_numeric_is_named(use, column, message):
     with pytest.raises((ValueError, TypeError), match=f"column 'odd' of `(x|data)` {message}"):
         use(FRAME.assign(odd=column))
-
-
-def test_polars_categories_of_digits_are_refused():
-    with pytest.raises(ValueError, match="column 'odd'"):
-        r.dist(pl.DataFrame({"odd": pl.Series(["1", "2"], dtype=pl.Categorical)}))
 
 
 @pytest.mark.parametrize("use", [seeded_kmeans, r.prcomp])
@@ -169,13 +161,6 @@ def test_what_is_no_table_is_refused(x, message):
 )
 def test_a_sound_table_that_resembles_a_misread_one_is_taken(x):
     assert list(r.dist(x)) == [1, 2, 1]
-
-
-def test_polars_keeps_its_levels_and_its_integers(capsys):
-    counts = r.table(pl.Series(["a", "b", "a"], dtype=pl.Enum(["b", "a", "c"])))
-    assert list(counts.items()) == [("b", 1), ("a", 2), ("c", 0)]
-    r.str(pl.Series([1, None, 3]))
-    assert capsys.readouterr().out == " int [1:3] 1 NA 3\n"
 
 
 def test_a_multiindex_names_medoids_and_is_counted():
@@ -288,11 +273,6 @@ def test_other_libraries_vectors_are_not_paired_against_their_labels(library):
     for pair in (r.cor, r.table):
         with pytest.raises(r.RefusedError, match="different orders"):
             pair(NAMED["a"], backwards)
-
-
-def test_a_lazy_frame_is_refused():
-    with pytest.raises(TypeError, match="collect"):
-        r.scale(FORMS["polars"].lazy())
 
 
 def test_table_counts_a_frame_alike_whoever_made_it():

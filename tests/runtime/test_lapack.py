@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
+import rport as r
 from rport._runtime import lapack
 
 LARGE = 10**7
@@ -69,6 +70,7 @@ LONG_CALLS = {
 }
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("name", LONG_CALLS)
 def test_an_interrupted_process_carries_on_and_exits_cleanly(name):
     code = f"""
@@ -89,3 +91,11 @@ except KeyboardInterrupt:
         child.send_signal(signal.SIGINT)
         assert child.communicate(timeout=600)[0] == "(1, 1)\n"
     assert child.returncode == 0
+
+
+def test_a_lapack_with_64_bit_integers_is_refused(monkeypatch):
+    built = {"Build Dependencies": {"blas": {"cython blas ilp64": True}}}
+    monkeypatch.setattr("scipy.show_config", lambda mode: built)
+    lapack._routine.cache_clear()
+    with pytest.raises(ImportError, match="64-bit integers"):
+        r.prcomp(np.random.default_rng(0).normal(size=(300, 30)))

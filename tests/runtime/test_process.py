@@ -8,7 +8,6 @@ import select
 import signal
 import subprocess
 import sys
-import termios
 import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor
@@ -121,6 +120,7 @@ LONG_CALLS = {
 }
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("name", LONG_CALLS)
 def test_ctrl_c_stops_a_long_call_and_leaves_rport_usable(name):
     """Each call takes a minute or more, so only an interruption ends it within the time allowed."""
@@ -147,6 +147,7 @@ except KeyboardInterrupt:
             child.kill()
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -174,7 +175,10 @@ except r.TooLargeError as error:
     assert message in done.stdout
 
 
+@pytest.mark.posix
 def test_progress_shows_on_a_terminal_only():
+    import termios
+
     code = (
         "import numpy as np, rport as r, rport._runtime.progress as progress; progress.DELAY = 0\n"
         "r.dist(np.zeros((3000, 9)))"
@@ -189,6 +193,7 @@ def test_progress_shows_on_a_terminal_only():
     os.close(terminal)
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("handler", "status"), [("pass", 0), ("raise", -signal.SIGINT)])
 def test_a_process_ends_cleanly_while_an_interrupted_routine_runs(handler, status):
     """OpenBLAS frees its buffers at exit, under any thread that still uses them."""
