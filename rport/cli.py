@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rport.check.report.model import Report
 
 _SCRIPTS = (".r", ".rmd", ".qmd")
+_PORTS = (".py", ".ipynb")
 _TROUBLE = (OSError, ValueError)
 _rscript = click.option(
     "--rscript",
@@ -52,8 +53,12 @@ class _NotingDashes(click.Command):
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="rport", prog_name="rport")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Prove on your own R script that rport gives R's results."""
+    from rport.check.processes import ending_cleanly
+
+    context.with_resource(ending_cleanly())
     for stream in (sys.stdout, sys.stderr):
         # Redirected output on Windows is in a code page such as cp1252, which lacks most letters.
         if isinstance(stream, io.TextIOWrapper):
@@ -71,14 +76,23 @@ def main() -> None:
     help="The recording to write, such as run.rds.",
 )
 @click.option("--xz", is_flag=True, help="Compress more, and more slowly.")
+@click.option("--no-variables", is_flag=True, help="Leave out the script's top-level variables.")
+@click.option("--thorough", is_flag=True, help="Also store the calls that packages make.")
 @_rscript
 def record(
-    script: Path, arguments: tuple[str, ...], output: Path, xz: bool, rscript: str | None
+    script: Path,
+    arguments: tuple[str, ...],
+    output: Path,
+    xz: bool,
+    no_variables: bool,
+    thorough: bool,
+    rscript: str | None,
 ) -> None:
-    """Run SCRIPT (.R or .Rmd) in R, and store every call that rport has.
+    """Run SCRIPT (.R, .Rmd or .qmd) in R, and store every call that rport has.
 
-    The recording holds the data of those calls. ARGUMENTS go to the script; put -- before them
-    if any starts with a dash. The exit status is 2 if the script failed, and otherwise 0.
+    The recording holds the data of those calls, and the script's top-level variables, for `rport
+    compare`. ARGUMENTS go to the script; put -- before them if any starts with a dash. The exit
+    status is 2 if the script failed, and otherwise 0.
     """
     from rport.check.run_r import record
 
@@ -90,6 +104,8 @@ def record(
             rscript=rscript,
             echo=sys.stdout,
             compression="xz" if xz else "gzip",
+            variables=not no_variables,
+            thorough=thorough,
         )
     except _TROUBLE as error:
         raise Failure(str(error)) from None
@@ -109,7 +125,7 @@ def check(
 ) -> None:
     """Make each of R's calls in rport, and compare the results.
 
-    TARGET is a script (.R or .Rmd), which is run in R with ARGUMENTS; or a recording, or a folder
+    TARGET is a script (.R, .Rmd or .qmd), which is run in R with ARGUMENTS; or a recording, or a folder
     of recordings, which need no R. Several recordings may be named.
 
     \b
@@ -117,15 +133,12 @@ def check(
       0  every call agrees
       1  a call differs, or rport refuses it because R answers wrongly
       2  the script failed, or nothing was checked
-      3  all that was compared agrees, but a call is not covered
+      3  all that was compared agrees, but the report lists something that was not checked
     """
     from rport.check.report.output import Output
 
+    _refuse_other_scripts(target, arguments)
     if _is_script(target):
-        # `rport check *.R` must not pass on the strength of the first script alone.
-        for word in set(arguments) & set(click.get_current_context().meta["before dashes"]):
-            if _is_script(Path(word)):
-                raise Failure(f"check one script at a time, or put -- before {word} to pass it on")
         found = _check_script(target, arguments, rscript, echo)
     else:
         found = _check_recordings([target, *map(Path, arguments)])
@@ -133,6 +146,21 @@ def check(
         sys.exit(Output(**forms).write(found))
     except _TROUBLE as error:
         raise Failure(str(error)) from None
+
+
+def _refuse_other_scripts(target: Path, arguments: tuple[str, ...]) -> None:
+    """A check must not pass on the strength of the first script alone."""
+    before_dashes = click.get_current_context().meta["before dashes"]
+    if target.suffix.lower() in _PORTS:
+        raise Failure(f"{target} is Python: judge it with `rport compare analysis.R {target}`")
+    for word in (word for word in arguments if word in before_dashes):
+        if Path(word).suffix.lower() in _PORTS:
+            raise Failure(
+                f"`check` does not run {word}. To see whether it reproduces the analysis, use "
+                f"`rport compare {target} {word}`. To pass it to the script, put -- before it"
+            )
+        if _is_script(target) and _is_script(Path(word)):
+            raise Failure(f"check one script at a time, or put -- before {word} to pass it on")
 
 
 def _is_script(path: Path) -> bool:

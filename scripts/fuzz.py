@@ -42,7 +42,7 @@ def run_batch(name: str, seed: int, count: int, keep: Path, host: tuple[str, ...
     """Record and replay one batch. Its recording stays in `keep` only if it has a problem."""
     path = keep / f"{name}-{seed}-{count}.rds"
     with contextlib.chdir(SCRIPTS[name].parent):
-        failure = record(SCRIPTS[name], path, [str(seed), str(count)], host=host)
+        failure = record(SCRIPTS[name], path, [str(seed), str(count)], host=host, thorough=True)
     batch = Batch(problems=[(name, f"{path}: {failure}")] if failure else [])
     for at, replayed in enumerate(replay(read_recording(path))):
         found, call = replayed.comparison, replayed.call

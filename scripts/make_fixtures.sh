@@ -32,7 +32,8 @@ log=$(mktemp)
 trap 'rm -f "$log" Rplots.pdf' EXIT
 for name; do
     name=$(basename "$name" .R)
-    rport record --xz "scripts/fixtures/$name.R" -o "fixtures/$name.rds" >"$log" 2>&1 || {
+    rport record --xz --thorough --no-variables "scripts/fixtures/$name.R" \
+        -o "fixtures/$name.rds" >"$log" 2>&1 || {
         tail -n 15 "$log" >&2
         exit 2
     }

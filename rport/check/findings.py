@@ -12,6 +12,7 @@ from rport.check.notes import notes_on
 from rport.check.recording import RecordedCall, Recording
 from rport.check.replay import Replayed, replay
 from rport.check.report.model import Report, Row
+from rport.check.report.sides import both_sides
 
 # do.call writes values into its call, which then reads differently on every turn of a loop.
 _MAX_SPELLINGS = 4
@@ -49,8 +50,8 @@ def _rows(replayed: Iterable[Replayed]) -> list[Row]:
         call, found = result.call, result.comparison
         # Calls that disagree fold only if they do so in the same component.
         reason = None if found.agrees else found.detail.partition(":")[0].partition("[")[0]
-        spellings = groups[call.place, call.function, found.verdict, reason]
-        row = Row(call.place, call.text, result.python, found, number, notes=warnings_of(call))
+        spellings = groups[call.place, call.function, found.verdict, reason, result.fragile]
+        row = _row(result, number)
         earlier = spellings.get(call.text)
         spellings[call.text] = _folded(earlier, row) if earlier else row
     rows: list[Row] = []
@@ -60,10 +61,19 @@ def _rows(replayed: Iterable[Replayed]) -> list[Row]:
     return sorted(rows, key=lambda row: row.first)
 
 
+def _row(result: Replayed, number: int) -> Row:
+    call, found = result.call, result.comparison
+    row = Row(call.place, call.text, result.python, found, number, fragile=result.fragile)
+    row.notes = [*result.notes, *warnings_of(call)]
+    row.unjudged = list(found.unjudged)
+    if call.value is not None and result.ours is not None:
+        row.sides = both_sides(call.value, result.ours, found.detail)
+    return row
+
+
 def _folded(first: Row, other: Row) -> Row:
     first.comparison &= other.comparison
     first.count += other.count
-    first.fragile |= other.fragile
     first.notes = list(dict.fromkeys(first.notes + other.notes))[:_MAX_NOTES]
     first.unjudged = list(dict.fromkeys(first.unjudged + other.unjudged))[:_MAX_NOTES]
     return first

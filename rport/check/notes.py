@@ -57,7 +57,8 @@ def _draw(event: Event, recording: Recording) -> str:
 def _unrecorded(event: Event) -> tuple[Topic, str]:
     package, _, name = event.function.partition("::")
     functions = r_functions().values()
-    if masked := [function for function in functions if function.name == name]:
+    masked = [function for function in functions if function.name == name]
+    if masked and not event.detail:
         theirs = f"{masked[0].package}::{name}"
         return Topic.NOT_CHECKED, f"this is {event.function}, and rport has only {theirs}"
     is_ported = package in {"graphics", *(function.package for function in functions)}

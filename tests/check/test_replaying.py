@@ -12,7 +12,6 @@ import pytest
 
 import rport as r
 from rport._core.registry import r_functions
-from rport.check.rmarkdown import extract_code
 from rport.io.encode import encode
 from rport.io.serialize import write_file
 from rport.io.unserialize import read_file
@@ -200,24 +199,6 @@ def test_without_r_it_says_how_to_get_it(command, data, monkeypatch, tmp_path):
         assert "Install R" in result.stderr
     assert command("check", data / "recording-v1.rds").exit_code == 0
     assert not list(tmp_path.iterdir())
-
-
-def test_r_markdown_keeps_its_lines():
-    text = (
-        "Some `r 1 + 1` prose\n```{r a, fig.cap='no eval=FALSE here'}\nrun()\n```\n"
-        "```{r, eval = FALSE}\nskip()\n```\n```{r}\n#| eval: false\nskip()\n```\n"
-        "```{python}\nskip()\n```\n```r\nskip()\n```\n> ```{r}\n> quoted()\n> ```\n"
-    )
-    lines = extract_code(text, "a.Rmd").splitlines()
-    assert lines[0].endswith("invisible({1 + 1}); ")
-    assert {at: x for at, x in enumerate(lines, 1) if x and at > 1} == {3: "run()", 19: "quoted()"}
-    with pytest.raises(ValueError, match=r"line 2 of a\.Rmd is never closed"):
-        extract_code("\n```{r}\nx\n", "a.Rmd")
-
-
-def test_r_markdown_refuses_statements_picked_by_number():
-    with pytest.raises(ValueError, match="by number"):
-        extract_code("```{r, eval=c(1, 3)}\nx\n```\n", "a.Rmd")
 
 
 def test_a_second_script_is_not_silently_an_argument(command, data):

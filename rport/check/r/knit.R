@@ -1,0 +1,2 @@
+# What Rscript runs for an R Markdown or Quarto file. See knitting.R.
+.AutoloadEnv$.rport$knit_script()

@@ -1,0 +1,120 @@
+# Part of the recorder: code as text, and values as plain data that is stored once.
+
+MAX_BYTES <- as.numeric(setting$max_bytes)
+MAX_REMEMBERED <- 2^29 # Bytes of earlier values that are kept, so that each is stored once.
+MAX_DEPTH <- 10L # Of lists within lists.
+
+# In the C locale R takes a script's UTF-8 for bytes, which are best left as they are.
+in_utf8 <- function(text) if (l10n_info()$MBCS || l10n_info()$`Latin-1`) enc2utf8(text) else text
+
+# ---- Code as text ----
+
+short_text <- function(code) {
+  lines <- deparse(code, width.cutoff = 200L, nlines = 3L, backtick = TRUE, control = "keepNA")
+  text <- if (length(lines) > 1L) paste(trimws(lines), collapse = " ") else lines
+  in_utf8(if (nchar(text, "bytes") > 200L) paste0(substr(text, 1L, 196L), " ...") else text)
+}
+
+call_text <- function(call, name) {
+  head <- call[[1L]]
+  if (!is.call(head) || !identical(head[[1L]], quote(`::`))) call[[1L]] <- as.name(name)
+  short_text(call)
+}
+
+# do.call() writes whole functions and data sets into a result's call. rport holds one line.
+short_call <- function(call) {
+  if (length(deparse(call, nlines = 2L)) == 1L) return(call)
+  as.call(list(if (is.name(call[[1L]])) call[[1L]] else quote(FUN), quote(...)))
+}
+
+with_short_call <- function(x) {
+  if (is.call(call <- attr(x, "call", TRUE))) attr(x, "call") <- short_call(call)
+  if (is.list(x) && is.call(call <- .subset2(x, "call"))) x[["call"]] <- short_call(call)
+  x
+}
+
+# ---- Values ----
+
+# Return the number of `x` among the recording's values, adding it if it is new.
+store <- function(x) {
+  key <- fingerprint(x)
+  for (known in journal$known[[key]]) {
+    if (identical(known$value, x, num.eq = FALSE, attrib.as.set = FALSE)) return(known$number)
+  }
+  data <- plain(x)
+  size <- as.numeric(utils::object.size(data))
+  if (journal$bytes + size > MAX_BYTES) stop("its data would take the recording past its size limit")
+  journal$bytes <- journal$bytes + size
+  journal$remembered <- journal$remembered + size
+  if (journal$remembered > MAX_REMEMBERED) forget()
+  number <- journal$count <- journal$count + 1L
+  journal$fresh[length(journal$fresh) + 1L] <- list(data)
+  if (!inherits(x, "data.table")) { # These change in place.
+    older <- journal$known[[key]]
+    kept <- older[seq_len(min(length(older), 7L))]
+    journal$known[[key]] <- c(list(list(value = x, number = number)), kept)
+  }
+  number
+}
+
+fingerprint <- function(x) {
+  size <- length(unclass(if (is.environment(x) || is.function(x)) NULL else x))
+  if (typeof(x) == "list" && size) return(paste(size, fingerprint(.subset2(x, 1L))))
+  few <- if (is.atomic(x) && size) .subset(x, pmin(c(1L, 2L, 3L, size), size))
+  paste(c(typeof(x), size, if (is.character(few)) nchar(few, "bytes") else few), collapse = " ")
+}
+
+forget <- function() {
+  journal$known <- new.env()
+  journal$remembered <- 0
+}
+
+# `x` with nothing in it but vectors and lists. Code and other objects become marked text.
+plain <- function(x, depth = 0L) {
+  if (is.null(x)) return(x)
+  if (is.function(x)) return(marked(function_name(x), "function"))
+  if (inherits(x, "formula")) return(marked(paste(deparse(x, 500L), collapse = " "), "formula"))
+  if (is.call(x)) return(marked(in_utf8(deparse(short_call(x))), "call"))
+  simple <- typeof(x) %in% c("logical", "integer", "double", "character", "list")
+  if (!simple || isS4(x) || depth > MAX_DEPTH || inherits(x, c("ggplot", "gtable", "dendrogram"))) {
+    return(marked(class(x)[[1L]], "other"))
+  }
+  class <- oldClass(x)
+  oldClass(x) <- NULL
+  if (is.list(x)) for (i in seq_along(x)) x[i] <- list(plain(x[[i]], depth + 1L))
+  if (is.character(x)) x <- in_utf8(x)
+  for (name in names(attributes(x))) {
+    held <- attr(x, name, TRUE)
+    if (!is.atomic(held) && name != "dimnames") attr(x, name) <- plain(held, depth + 1L)
+  }
+  oldClass(x) <- class
+  x
+}
+
+marked <- function(text, what) structure(text, class = paste0("rport_", what))
+
+# The name of a function that a replay can pass on, or "".
+function_name <- function(fun) {
+  spec <- spec_of(fun)
+  if (!is.null(spec)) return(if (spec$role == "recorded") spec$name else "")
+  for (spec in nameable) if (identical(spec$original, fun)) return(spec$name)
+  ""
+}
+
+# An object's first class, or one of the registry's words for plain data, or "other".
+kind_of <- function(x) {
+  if (is.data.frame(x)) {
+    if (!all(vapply(x, kind_of, "") %in% c("vector", "word", "factor", "ordered"))) return("other")
+  }
+  if (is.object(x)) return(class(x)[[1L]])
+  if (is.list(x)) {
+    simple <- is.null(dim(x)) && all(vapply(x, kind_of, "") %in% c("vector", "word", "matrix"))
+    return(if (simple) "list" else "other")
+  }
+  known <- c("names", "dim", "dimnames", "scaled:center", "scaled:scale", "na.action")
+  if (!(is.numeric(x) || is.logical(x) || is.character(x))) return("other")
+  if (!all(names(attributes(x)) %in% known)) return("other")
+  if (is.matrix(x)) return("matrix")
+  if (!is.null(dim(x))) return("other")
+  if (is.character(x) && length(x) == 1L) "word" else "vector"
+}

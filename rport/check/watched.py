@@ -1,0 +1,70 @@
+"""What the recorder is to watch, in the form that it reads: R's DCF."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from rport._core.registry import TABLES, r_class_of, r_functions, result_classes
+
+_TRAITS = ("general", "draws", "prints", "eager", "trees")
+_FIELDS = ("package", "role", "names", "except", "argument", "takes", "keeps", "traits")
+_OTHER_PLAIN_CLASSES = ("table", "xtabs", "Date", "POSIXct", "grouped_df")
+
+
+def watched_functions() -> str:
+    """One record for each group of functions. The first that names a function decides its role."""
+    groups = [*_recorded(), *_listed()]
+    return "\n".join(as_dcf(dict.fromkeys(_FIELDS, "") | group) for group in groups)
+
+
+def watching_settings() -> dict[str, str]:
+    results = (name for cls in result_classes() for name in r_class_of(cls)[:1])
+    return {
+        "passing_on": _table()["passing_on"],
+        "stored_classes": " ".join([*TABLES, *_OTHER_PLAIN_CLASSES, *results]),
+    }
+
+
+def as_dcf(fields: Mapping[str, object]) -> str:
+    return "".join(f"{name}: {value}\n" for name, value in fields.items())
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("watched.toml").read_text("utf-8"))
+
+
+def _recorded() -> Iterator[dict[str, str]]:
+    for function in r_functions().values():
+        yield {
+            "package": function.package,
+            "role": "recorded",
+            "names": function.name,
+            "takes": " ".join(function.recorded_classes),
+            "keeps": " ".join(function.keeps),
+            "traits": " ".join(trait for trait in _TRAITS if getattr(function, trait)),
+        }
+
+
+def _listed() -> Iterator[dict[str, str]]:
+    for role, packages in _table()["roles"].items():
+        is_general = role == "general"
+        for package, listed in packages.items():
+            left_out = [word[1:] for word in listed.split() if word.startswith("-")]
+            by_arguments = defaultdict(list)
+            for word in listed.split():
+                name, _, arguments = word.rstrip(")").partition("(")
+                if not name.startswith("-"):
+                    by_arguments[arguments].append(name)
+            for arguments, names in by_arguments.items():
+                yield {
+                    "package": package,
+                    "role": "unrecorded" if is_general else role,
+                    "names": " ".join(names),
+                    "except": " ".join(left_out),
+                    "argument": arguments.replace(",", " "),
+                    "traits": "general" * is_general,
+                }
