@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from rport import __version__
+
 if TYPE_CHECKING:
     from rport.check.report.model import Report
 
@@ -52,7 +54,7 @@ class _NotingDashes(click.Command):
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="rport", prog_name="rport")
+@click.version_option(__version__, prog_name="rport")
 @click.pass_context
 def main(context: click.Context) -> None:
     """Prove on your own R script that rport gives R's results."""
@@ -125,8 +127,8 @@ def check(
 ) -> None:
     """Make each of R's calls in rport, and compare the results.
 
-    TARGET is a script (.R, .Rmd or .qmd), which is run in R with ARGUMENTS; or a recording, or a folder
-    of recordings, which need no R. Several recordings may be named.
+    TARGET is a script (.R, .Rmd or .qmd), which is run in R with ARGUMENTS; or a recording, or a
+    folder of recordings, which need no R. Several recordings may be named.
 
     \b
     Exit status:

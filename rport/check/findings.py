@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
+from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from rport.check.notes import notes_on
-from rport.check.recording import RecordedCall, Recording
+from rport.check.recording import FileHash, RecordedCall, Recording
 from rport.check.replay import Replayed, replay
 from rport.check.report.model import Report, Row
 from rport.check.report.sides import both_sides
+from rport.check.run_r import sha256_of
 
 # do.call writes values into its call, which then reads differently on every turn of a loop.
 _MAX_SPELLINGS = 4
@@ -36,7 +38,8 @@ def checked(recording: Recording, source: str) -> Report:
     calls = recording.own_calls
     replayed = replay(replace(recording, calls=calls))
     progress = tqdm(replayed, total=len(calls), unit="call", delay=2, leave=False, disable=None)
-    return replace(report_on(recording, source), rows=_rows(progress))
+    rows = (_row(result, number) for number, result in enumerate(progress, 1))
+    return replace(report_on(recording, source), rows=folded_rows(rows))
 
 
 def warnings_of(call: RecordedCall) -> list[str]:
@@ -44,26 +47,32 @@ def warnings_of(call: RecordedCall) -> list[str]:
     return [f"R warns: {warning.strip()}" for warning in dict.fromkeys(call.warnings) if warning]
 
 
-def _rows(replayed: Iterable[Replayed]) -> list[Row]:
+def file_hash(script: Path) -> FileHash:
+    return FileHash(str(script), "script", sha256_of(script))
+
+
+def folded_rows(rows: Iterable[Row]) -> list[Row]:
+    """One row for all the turns of a loop that fare alike."""
     groups: dict[tuple[Any, ...], dict[str, Row]] = defaultdict(dict)
-    for number, result in enumerate(replayed, 1):
-        call, found = result.call, result.comparison
+    for row in rows:
+        found = row.comparison
         # Calls that disagree fold only if they do so in the same component.
         reason = None if found.agrees else found.detail.partition(":")[0].partition("[")[0]
-        spellings = groups[call.place, call.function, found.verdict, reason, result.fragile]
-        row = _row(result, number)
-        earlier = spellings.get(call.text)
-        spellings[call.text] = _folded(earlier, row) if earlier else row
-    rows: list[Row] = []
+        subject = row.function or row.call
+        spellings = groups[row.place, row.python_place, subject, found.verdict, reason, row.fragile]
+        earlier = spellings.get(row.call)
+        spellings[row.call] = _folded(earlier, row) if earlier else row
+    folded: list[Row] = []
     for spellings in groups.values():
         is_loop = len(spellings) > _MAX_SPELLINGS
-        rows += [reduce(_folded, spellings.values())] if is_loop else spellings.values()
-    return sorted(rows, key=lambda row: row.first)
+        folded += [reduce(_folded, spellings.values())] if is_loop else spellings.values()
+    return sorted(folded, key=lambda row: row.first)
 
 
 def _row(result: Replayed, number: int) -> Row:
     call, found = result.call, result.comparison
     row = Row(call.place, call.text, result.python, found, number, fragile=result.fragile)
+    row.function = call.function
     row.notes = [*result.notes, *warnings_of(call)]
     row.unjudged = list(found.unjudged)
     if call.value is not None and result.ours is not None:

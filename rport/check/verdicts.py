@@ -13,6 +13,7 @@ class Verdict(StrEnum):
     IDENTICAL = "identical"
     BOTH_FAIL = "both fail"
     ROUNDING = "equal within rounding"
+    PRINTED = "equal as printed"
     SIGN = "equal up to sign"
     BASIS = "equal up to basis"
     NUMBERING = "equal up to numbering"

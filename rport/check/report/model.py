@@ -7,13 +7,14 @@ from enum import StrEnum
 from importlib.metadata import version
 from platform import platform, python_version
 
+from rport import __version__
 from rport.check.recording import FileHash, Place
 from rport.check.report.sides import Sides
 from rport.check.verdicts import Comparison, Verdict
 
 AGREES, DIFFERS, FAILED, NOT_COVERED = range(4)
 
-_PYTHON_PACKAGES = ("rport", "numpy", "scipy", "pandas", "numba")
+_PYTHON_PACKAGES = ("numpy", "scipy", "pandas", "numba")
 
 
 @dataclass
@@ -38,6 +39,10 @@ class Row:
     sides: Sides | None = None
     consequences: list["Row"] = field(default_factory=list)
     """Later differences that follow from this one. They are not among the report's rows."""
+    function: str = ""
+    """R's name for what is called."""
+    is_variable: bool = False
+    """It compares two variables of one name, and no calls."""
 
     @property
     def needs_attention(self) -> bool:
@@ -86,6 +91,8 @@ class Report:
     """The row to lead with: the first divergence. It is among the rows too."""
     conclusion: str = ""
     """The last line, in place of the one that counts calls."""
+    is_strict: bool = False
+    """Other signs, or other numbers for the clusters, are a difference."""
 
     @property
     def counts(self) -> Counter[Verdict]:
@@ -101,6 +108,8 @@ class Report:
         if self.failure or self.port_failure or counts.total() == counts[Verdict.NOT_COVERED]:
             return FAILED
         if any(not verdict.agrees for verdict in counts.keys() - {Verdict.NOT_COVERED}):
+            return DIFFERS
+        if self.is_strict and (counts[Verdict.SIGN] or counts[Verdict.NUMBERING]):
             return DIFFERS
         has_gaps = counts[Verdict.NOT_COVERED] or self.notes_on(Topic.NOT_CHECKED)
         return NOT_COVERED if has_gaps or any(row.fragile for row in self.rows) else AGREES
@@ -124,5 +133,6 @@ def about_python() -> dict[str, str]:
         "Python": python_version(),
         "platform": platform(),
         "BLAS": ", ".join(blas) or "unknown",
+        "rport": __version__,
         **{package: version(package) for package in _PYTHON_PACKAGES},
     }

@@ -9,7 +9,7 @@ import numpy as np
 
 from rport.io.values import NUMERIC, RValue
 
-_MAX_CELLS = 20
+MAX_CELLS = 20
 
 
 @dataclass
@@ -61,7 +61,7 @@ def _differences(path: str, in_r: RValue, in_python: RValue) -> Sides | None:
     r_part, python_part = theirs[:shared], ours[:shared]
     both_missing = (r_part != r_part) & (python_part != python_part)
     unequal = np.flatnonzero((r_part != python_part) & ~both_missing)
-    places = [*unequal[:_MAX_CELLS], *range(shared, length)[:_MAX_CELLS]][:_MAX_CELLS]
+    places = [*unequal[:MAX_CELLS], *range(shared, length)[:MAX_CELLS]][:MAX_CELLS]
     cells = [(_label(in_r, at), _text(theirs, at), _text(ours, at)) for at in places]
     return Sides(path, cells, len(unequal) + length - shared, length) if cells else None
 

@@ -28,11 +28,11 @@ def last_line(report: Report) -> str:
         return report.conclusion
     sentences = [summary(report.counts)]
     if fragile := sum(row.fragile for row in report.rows):
-        sentences.append(f"In a port, rounding may change {_counted(fragile, 'result')}.")
+        sentences.append(f"In a port, rounding may change {counted(fragile, 'result')}.")
     if unjudged := sum(bool(row.unjudged) for row in report.rows):
-        sentences.append(f"Parts of {_counted(unjudged, 'result')} could not be judged.")
+        sentences.append(f"Parts of {counted(unjudged, 'result')} could not be judged.")
     if gaps := len(report.notes_on(Topic.NOT_CHECKED)):
-        sentences.append(f"Not checked: {_counted(gaps, 'step')} listed above.")
+        sentences.append(f"Not checked: {counted(gaps, 'step')} listed above.")
     if report.failure:
         sentences.append("The rest of the script did not run.")
     return " ".join([*sentences, SCOPE])
@@ -67,7 +67,7 @@ def remarks(row: Row) -> list[str]:
 
 def consequences_heading(row: Row) -> str:
     count = sum(later.count for later in row.consequences)
-    return f"{_counted(count, 'later difference')} {'follows' if count == 1 else 'follow'} from it"
+    return f"{counted(count, 'later difference')} {'follows' if count == 1 else 'follow'} from it"
 
 
 def largest_difference(row: Row) -> str:
@@ -86,5 +86,5 @@ def printable(text: str) -> str:
     )
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
