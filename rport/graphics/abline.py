@@ -1,6 +1,6 @@
 """R's ``abline``."""
 
-from itertools import cycle
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -8,53 +8,76 @@ from matplotlib.axes import Axes
 
 from rport._core.arguments import as_float
 from rport._core.inputs import read_vector
-from rport._core.types import Floats
+from rport._core.types import Floats, Numbers, VectorLike
 from rport.graphics import canvas
-from rport.graphics.colors import colors
-from rport.graphics.style import line_style, several
+from rport.graphics.colors import Colors, colors
+from rport.graphics.style import LineTypes, line_style, several
 
 
 def abline(
-    a: Any = None,
+    a: Numbers | None = None,
     b: float | None = None,
-    h: Any = None,
-    v: Any = None,
+    h: Numbers | None = None,
+    v: Numbers | None = None,
     *,
-    coef: Any = None,
-    col: Any = 1,
-    lty: Any = "solid",
-    lwd: Any = 1,
+    coef: VectorLike | None = None,
+    col: Colors = 1,
+    lty: LineTypes = "solid",
+    lwd: Numbers = 1,
     ax: Axes | None = None,
 ) -> Axes:
-    """Add straight lines to the last plot, whose limits stay, and return its axes.
+    """Add straight lines to the last plot, whose limits stay.
 
     R: ``abline(h = 135, col = "red")``. rport: ``r.abline(h=135, col="red")``.
 
-    `a` and `b` are an intercept and a slope, which `coef` or `a` alone may hold together. `h` and
-    `v` are the places of level and upright lines, over which `col`, `lty` and `lwd` are recycled.
+    Parameters
+    ----------
+    a, b : float, optional
+        An intercept and a slope. `a` alone may hold both.
+    h, v : float or vector, optional
+        The places of horizontal and of vertical lines.
+    coef : vector, optional
+        An intercept and a slope together, in place of `a` and `b`.
+    col, lty, lwd : one value or a vector
+        The colours, types and widths of the lines, which are recycled. The types are "blank",
+        "solid", "dashed", "dotted", "dotdash", "longdash" and "twodash", or 0 to 6.
+    ax : Axes, optional
+        The plot to add to. By default, the last one.
+
+    Returns
+    -------
+    Axes
+        The axes of the plot.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> ax = r.plot([62, 25, 9, 4])
+    >>> len(r.abline(h=[10, 20], col="red", lty="dashed").lines)
+    2
     """
     sloped = _intercept_and_slope(a, b, coef)
     if sloped is None and h is None and v is None:
         raise ValueError("give `a` and `b`, `coef`, `h` or `v`")
-    level, upright = _places(h, "h"), _places(v, "v")
-    looks = zip(*map(cycle, (colors(col), several(lty, "lty"), several(lwd, "lwd"))), strict=False)
+    horizontal, vertical = _places(h, "h"), _places(v, "v")
+    looks = zip(cycle(colors(col)), cycle(several(lty, "lty")), cycle(several(lwd, "lwd")))
     styles = [
-        {"color": ink, **line_style(kind, width)}
-        for _, (ink, kind, width) in zip(range(1 + len(level) + len(upright)), looks, strict=False)
+        {"color": line_color, **line_style(kind, width)}
+        for line_color, kind, width in islice(looks, 1 + len(horizontal) + len(vertical))
     ]
 
     ax = canvas.last_plot(ax, "abline")
     limits = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
     if sloped is not None:
         # As in R, the line is straight on the page: on a log axis it relates the logarithms.
-        xs = np.array([0.0, 1.0])
-        ys = sloped[0] + sloped[1] * xs
-        xs, ys = (axis.get_transform().inverted().transform(each)
-                  for axis, each in ((ax.xaxis, xs), (ax.yaxis, ys)))  # fmt: skip
+        intercept, slope = sloped
+        xs = ax.xaxis.get_transform().inverted().transform([0.0, 1.0])
+        ys = ax.yaxis.get_transform().inverted().transform([intercept, intercept + slope])
         ax.axline((xs[0], ys[0]), (xs[1], ys[1]), **styles.pop(0))
-    lines = [(ax.axhline, y) for y in level] + [(ax.axvline, x) for x in upright]
-    for (add, place), style in zip(lines, styles, strict=False):
-        add(place, **style)
+    for y in horizontal:
+        ax.axhline(y, **styles.pop(0))
+    for x in vertical:
+        ax.axvline(x, **styles.pop(0))
     ax.set(**limits)
     return ax
 

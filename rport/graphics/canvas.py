@@ -17,10 +17,13 @@ from matplotlib.ticker import MaxNLocator
 from rport._core.inputs import read_vector
 from rport._core.memory import require_memory
 from rport._core.types import Floats
+from rport.graphics.fonts import embed_truetype
 from rport.graphics.labels import label_text
 from rport.graphics.lettering import AS_TYPED, font_size
 
 PAGE = 7.0  # The inches of each side of R's devices.
+_NOTEBOOK_PAGE = (6, 4)  # Jupyter sets this size, and not its user.
+_LARGEST_PAGE = 16.0
 
 
 def new_plot(ax: Axes | None, size: tuple[float, float] = (PAGE, PAGE)) -> Axes:
@@ -37,12 +40,15 @@ def new_plot(ax: Axes | None, size: tuple[float, float] = (PAGE, PAGE)) -> Axes:
         figure = pyplot.figure(figsize=page_size(size))
     if not figure.axes and figure.get_layout_engine() is None:
         figure.set_layout_engine("tight")
+    embed_truetype(figure)
     return figure.gca()
 
 
 def hidden_plot(size: tuple[float, float]) -> Axes:
     """Axes on a figure that pyplot does not know of, and so never shows."""
-    return Figure(page_size(size), layout="tight").gca()
+    figure = Figure(page_size(size), layout="tight")
+    embed_truetype(figure)
+    return figure.gca()
 
 
 def last_plot(ax: Axes | None, function: str) -> Axes:
@@ -53,20 +59,19 @@ def last_plot(ax: Axes | None, function: str) -> Axes:
 
     if not pyplot.get_fignums() or not pyplot.gcf().axes:
         raise ValueError(f"`{function}` adds to a plot, but there is none: plot first or pass `ax`")
-    return pyplot.gca()
+    return _selected(pyplot.gca())
 
 
 def page_size(size: tuple[float, float]) -> tuple[float, float]:
     """`size`, unless the user has chosen a size for all figures."""
     chosen = tuple(matplotlib.rcParams["figure.figsize"])
-    # The second is the size that notebooks set.
-    unchosen = (tuple(matplotlib.rcParamsDefault["figure.figsize"]), (6, 4))
+    unchosen = (tuple(matplotlib.rcParamsDefault["figure.figsize"]), _NOTEBOOK_PAGE)
     return size if chosen in unchosen else chosen
 
 
 def inches_for(labels: int, size: float, margins: float) -> float:
     """A side of the page that has room for so many labels side by side, within reason."""
-    return float(np.clip(labels * size * 1.2 / 72 + margins, PAGE, 16))
+    return float(np.clip(labels * size * 1.2 / 72 + margins, PAGE, _LARGEST_PAGE))
 
 
 def figure_of(ax: Axes) -> Figure:
@@ -133,7 +138,11 @@ def read_limits(limits: Any, name: str) -> tuple[float, float] | None:
 
 def padded(low: float, high: float, share: float = 0.04) -> tuple[float, float]:
     """A range with R's margin at each end. A single value gets a range round it."""
-    margin = (high - low) * share or 0.4 * abs(low) or 1
+    margin = (high - low) * share
+    if margin == 0:
+        margin = (
+            0.4 * abs(low) if low else 1
+        )  # As par("usr") shows after plot(5, 5) and plot(0, 0).
     return low - margin, high + margin
 
 
@@ -171,9 +180,10 @@ def _drawn_on(ax: Axes) -> bool:
 
 
 def _selected(ax: Axes) -> Axes:
-    """Make `ax` the last plot, for `abline` and `rect_hclust`."""
+    """Make `ax` the last plot, which `abline` and the like add to."""
     if not isinstance(ax, Axes):
         raise TypeError(f"`ax` must be one matplotlib Axes, not a {type(ax).__name__}")
+    embed_truetype(figure_of(ax))
     if figure_of(ax).canvas.manager is not None and ax in figure_of(ax).axes:
         from matplotlib import pyplot
 

@@ -68,9 +68,9 @@ def colors(values: Any, name: str = "col") -> list[str]:
         values = pd.Categorical(values).codes.astype(np.int64) + 1
     if len(values) == 0:
         raise ValueError(f"`{name}` is empty")
-    listed = [tuple(each) if isinstance(each, (list, np.ndarray)) else each for each in values]
+    listed = [tuple(value) if isinstance(value, (list, np.ndarray)) else value for value in values]
     codes, distinct = pd.factorize(pd.Series(listed, dtype=object))
-    table = np.array([*(color(each, name) for each in distinct), TRANSPARENT])
+    table = np.array([*(color(value, name) for value in distinct), TRANSPARENT])
     return table[codes].tolist()
 
 

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
-from rport._core.inputs import Matrix, as_pandas, read_vector
+from rport._core.errors import R_FAILS, RefusedError, depart
+from rport._core.inputs import Matrix, read_vector
 from rport._core.types import Floats, Ints
-from rport.base.collation import english_order
+from rport.base.factor import as_factor
 from rport.graphics.colors import color, color_ramp, colors, hcl
 from rport.graphics.labels import label_text
 
@@ -80,33 +80,6 @@ def cell_scale(mat: Matrix, palette: Any, breaks: Any, centred: bool) -> ColorSc
     return ColorScale(edges, codes)
 
 
-def read_annotation(given: Any, name: str, index: pd.Index | None, n: int) -> list[pd.Series]:
-    """The columns of an annotation, matched by name to the n rows or columns of the matrix."""
-    if given is None:
-        return []
-    table = as_pandas(given, name)
-    if isinstance(table, pd.Series):
-        table = table.to_frame("annotation" if table.name is None else table.name)
-    if not isinstance(table, pd.DataFrame):
-        raise TypeError(f"`{name}` must be a DataFrame or a Series, not an array")
-    if index is None:
-        depart("R matches annotations by name only", WHOLE_RESULT, R_FAILS)
-    wanted, found = (
-        pd.Index(map(label_text, each))
-        for each in (range(n) if index is None else index, table.index)
-    )
-    if not found.equals(wanted):
-        if found.has_duplicates:
-            raise ValueError(f"`{name}` has several rows named {found[found.duplicated()][0]!r}")
-        if not wanted.isin(found).any():
-            raise ValueError(
-                f"no row name of `{name}` matches those of `mat`, such as {wanted[0]!r}: "
-                "annotations are matched by name, so set its index"
-            )
-        table = table.set_axis(found).reindex(wanted)
-    return [column for _, column in table.items()]
-
-
 def annotation_tracks(columns: list[pd.Series], chosen: Any, drop_levels: bool) -> list[Track]:
     """Colour each annotation, as `chosen` says or else with colours that no other one has."""
     chosen = {} if chosen is None else chosen
@@ -118,25 +91,25 @@ def annotation_tracks(columns: list[pd.Series], chosen: Any, drop_levels: bool) 
     # A row and a column annotation of one name, as on a correlation matrix, share their colours.
     pairs = dict.fromkeys(
         (name, label_text(level))
-        for name, each in zip(names, groups, strict=True)
-        if each is not None and name not in chosen
-        for level in each.categories
+        for name, group in zip(names, groups, strict=True)
+        if group is not None and name not in chosen
+        for level in group.categories
     )
     hues = dict(zip(pairs, _distinct_colors(len(pairs)), strict=True))
     ramps = cycle(_SEQUENTIAL)
     tracks = []
-    for name, column, each in zip(names, columns, groups, strict=True):
+    for name, column, group in zip(names, columns, groups, strict=True):
         where = f"annotation_colors[{name!r}]"
-        if each is None:
+        if group is None:
             stops = colors(chosen[name], where) if name in chosen else list(next(ramps))
             tracks.append(_continuous(name, column, stops * 2 if len(stops) == 1 else stops))
             continue
-        levels = [label_text(level) for level in each.categories]
+        levels = [label_text(level) for level in group.categories]
         if name in chosen:
             palette = _by_level(chosen[name], levels, where)
         else:
             palette = [hues[name, level] for level in levels]
-        tracks.append(Track(name, each.codes.astype(np.int64), palette, levels, None))
+        tracks.append(Track(name, group.codes.astype(np.int64), palette, levels, None))
     return tracks
 
 
@@ -147,17 +120,14 @@ def _groups(column: pd.Series, drop_levels: bool) -> pd.Categorical | None:
         return None
     if column.dtype.kind == "b":
         depart("R cannot colour a logical annotation", R_FAILS)
-    groups = pd.Categorical(column)
-    if column.dtype != "category" and groups.categories.inferred_type == "string":
-        groups = groups.reorder_categories(
-            groups.categories[english_order(list(groups.categories))]
-        )
+    groups = as_factor(column, label_text(column.name))
     return groups.remove_unused_categories() if drop_levels else groups
 
 
 def _distinct_colors(count: int) -> list[str]:
     """R's hues, in an order that sets neighbouring levels far apart."""
-    rank = np.argsort(np.argsort(np.arange(count) * (np.sqrt(5) - 1) / 2 % 1))
+    golden_ratio = (np.sqrt(5) - 1) / 2
+    rank = np.argsort(np.argsort(np.arange(count) * golden_ratio % 1))
     return hcl(15 + rank * 360 / max(count, 1), 100, 75)
 
 
@@ -167,7 +137,8 @@ def _continuous(name: str, column: pd.Series, stops: list[str]) -> Track:
     if not np.isfinite([low, high]).all():
         raise ValueError(f"the annotation {name!r} has an infinite value, or no value at all")
     scale = ColorScale(np.linspace(low, high, 101), color_ramp(stops, 100))
-    codes = scale.codes(values) if low < high else np.where(np.isnan(values), -1, 49)
+    middle = len(scale.palette) // 2 - 1  # Where R's `cut` puts a constant.
+    codes = scale.codes(values) if low < high else np.where(np.isnan(values), -1, middle)
     return Track(name, codes, scale.palette, None, (low, high))
 
 

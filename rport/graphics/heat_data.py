@@ -7,14 +7,18 @@ import numpy as np
 
 from rport._core.arguments import as_bool, choice
 from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
-from rport._core.inputs import Matrix, frame, frozen, position, read_labels, require_same_order
+from rport._core.inputs import Matrix, frame, frozen, position, require_same_order
+from rport._core.memory import require_memory
 from rport._core.types import Floats
 from rport._kernels.covariance import moments
+from rport.graphics.heat_arguments import named
 from rport.stats.cor import cor
 from rport.stats.dist import METHODS, dist
 from rport.stats.distances import Dist, as_dist
 from rport.stats.hclust import hclust
-from rport.stats.tree import HClust, read_tree
+from rport.stats.tree import HClust, as_hclust, checked_tree, is_tree
+
+_BYTES_PER_CORRELATION = 20  # The square matrix, one minus it, and a triangle of that.
 
 
 def spelled_out(value: Any, name: str, choices: Sequence[str]) -> str:
@@ -25,7 +29,7 @@ def spelled_out(value: Any, name: str, choices: Sequence[str]) -> str:
     return full
 
 
-def standardised(data: Matrix, scale: str) -> Matrix:
+def z_scores(data: Matrix, scale: str) -> Matrix:
     """Subtract each row's or column's ``mean`` and divide by its ``sd``, leaving NA out.
 
     The last bits differ from `scale`'s, and can decide a tie in the tree.
@@ -56,18 +60,17 @@ def cluster_side(
 ) -> HClust | None:
     """The tree of the rows of `data`, which are the `side` of the heat map, if one is `wanted`."""
     suffix = f"{side[:3]}s"
-    if isinstance(wanted, HClust):
-        return _matching(wanted, data, side, f"cluster_{suffix}")
+    if is_tree(wanted):
+        return _matching(as_hclust(wanted), data, side, f"cluster_{suffix}")
     if not as_bool(wanted, f"cluster_{suffix}"):
         return None
     if len(data.values) < 2:
         raise ValueError(
             f"`mat` has one {side}, which cannot be clustered: set cluster_{suffix}=False"
         )
-    table = frame(*data)
     if not isinstance(distance, Dist):
         name = spelled_out(distance, f"clustering_distance_{suffix}", ("correlation", *METHODS))
-        distance = as_dist(1 - cor(table.T)) if name == "correlation" else dist(table, name)
+        distance = _distances(data, name)
         _require_known(distance, data, side)
     tree = hclust(distance, method)
     if method not in (tree.method, "ward"):
@@ -76,18 +79,34 @@ def cluster_side(
     tree = _matching(tree, data, side, f"clustering_distance_{suffix}")
     if callback is None:
         return tree
-    return _matching(callback(tree, table.copy()), data, side, "clustering_callback(...)")
+    return _matching(callback(tree, frame(*data).copy()), data, side, "clustering_callback(...)")
 
 
-def _matching(tree: HClust, data: Matrix, side: str, name: str) -> HClust:
-    n = len(read_tree(tree, name)[1]) + 1
+def _distances(data: Matrix, measure: str) -> Dist:
+    """The labels are added last, since a column called Total is here a row, but no misread one."""
+    if measure == "correlation":
+        require_memory(
+            _BYTES_PER_CORRELATION * len(data.values) ** 2,
+            "Clustering by correlation",
+            "draw fewer rows, or use `kmeans_k`",
+        )
+        distances = as_dist(1 - np.asarray(cor(data.values.T)))
+    else:
+        distances = dist(frame(data.values, None, data.columns), measure)
+    distances.labels = named(data).index
+    return distances
+
+
+def _matching(tree: Any, data: Matrix, side: str, name: str) -> HClust:
+    rows = checked_tree(tree, name).row_order()
+    n = len(rows)
     if n != len(data.values):
         raise RefusedError(
             f"`{name}` covers {n} objects, but `mat` has {len(data.values)} {side}s "
             "(R would draw only some of them, or fail)"
         )
-    require_same_order(read_labels(tree.labels, n, name), data.index, name, "mat")
-    return tree
+    require_same_order(rows, data.index, name, "mat")
+    return as_hclust(tree)
 
 
 def _mean_and_variance(rows: Floats) -> Floats:
@@ -104,8 +123,9 @@ def _require_known(d: Dist, data: Matrix, side: str) -> None:
     starts = np.append(0, np.arange(d.size - 1, 0, -1).cumsum())
     first = np.searchsorted(starts, missing, side="right") - 1
     worst = int(np.bincount(np.append(first, missing - starts[first] + first + 1)).argmax())
+    culprit = position(named(data).index, worst)
     raise ValueError(
-        f"the {side}s of `mat` cannot be clustered, because {side} {position(data.index, worst)} "
+        f"the {side}s of `mat` cannot be clustered, because {side} {culprit} "
         "has no distance to another: it has missing or infinite values, or is constant, which "
         "neither `scale` nor a correlation allows"
     )

@@ -5,20 +5,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._core.inputs import as_pandas, require_same_order
+from rport._core.inputs import as_pandas
+from rport._core.labels import match_rows, names_of
 
 
 def label_texts(labels: Any, n: int, name: str, index: pd.Index | None = None) -> list[str]:
     """One string for each of n items. Without `labels`, their `index`, or else R's 1..n.
 
-    A Series of labels whose own names are in another order than `index` is refused.
+    A Series of labels is matched to `index` by its own labels.
     """
     if labels is None:
-        if index is None:
+        if index is None or names_of(index) is None:
             return [str(i) for i in range(1, n + 1)]
         labels = index
     if isinstance(labels, pd.Series):
-        require_same_order(labels.index, index, name, "the data")
+        labels = match_rows(labels, index, name)
     elif isinstance(labels, str):
         labels = [labels]
     elif not isinstance(labels, (pd.Index, list, tuple)):
@@ -27,7 +28,7 @@ def label_texts(labels: Any, n: int, name: str, index: pd.Index | None = None) -
             raise ValueError(f"`{name}` must be a vector of {n} labels")
     if len(labels) != n:
         raise ValueError(f"`{name}` must have {n} labels, not {len(labels)}")
-    return [label_text(each) for each in labels]
+    return [label_text(label) for label in labels]
 
 
 def label_text(value: Any) -> str:

@@ -14,7 +14,7 @@ from rport._core.types import Floats, Ints
 
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 
-_LINE = 1.1  # The room that a label needs beside its neighbour, in font sizes.
+_LINE = 1.1  # The room that a label needs next to its neighbour, in font sizes.
 _SMALLEST = 4.5  # Points. Labels that would need smaller type are thinned out.
 _THINNED = 7.0
 _MOST_FORCED = 1000  # Each label takes over a millisecond to draw.

@@ -6,25 +6,28 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rport._core.arguments import as_bool, as_float
+from rport._core.arguments import as_bool
 from rport._core.inputs import Matrix, as_pandas, read_matrix, row_order
+from rport._core.types import Numbers, TableLike, VectorLike
 from rport._format import is_matrix
+from rport.base.factor import as_factor
 from rport.graphics import canvas
+from rport.graphics.colors import Colors
 from rport.graphics.labels import label_texts
 from rport.graphics.lettering import font_size, measure, write
-from rport.graphics.style import positive, read_points
+from rport.graphics.style import Symbols, not_negative, positive, read_points
 
 _MOST_COLUMNS = 30
 
 
 def pairs(
-    x: Any,
-    labels: Any = None,
+    x: TableLike,
+    labels: VectorLike | None = None,
     *,
-    col: Any = 1,
-    pch: Any = 1,
-    cex: Any = 1,
-    main: Any = None,
+    col: Colors = 1,
+    pch: Symbols = 1,
+    cex: Numbers = 1,
+    main: str | None = None,
     lower_panel: bool | None = True,
     upper_panel: bool | None = True,
     cex_labels: float | None = None,
@@ -32,30 +35,62 @@ def pairs(
     gap: float = 1,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw each column of a table against each other one, and return the axes round the panels.
+    """Draw each column of a table against each other one.
 
     R: ``pairs(iris[1:4], col = iris$Species)``.
     rport: ``r.pairs(iris.iloc[:, :4], col=iris["Species"])``.
 
-    The panels are the result's ``child_axes``, row by row. None for `lower_panel` or `upper_panel`
-    leaves that triangle out.
+    Parameters
+    ----------
+    x : table
+        From 2 to 30 columns. A categorical or text column is drawn as the numbers of its levels.
+    labels : vector of str, optional
+        The names on the diagonal. By default, the columns' names.
+    col, pch, cex : one value or a vector
+        The colours, symbols and relative sizes of the points, which are recycled over the rows. A
+        Series is matched to the rows by label. A categorical gives each level its own look.
+    main : str, optional
+        The title.
+    lower_panel, upper_panel : bool or None, default True
+        None or False leaves that triangle out.
+    cex_labels : float, optional
+        The relative size of the names. By default they are fitted to the panels.
+    row1attop : bool, default True
+        Whether the first row of panels is at the top, as in a matrix.
+    gap : float, default 1
+        The relative space between panels.
+    ax : Axes, optional
+        Where to draw. By default the current figure or, if that is drawn on already, a new one.
+
+    Returns
+    -------
+    Axes
+        The axes round the panels, which are its ``child_axes``, row by row.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> iris = r.datasets.load("iris")
+    >>> len(r.pairs(iris.iloc[:, :3], col=iris["Species"]).child_axes)
+    9
     """
     values, _, columns = _read_columns(x)
     n, p = values.shape
     names = label_texts(labels, p, "labels", columns)
     if labels is None and columns is None:
-        names = [f"var {each}" for each in names]
+        names = [f"var {number}" for number in names]
     points = read_points(col, pch, cex, n, row_order(x))
-    points = points._replace(cex=points.cex * (0.83 if p == 2 else 0.66))  # As in R.
+    # R's par("cex") is 0.83 in a grid of 2 x 2 panels, and 0.66 in any larger one.
+    points = points._replace(cex=points.cex * (0.83 if p == 2 else 0.66))
     drawn = {
         side: given is not None and as_bool(given, name)
         for side, given, name in ((1, lower_panel, "lower_panel"), (-1, upper_panel, "upper_panel"))
     }
     size = font_size() * (1.4 if cex_labels is None else positive(cex_labels, "cex_labels"))
-    space = as_float(gap, "gap") and positive(gap, "gap") * min(0.07, 0.3 / p + 0.02)
+    space = not_negative(gap, "gap") * min(0.07, 0.3 / p + 0.02)
     row1attop = as_bool(row1attop, "row1attop")
     values = np.where(np.isfinite(values), values, np.nan)
-    limits = [canvas.padded(np.nanmin(each), np.nanmax(each), 0.06) for each in values.T]
+    limits = [canvas.padded(np.nanmin(column), np.nanmax(column), 0.06) for column in values.T]
 
     ax = canvas.new_plot(ax, (canvas.inches_for(p, 60, 0),) * 2)  # type: ignore[arg-type]
     ax.set_axis_off()
@@ -98,13 +133,14 @@ def is_wide_frame(x: Any) -> bool:
 
 
 def _read_columns(x: Any) -> Matrix:
-    """As in R, a categorical column stands for the numbers of its levels."""
+    """As in R, a categorical or text column stands for the numbers of its levels."""
     table = as_pandas(x, "x")
     if isinstance(table, pd.DataFrame):
         table = table.copy(deep=False)
         for j, (_, column) in enumerate(table.items()):
-            if isinstance(column.dtype, pd.CategoricalDtype):
-                table.isetitem(j, column.cat.codes.where(column.notna()) + 1.0)
+            if _holds_groups(column):
+                codes = as_factor(column).codes
+                table.isetitem(j, np.where(codes < 0, np.nan, codes + 1.0))
     matrix = read_matrix(table)
     p = matrix.values.shape[1]
     if not 2 <= p <= _MOST_COLUMNS:
@@ -113,6 +149,13 @@ def _read_columns(x: Any) -> Matrix:
     if empty.any():
         raise ValueError(f"{matrix.column(int(empty.argmax()))} of `x` has no finite value")
     return matrix
+
+
+def _holds_groups(column: pd.Series) -> bool:
+    """Text with numbers in it is left to `read_matrix`, which says what kept it from being read."""
+    if pd.api.types.infer_dtype(column) == "string":
+        return bool(pd.to_numeric(column, errors="coerce").isna().all())
+    return isinstance(column.dtype, pd.CategoricalDtype)
 
 
 def _scale(axis: Any, limits: tuple[float, float], length: float, side: str, shown: bool) -> None:

@@ -1,49 +1,47 @@
 """The pheatmap package's clustered heat map."""
 
 import os
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import field
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.colors import Colormap
 from matplotlib.figure import Figure
 
 from rport._core import allow
-from rport._core.arguments import as_bool, as_float, as_int, choice
-from rport._core.errors import R_FAILS, ExtraWarning, RefusedError, depart, warn
+from rport._core.arguments import as_bool, as_int, choice
+from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
 from rport._core.inputs import (
     Matrix,
     as_pandas,
     frame,
-    names_of,
     read_matrix,
-    read_vector,
-    require_same_order,
 )
-from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.result import component, result
-from rport._core.types import Floats, Ints
+from rport._core.types import Floats, Numbers, TableLike, VectorLike
 from rport._format.shown import ListResult
 from rport.base.random import RNG
 from rport.graphics import canvas, colors
-from rport.graphics.geometry import TreeGeometry, tree_geometry
-from rport.graphics.heat_colors import Track, annotation_tracks, cell_scale, read_annotation
-from rport.graphics.heat_data import cluster_side, spelled_out, standardised
-from rport.graphics.heat_drawing import HeatMap, Side, draw_heat_map
-from rport.graphics.labels import label_text, label_texts
-from rport.graphics.style import positive, several
-from rport.stats.cutree import cutree
+from rport.graphics import pheatmap_parts as parts
+from rport.graphics.colors import Color, Colors
+from rport.graphics.heat_arguments import named, read_annotation, read_cells
+from rport.graphics.heat_colors import annotation_tracks, cell_scale
+from rport.graphics.heat_data import cluster_side, spelled_out, z_scores
+from rport.graphics.heat_drawing import draw_heat_map
+from rport.graphics.heat_layout import HeatMap
+from rport.graphics.labels import label_text
+from rport.graphics.style import positive
+from rport.stats.distances import Dist
 from rport.stats.kmeans import KMeans, kmeans
-from rport.stats.tree import HClust
+from rport.stats.tree import HClust, TreeLike
 
-_MOST_NUMBERS = 10_000
-_MOST_LEVELS = 200
+_MOST_LABELS_TO_GROW_FOR = 200
 _FILE_DPI = 300
 
 
@@ -51,55 +49,55 @@ _FILE_DPI = 300
     "pheatmap", draws=True, keeps=("tree_row", "tree_col", "kmeans"), fixed={"silent": True}
 )
 def pheatmap(
-    mat: Any,
-    color: Any = None,
+    mat: TableLike,
+    color: Colors | Colormap = None,
     kmeans_k: int | None = None,
-    breaks: Any = None,
-    border_color: Any = "grey60",
+    breaks: VectorLike | None = None,
+    border_color: Colors = "grey60",
     cellwidth: float | None = None,
     cellheight: float | None = None,
-    scale: str = "none",
-    cluster_rows: bool | HClust = True,
-    cluster_cols: bool | HClust = True,
-    clustering_distance_rows: Any = "euclidean",
-    clustering_distance_cols: Any = "euclidean",
+    scale: Literal["none", "row", "column"] = "none",
+    cluster_rows: bool | TreeLike = True,
+    cluster_cols: bool | TreeLike = True,
+    clustering_distance_rows: str | Dist = "euclidean",
+    clustering_distance_cols: str | Dist = "euclidean",
     clustering_method: str = "complete",
-    clustering_callback: Callable[[HClust, pd.DataFrame], HClust] | None = None,
+    clustering_callback: Callable[[HClust, pd.DataFrame], TreeLike] | None = None,
     cutree_rows: int | None = None,
     cutree_cols: int | None = None,
     treeheight_row: float = 50,
     treeheight_col: float = 50,
     legend: bool = True,
-    legend_breaks: Any = None,
-    legend_labels: Any = None,
-    annotation_row: Any = None,
-    annotation_col: Any = None,
+    legend_breaks: VectorLike | None = None,
+    legend_labels: VectorLike | None = None,
+    annotation_row: TableLike | None = None,
+    annotation_col: TableLike | None = None,
     *,
-    annotation_colors: Any = None,
+    annotation_colors: Mapping[Any, Colors] | None = None,
     annotation_legend: bool = True,
     annotation_names_row: bool = True,
     annotation_names_col: bool = True,
     drop_levels: bool = True,
     show_rownames: bool = True,
     show_colnames: bool = True,
-    main: Any = None,
+    main: str | None = None,
     fontsize: float = 10,
-    fontsize_row: float | None = None,
-    fontsize_col: float | None = None,
-    angle_col: int | str = 270,
-    display_numbers: Any = False,
-    number_format: str = "%.2f",
-    number_color: Any = "grey30",
-    fontsize_number: float | None = None,
-    gaps_row: Any = None,
-    gaps_col: Any = None,
-    labels_row: Any = None,
-    labels_col: Any = None,
+    fontsize_row: Numbers | None = None,
+    fontsize_col: Numbers | None = None,
+    angle_col: Literal[270, 0, 45, 90, 315, "270", "0", "45", "90", "315"] = 270,
+    display_numbers: bool | TableLike = False,
+    number_format: str | TableLike = "%.2f",
+    number_color: Colors = "grey30",
+    fontsize_number: Numbers | None = None,
+    gaps_row: Numbers | None = None,
+    gaps_col: Numbers | None = None,
+    labels_row: VectorLike | None = None,
+    labels_col: VectorLike | None = None,
     filename: str | os.PathLike[str] | None = None,
     width: float | None = None,
     height: float | None = None,
     silent: bool = False,
-    na_col: Any = "#DDDDDD",
+    na_col: Color = "#DDDDDD",
     rng: RNG | None = None,
     ax: Axes | None = None,
 ) -> "Pheatmap":
@@ -108,28 +106,114 @@ def pheatmap(
     R: ``pheatmap(x, scale = "row", annotation_col = groups, cutree_cols = 3)``.
     rport: ``r.pheatmap(x, scale="row", annotation_col=groups, cutree_cols=3)``.
 
-    None stands for R's NA. With `filename` or `silent`, nothing goes on the current figure.
+    Parameters
+    ----------
+    mat : table
+        The numbers to draw. They may have missing values.
+    color : vector of colours or matplotlib colour map, optional
+        The colours from low to high. By default, 100 from blue through yellow to red.
+    kmeans_k : int, optional
+        Draw the centres of this many k-means clusters in place of the rows.
+    breaks : vector, optional
+        The ends of the intervals that share a colour. An interval includes its upper end, and
+        values outside take the end colours. By default they are even, and symmetric if scaled.
+    border_color : colour, default "grey60"
+        The cells' borders, or None for none. Cells under 4 points wide or high have none.
+    cellwidth, cellheight : float, optional
+        The size of a cell in points. The figure grows to hold it. By default cells fill the page.
+    scale : {"none", "row", "column"}
+        Whether to turn each row or column into z-scores, before it is clustered.
+    cluster_rows, cluster_cols : bool or tree, default True
+        Whether to cluster, or a tree of the rows or columns in the order of `mat`.
+    clustering_distance_rows, clustering_distance_cols : str or Dist, default "euclidean"
+        "correlation" (one minus Pearson's), a method of `dist`, or the distances themselves.
+    clustering_method : str, default "complete"
+        A linkage of `hclust`.
+    clustering_callback : callable, optional
+        Takes each tree and the table of its rows, and returns the tree to draw.
+    cutree_rows, cutree_cols : int, optional
+        Split the picture into this many clusters, with gaps between.
+    treeheight_row, treeheight_col : float, default 50
+        The height of each tree in points. With 0 the order stays, and the tree is not drawn.
+    legend : bool, default True
+        Whether to draw the colour key.
+    legend_breaks, legend_labels : vector, optional
+        The values to mark on the key, and the text for each.
+    annotation_row, annotation_col : DataFrame or Series, optional
+        A strip of colours for each column, matched by label to the rows or the columns of `mat`.
+        Numbers are shaded continuously, so make cluster numbers categorical to tell them apart.
+    annotation_colors : dict, optional
+        For each annotation, a dict from level to colour, or the colours to shade numbers with.
+    annotation_legend : bool, default True
+        Whether to draw the annotations' legends.
+    annotation_names_row, annotation_names_col : bool, default True
+        Whether to name the annotations' strips.
+    drop_levels : bool, default True
+        Whether the legends leave out levels that do not occur.
+    show_rownames, show_colnames : bool, default True
+        Whether to label the rows or the columns. As in R, a default index is not shown.
+    main : str, optional
+        The title.
+    fontsize : float, default 10
+        The size of text in points.
+    fontsize_row, fontsize_col : float, optional
+        The size of the labels. By default they shrink to fit, and are then thinned out.
+    angle_col : {270, 0, 45, 90, 315}
+        The angle of the columns' labels.
+    display_numbers : bool or table, default False
+        Whether to write each cell's value in it, or a table of what to write.
+    number_format : str, default "%.2f"
+        The format of the values, as for ``sprintf``.
+    number_color : colour, default "grey30"
+        The colour of the text in the cells.
+    fontsize_number : float, optional
+        Its size. By default 0.8 of `fontsize`, or less if that does not fit.
+    gaps_row, gaps_col : int or vector of int, optional
+        For a side that is not clustered: how many rows or columns come before each gap.
+    labels_row, labels_col : vector, optional
+        Labels to draw, in the order of `mat`. A Series is matched by its own labels.
+    filename : path, optional
+        Save the picture, in the format of this extension, and show nothing.
+    width, height : float, optional
+        The size of the figure in inches.
+    silent : bool, default False
+        Draw on a figure that is not shown.
+    na_col : colour, default "#DDDDDD"
+        The colour of missing values.
+    rng : RNG, optional
+        The generator for `kmeans_k`. By default, the one that `set_seed` seeds.
+    ax : Axes, optional
+        Where to draw. By default the current figure or, if that is drawn on already, a new one.
+
+    Returns
+    -------
+    Pheatmap
+        The trees, and the figure.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> heat = r.pheatmap(r.datasets.load("USArrests").head(4), scale="column")
+    >>> heat.tree_row.ordered_labels.tolist()
+    ['Alabama', 'Arkansas', 'Alaska', 'Arizona']
     """
-    data = read_matrix(mat, "mat")
-    if not data.values.size:
-        raise ValueError("`mat` has no rows or no columns")
+    data = read_cells(mat, "mat")
     if np.asarray(as_pandas(mat, "mat")[:1]).dtype == bool:
         depart("R cannot colour a logical matrix", R_FAILS)
-    require_memory(60 * data.values.size, "This heat map", "draw fewer rows, or use `kmeans_k`")
     angle = int(choice(label_text(angle_col), "angle_col", ("270", "0", "45", "90", "315")))
-    inches = [_size(width, "width"), _size(height, "height")]
+    inches = [parts.optional_size(width, "width"), parts.optional_size(height, "height")]
     if ax is not None and any(inches):
         raise ValueError("`width` and `height` size a figure, so they do not go with `ax`")
     formats = FigureCanvasBase.get_supported_filetypes()
     if filename is not None and Path(filename).suffix[1:].lower() not in formats:
         raise ValueError(f"`filename` must end in one of .{', .'.join(formats)}")
     fontsize = positive(fontsize, "fontsize")
-    scale = spelled_out(scale, "scale", ("none", "row", "column"))
-    data = standardised(data, scale)
+    scaling = spelled_out(scale, "scale", ("none", "row", "column"))
+    data = z_scores(data, scaling)
     fit = None
     if kmeans_k is not None:
         fit = kmeans(frame(*data), as_int(kmeans_k, "kmeans_k"), iter_max=100, rng=rng)
-        data = read_matrix(fit.centers)
+        data = read_matrix(fit.centers, derived=True)._replace(columns=data.columns)
         if labels_row is None:
             labels_row = [f"Cluster: {i} Size: {size}" for i, size in enumerate(fit.size, 1)]
     n, p = data.values.shape
@@ -142,25 +226,47 @@ def pheatmap(
         data.values[moved].T, data.columns, None if data.index is None else data.index[moved]
     )
     tree_col = cluster_side(flipped, "column", cluster_cols, clustering_distance_cols, *how)
-    palette = cell_scale(data, color, breaks, centred=scale != "none")
+    palette = cell_scale(named(data), color, breaks, centred=scaling != "none")
     by_row = read_annotation(annotation_row, "annotation_row", data.index, n)
     by_column = read_annotation(annotation_col, "annotation_col", data.columns, p)
+    if (by_row and named(data).index is None) or (by_column and named(data).columns is None):
+        depart("R matches annotations by name only", WHOLE_RESULT, R_FAILS)
     tracks = annotation_tracks(
         by_row + by_column, annotation_colors, as_bool(drop_levels, "drop_levels")
     )
     tracks_row, tracks_col = tracks[: len(by_row)], tracks[len(by_row) :]
-    row_order, rows = _side(
-        "row", data, tree_row, treeheight_row, cutree_rows, gaps_row, labels_row, show_rownames,
-        fontsize_row, _size(cellheight, "cellheight"), tracks_row, annotation_names_row,
-    )  # fmt: skip
-    column_order, columns = _side(
-        "col", flipped, tree_col, treeheight_col, cutree_cols, gaps_col, labels_col, show_colnames,
-        fontsize_col, _size(cellwidth, "cellwidth"), tracks_col, annotation_names_col,
-    )  # fmt: skip
+    row_order, rows = parts.read_side(
+        "row",
+        data,
+        tree_row,
+        tree_height=treeheight_row,
+        pieces=cutree_rows,
+        gaps=gaps_row,
+        labels=labels_row,
+        show_labels=show_rownames,
+        font_size=fontsize_row,
+        cell=parts.optional_size(cellheight, "cellheight"),
+        tracks=tracks_row,
+        track_names=annotation_names_row,
+    )
+    column_order, columns = parts.read_side(
+        "col",
+        flipped,
+        tree_col,
+        tree_height=treeheight_col,
+        pieces=cutree_cols,
+        gaps=gaps_col,
+        labels=labels_col,
+        show_labels=show_colnames,
+        font_size=fontsize_col,
+        cell=parts.optional_size(cellwidth, "cellwidth"),
+        tracks=tracks_col,
+        track_names=annotation_names_col,
+    )
     drawn = np.ix_(row_order, column_order)
-    numbers = _numbers(display_numbers, number_format, data)
-    legends = _legends(tracks_col[::-1] + tracks_row[::-1], annotation_legend)
-    ticks = _key_ticks(palette.breaks, legend_breaks, legend_labels)
+    numbers = parts.cell_numbers(display_numbers, number_format, data)
+    legends = parts.legend_tracks(tracks_col[::-1] + tracks_row[::-1], annotation_legend)
+    ticks = parts.key_ticks(palette.breaks, legend_breaks, legend_labels)
     heat = HeatMap(
         codes=palette.codes(data.values[drawn]),
         scale=palette,
@@ -172,7 +278,7 @@ def pheatmap(
         legends=legends,
         numbers=None if numbers is None else numbers[drawn].ravel().tolist(),
         number_color=colors.color(number_color, "number_color"),
-        number_size=_size(fontsize_number, "fontsize_number"),
+        number_size=parts.optional_size(fontsize_number, "fontsize_number"),
         font_size=fontsize,
         angle=angle,
     )
@@ -193,7 +299,28 @@ def pheatmap(
 class Pheatmap(ListResult):
     """The result of `pheatmap`. A component is None where R's is NA.
 
-    `figure` and `ax` take the place of R's `gtable`.
+    Attributes
+    ----------
+    tree_row, tree_col : HClust or None
+        The trees of the rows and of the columns.
+    kmeans : KMeans or None
+        The fit for `kmeans_k`.
+
+    Notes
+    -----
+    `figure` and `ax` take the place of R's `gtable`. `breaks` and `cell_colors` tell how the values
+    were coloured.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> heat = r.pheatmap([[1, 9], [8, 2], [2, 7]], ["white", "black"], cluster_cols=False)
+    >>> heat.cell_colors
+             0        1
+    1  #000000  #FFFFFF
+    0  #FFFFFF  #000000
+    2  #FFFFFF  #000000
+    >>> heat.figure.savefig("heat.pdf")
     """
 
     r_class: ClassVar[tuple[str, ...]] = ("pheatmap",)
@@ -233,132 +360,12 @@ class Pheatmap(ListResult):
         return self
 
 
-def _size(value: Any, name: str) -> float | None:
-    return None if value is None else positive(value, name)
-
-
-def _side(
-    side: str,
-    data: Matrix,
-    tree: HClust | None,
-    tree_height: Any,
-    pieces: Any,
-    gaps: Any,
-    labels: Any,
-    show_labels: Any,
-    font_size: Any,
-    cell: float | None,
-    tracks: list[Track],
-    track_names: Any,
-) -> tuple[Ints, Side]:
-    """Check the arguments for the rows of `data`, and put them in the order of their tree."""
-    n = len(data.values)
-    geometry, order = None, np.arange(n)
-    if tree is not None:
-        geometry = tree_geometry(tree)
-        order = geometry.leaves
-    if labels is not None and (count := len(several(labels, f"labels_{side}"))) != n:
-        raise RefusedError(f"`labels_{side}` has {count} labels for {n} (R would draw them askew)")
-    texts = label_texts(labels, n, f"labels_{side}", data.index)
-    shown = as_bool(show_labels, f"show_{side}names") and not (
-        labels is None and data.index is None
-    )
-    tree_height = as_float(tree_height, f"treeheight_{side}")
-    return order, Side(
-        count=n,
-        tree=geometry,
-        tree_height=0
-        if tree is None
-        else tree_height and positive(tree_height, f"treeheight_{side}"),
-        gaps=_gaps(side, n, tree, geometry, pieces, gaps),
-        labels=[texts[i] for i in order] if shown else [],
-        font_size=_size(font_size, f"fontsize_{side}"),
-        cell=cell,
-        tracks=[each._replace(codes=each.codes[order]) for each in tracks],
-        track_names=as_bool(track_names, f"annotation_names_{side}"),
-    )
-
-
-def _gaps(
-    side: str, n: int, tree: HClust | None, geometry: TreeGeometry | None, pieces: Any, gaps: Any
-) -> Ints:
-    if tree is None and pieces is not None:
-        warn(f"`cutree_{side}s` has no effect without `cluster_{side}s`", ExtraWarning)
-    if tree is not None and gaps is not None:
-        warn(f"`gaps_{side}` has no effect with `cluster_{side}s`", ExtraWarning)
-    if tree is not None and geometry is not None and pieces is not None:
-        return geometry.spans(cutree(tree, as_int(pieces, f"cutree_{side}s", 1, n))).last[:-1]
-    if tree is None and gaps is not None:
-        places = np.sort([as_int(each, f"gaps_{side}", 0, n) for each in several(gaps, "gaps")])
-        return places[(places > 0) & (places < n)]
-    return np.empty(0, dtype=np.int64)
-
-
-def _numbers(display: Any, number_format: str, data: Matrix) -> Any:
-    """The text of each cell, or None."""
-    own = pd.api.types.is_list_like(display)
-    if not own and not as_bool(display, "display_numbers"):
-        return None
-    if data.values.size > _MOST_NUMBERS:
-        raise ValueError(
-            f"`display_numbers` writes at most {_MOST_NUMBERS:,} cells, not {data.values.size:,}"
-        )
-    if own:
-        table = pd.DataFrame(as_pandas(display, "display_numbers"))
-        if table.shape != data.values.shape:
-            raise ValueError(
-                f"`display_numbers` is {table.shape}, but `mat` is {data.values.shape}"
-            )
-        for ours, theirs in ((table.index, data.index), (table.columns, data.columns)):
-            require_same_order(names_of(ours), theirs, "display_numbers", "mat")
-        return table.astype(object).map(lambda x: "" if pd.isna(x) else label_text(x)).to_numpy()
-    finite = np.where(np.isfinite(data.values), data.values, 0)
-    try:
-        texts = np.array([[number_format % value for value in row] for row in finite.tolist()])
-    except (TypeError, ValueError):
-        raise ValueError(
-            f"`number_format` must format one number, as '%.2f' does, not {number_format!r}"
-        ) from None
-    if re.search(r"%[-+ #0-9.]*[di]", number_format.replace("%%", "")) and (finite % 1).any():
-        raise ValueError(f"`number_format` = {number_format!r} is for whole numbers: use '%.0f'")
-    special = [np.isnan(data.values), data.values == np.inf, data.values == -np.inf]
-    return np.select(special, ["NA", "Inf", "-Inf"], texts)
-
-
-def _legends(tracks: list[Track], wanted: Any) -> list[Track]:
-    """The annotations that get a legend. Two that look alike share one."""
-    if not as_bool(wanted, "annotation_legend"):
-        return []
-    for each in tracks:
-        if len(each.levels or ()) > _MOST_LEVELS:
-            raise ValueError(
-                f"the annotation {each.name!r} has more than the {_MOST_LEVELS} levels that a "
-                "legend can show: set annotation_legend=False"
-            )
-    looks = {(each.name, each.span, *each.palette, *(each.levels or ())): each for each in tracks}
-    return list(looks.values())
-
-
-def _key_ticks(breaks: Floats, at: Any, labels: Any) -> dict[float, str]:
-    if at is None and labels is not None:
-        raise ValueError("`legend_labels` needs `legend_breaks`")
-    if at is None:
-        return {tick: f"{tick:.10g}" for tick in canvas.round_ticks(breaks[0], breaks[-1], 8)}
-    ticks = read_vector(at, "legend_breaks").values
-    texts = label_texts(ticks if labels is None else labels, len(ticks), "legend_labels")
-    return {
-        tick: text
-        for tick, text in zip(ticks, texts, strict=True)
-        if breaks[0] <= tick <= breaks[-1]
-    }
-
-
 def _draw(
     heat: HeatMap, main: Any, inches: list[float | None], hidden: bool, ax: Axes | None
 ) -> Axes:
     wide, high = (
         canvas.inches_for(len(side.labels), side.font_size or heat.font_size, 3)
-        if len(side.labels) <= 200 and side.cell is None
+        if len(side.labels) <= _MOST_LABELS_TO_GROW_FOR and side.cell is None
         else canvas.PAGE
         for side in (heat.columns, heat.rows)
     )

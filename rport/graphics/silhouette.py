@@ -9,6 +9,7 @@ from matplotlib.collections import PolyCollection
 from rport._core.arguments import as_bool, as_int
 from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
 from rport._core.inputs import names_of, read_labels, read_matrix
+from rport._core.labels import match_rows
 from rport._core.types import Floats, Ints
 from rport.cluster.clusgap import ClusGap
 from rport.cluster.pam_result import PAM
@@ -19,7 +20,7 @@ from rport.graphics.generic import plot
 from rport.graphics.geometry import corners
 from rport.graphics.labels import label_texts
 from rport.graphics.lettering import AS_TYPED, fit_row, font_size, write
-from rport.graphics.style import LINE, positive, require_aligned
+from rport.graphics.style import LINE, positive
 from rport.graphics.xy import plot_xy
 
 
@@ -49,17 +50,16 @@ def plot_silhouette(
     n, index = len(width), x.to_frame().index
     ids, codes, sizes = np.unique(cluster, return_inverse=True, return_counts=True)
     order = np.lexsort((-width, codes))
-    middle = (
-        n + len(ids) / 2 - 1 - np.arange(n) - codes[order] / 2
-    )  # Clusters are half a bar apart.
-    require_aligned(col, "col", index)
+    # Clusters are half a bar apart.
+    middle = n + len(ids) / 2 - 1 - np.arange(n) - codes[order] / 2
+    col = match_rows(col, index, "col")
     fills, edge = _bar_colors(colors(col), codes, order), color(border, "border")
     names = []
     if n < as_int(nmax_lab, "nmax_lab", 0):
         rows = read_labels(x.row_names, n, "x.row_names")
         rows = names_of(index) if rows is None else rows
         most = None if max_strlen is None else as_int(max_strlen, "max_strlen")
-        names = np.array([each[:most] for each in label_texts(None, n, "x", rows)])[order].tolist()
+        names = np.array([text[:most] for text in label_texts(None, n, "x", rows)])[order].tolist()
     size = font_size() * (1 if cex_names is None else positive(cex_names, "cex_names"))
     do_n_k, do_clus_stat = as_bool(do_n_k, "do_n_k"), as_bool(do_clus_stat, "do_clus_stat")
 
@@ -81,10 +81,10 @@ def plot_silhouette(
         write(ax, 0, 1, counts, (0, 3), ax.transAxes, ha="left", va="bottom")
     across, down = canvas.room(ax)
     pitch = down / np.ptp(ax.get_ylim())
-    beside = ax.get_yaxis_transform()
+    at_bar = ax.get_yaxis_transform()
     row = fit_row(ax, names, pitch, across / 4, size, cex_names is not None)
     for i, name in zip(row.shown, row.texts, strict=True):
-        write(ax, 0, middle[i], name, (-4, 0), beside, ha="right", size=row.size)
+        write(ax, 0, middle[i], name, (-4, 0), at_bar, ha="right", size=row.size)
     if do_clus_stat:
         write(ax, 1, 1, "cluster :  size  |  mean", (0, 3), ax.transAxes, ha="left", va="bottom")
         means, places = np.bincount(codes, width) / sizes, np.bincount(codes[order], middle) / sizes
@@ -93,7 +93,7 @@ def plot_silhouette(
         for label, count, mean, place in zip(ids, sizes, means, places, strict=True):
             if (above - place) * pitch >= small:
                 summary = f"{label} :  {count}  |  {mean:.2f}"
-                write(ax, 1, place, summary, (4, 0), beside, ha="left", size=small)
+                write(ax, 1, place, summary, (4, 0), at_bar, ha="left", size=small)
                 above = place
     return ax
 

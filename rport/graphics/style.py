@@ -1,6 +1,6 @@
 """R's graphical parameters `col`, `pch`, `cex`, `lty` and `lwd` in matplotlib's terms."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,20 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 
 from rport._core.arguments import as_float, as_int, choice
-from rport._core.inputs import read_vector, require_same_order, row_order
-from rport._core.types import Floats
+from rport._core.inputs import read_vector
+from rport._core.labels import match_rows
+from rport._core.types import Floats, VectorLike
 from rport.graphics.colors import channels, colors
 from rport.graphics.labels import literal
+
+Symbols: TypeAlias = int | str | VectorLike | pd.Categorical
+"""R's `pch`: one symbol, by its number or as a character, or several."""
+
+LineTypes: TypeAlias = int | str | VectorLike
+"""R's `lty`: one type of line, by its name or number, or several."""
+
+Limits: TypeAlias = VectorLike | None
+"""The two ends of an axis."""
 
 LINE = 0.75  # The points of R's ``lwd = 1``.
 
@@ -28,6 +38,9 @@ _LINE_TYPES: dict[str, Any] = {
 }
 # R's symbols 0 to 25, some of which are two shapes on top of each other.
 _SYMBOLS = "s o ^ + x D v sx +x D+ o+ ^v s+ ox s^ s o ^ D o o o s D ^ v".split()  # noqa: SIM905
+_SOLID_SYMBOLS = range(15, 21)
+_SYMBOL_SIZE = 5.4  # Points: the width of the circle of pch = 1 in a PDF of R's.
+_ODD_SYMBOL_SIZES = {18: 4.0, 19: 6.2, 20: 4.2}
 
 
 class Points(NamedTuple):
@@ -56,18 +69,14 @@ class Points(NamedTuple):
 
 
 def read_points(col: Any, pch: Any, cex: Any, n: int, index: pd.Index | None) -> Points:
-    """Check the looks of n points, each one value or a vector that is recycled, as in R."""
-    for name, given in (("col", col), ("pch", pch), ("cex", cex)):
-        require_aligned(given, name, index)
-    if isinstance(getattr(pch, "dtype", None), pd.CategoricalDtype):
-        pch = pd.Categorical(pch).codes + 1
-    symbols = np.array(
-        [
-            each if isinstance(each, str) and len(each) == 1 else as_int(each, "pch", 0, 25)
-            for each in several(pch, "pch")
-        ],
-        dtype=object,
+    """Check the looks of n points, each one value or a vector that is recycled, as in R.
+
+    A Series is matched by label to `index`, the labels of the points.
+    """
+    col, pch, cex = (
+        match_rows(given, index, name) for name, given in (("col", col), ("pch", pch), ("cex", cex))
     )
+    symbols = np.array(read_symbols(pch), dtype=object)
     sizes = read_vector(cex, "cex").values
     if not len(sizes) or not ((sizes >= 0) & (sizes < np.inf)).all():
         raise ValueError("`cex` must hold finite sizes that are not negative")
@@ -75,9 +84,14 @@ def read_points(col: Any, pch: Any, cex: Any, n: int, index: pd.Index | None) ->
     return Points(np.resize(rgba, (n, 4)), np.resize(symbols, n), np.resize(sizes, n))
 
 
-def require_aligned(given: Any, name: str, index: pd.Index | None) -> None:
-    """Refuse a Series with a value for each row of the data, but in another order."""
-    require_same_order(row_order(given), index, name, "the data")
+def read_symbols(pch: Symbols) -> list[int | str]:
+    """R's symbol numbers, or single characters. A categorical takes the symbols by level."""
+    if isinstance(getattr(pch, "dtype", None), pd.CategoricalDtype):
+        pch = pd.Categorical(pch).codes + 1  # type: ignore[arg-type]
+    return [
+        symbol if isinstance(symbol, str) and len(symbol) == 1 else as_int(symbol, "pch", 0, 25)
+        for symbol in several(pch, "pch")
+    ]
 
 
 def line_style(lty: Any, lwd: Any) -> dict[str, Any]:
@@ -86,7 +100,9 @@ def line_style(lty: Any, lwd: Any) -> dict[str, Any]:
     if isinstance(lty, str):
         lty = choice(lty, "lty", names)
     else:
-        lty = names[(code := as_int(lty, "lty", 0)) and (code - 1) % 6 + 1]
+        number = as_int(lty, "lty", 0)
+        visible = names[1:]  # Numbers past the last go round these again.
+        lty = "blank" if number == 0 else visible[(number - 1) % len(visible)]
     return {"linestyle": _LINE_TYPES[lty], "linewidth": LINE * positive(lwd, "lwd")}
 
 
@@ -96,6 +112,11 @@ def positive(value: Any, name: str) -> float:
     if not 0 < size < np.inf:
         raise ValueError(f"`{name}` must be a finite number above 0, not {value}")
     return size
+
+
+def not_negative(value: Any, name: str) -> float:
+    """A size that may be 0."""
+    return 0.0 if as_float(value, name) == 0 else positive(value, name)
 
 
 def several(values: Any, name: str) -> list[Any]:
@@ -116,4 +137,4 @@ def symbol_markers(pch: int | str) -> tuple[list[Any], bool, float]:
         glyph = TextPath((0, 0), literal(pch))
         centre = glyph.get_extents().get_points().mean(axis=0)
         return [glyph.transformed(Affine2D().translate(*-centre))], True, 7.0
-    return list(_SYMBOLS[pch]), 15 <= pch <= 20, {18: 4.0, 19: 6.2, 20: 4.2}.get(pch, 5.4)
+    return list(_SYMBOLS[pch]), pch in _SOLID_SYMBOLS, _ODD_SYMBOL_SIZES.get(pch, _SYMBOL_SIZE)

@@ -1,8 +1,9 @@
 """R's ``plot`` of plain vectors."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
@@ -10,6 +11,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from rport._core.arguments import as_bool, choice
 from rport._core.errors import DataWarning, warn
 from rport._core.inputs import read_matrix, read_vector, require_same_order, row_order
+from rport._core.labels import match_rows
 from rport._core.types import Floats
 from rport.graphics import canvas
 from rport.graphics.labels import label_text
@@ -44,20 +46,17 @@ def plot_xy(
 
     R: ``plot(shares, type = "b")``. rport: ``r.plot(shares, type="b")``.
     """
-    across, up, names = _coordinates(x, y)
+    given = read_coordinates(x, y)
     type = choice(type, "type", ("p", "l", "b", "o", "h", "s", "S", "n"))
     log = choice(log, "log", ("", "x", "y", "xy", "yx"))
-    xs, ys = _drawable(across, "x", "x" in log), _drawable(up, "y", "y" in log)
+    xs, ys = _drawable(given.x, "x", "x" in log), _drawable(given.y, "y", "y" in log)
     limits = canvas.read_limits(xlim, "xlim"), canvas.read_limits(ylim, "ylim")
     for side, ends in zip("xy", limits, strict=True):
         if side in log and ends and min(ends) <= 0:
             raise ValueError(f"`{side}lim` must be above 0 on a log axis, not {min(ends):g}")
-    index = row_order(y) if row_order(x) is None else row_order(x)
-    points, style = read_points(col, pch, cex, len(xs), index), line_style(lty, lwd)
-    frame_plot, asp = (
-        as_bool(frame_plot, "frame_plot"),
-        None if asp is None else positive(asp, "asp"),
-    )
+    points, style = read_points(col, pch, cex, len(xs), given.rows), line_style(lty, lwd)
+    frame_plot = as_bool(frame_plot, "frame_plot")
+    asp = None if asp is None else positive(asp, "asp")
 
     ax = canvas.new_plot(ax)
     ax.set(**{f"{side}scale": "log" for side in log})
@@ -81,25 +80,44 @@ def plot_xy(
     if not frame_plot:
         canvas.keep_spines(ax, "left", "bottom")
     canvas.titles(
-        ax, main, sub, names[0] if xlab is None else xlab, names[1] if ylab is None else ylab
+        ax, main, sub, given.xlab if xlab is None else xlab, given.ylab if ylab is None else ylab
     )
     return ax
 
 
-def _coordinates(x: Any, y: Any) -> tuple[Floats, Floats, list[Any]]:
+class Coordinates(NamedTuple):
+    """Points, their labels, and the titles that their axes get by default."""
+
+    x: Floats
+    y: Floats
+    rows: pd.Index | None
+    xlab: str | None
+    ylab: str | None
+
+
+def read_coordinates(x: Any, y: Any) -> Coordinates:
+    """R's ``xy.coords``: two vectors, a vector against 1..n, or the first two columns."""
     if y is not None:
-        across, up = _values(x, "x"), _values(y, "y")
-        if len(across) != len(up):
-            raise ValueError(f"`x` has {len(across)} values, but `y` has {len(up)}")
-        require_same_order(row_order(x), row_order(y), "x", "y")
-        return across, up, [_name(x), _name(y)]
-    values, _, columns = read_matrix(x.values if isinstance(x, Dist) else x)
-    names = [_name(x)] * 2 if columns is None else [label_text(each) for each in columns[:2]]
+        rows = row_order(x)
+        if isinstance(x, Dist) or isinstance(y, Dist):
+            require_same_order(rows, row_order(y), "x", "y")
+            rows = None  # The points are pairs of rows.
+        else:
+            y = match_rows(y, rows, "y", "x")
+            rows = row_order(y) if rows is None else rows
+        xs, ys = _values(x, "x"), _values(y, "y")
+        if len(xs) != len(ys):
+            raise ValueError(f"`x` has {len(xs)} values, but `y` has {len(ys)}")
+        return Coordinates(xs, ys, rows, _name(x), _name(y))
+    x = x.values if isinstance(x, Dist) else x
+    values, _, columns = read_matrix(x)
+    names = [_name(x)] * 2 if columns is None else [label_text(name) for name in columns[:2]]
     if values.shape[1] == 0:
         raise ValueError("`x` has no columns")
     if values.shape[1] == 1:
-        return np.arange(1.0, len(values) + 1), values[:, 0], ["Index", names[0]]
-    return values[:, 0], values[:, 1], names
+        places = np.arange(1.0, len(values) + 1)
+        return Coordinates(places, values[:, 0], row_order(x), "Index", names[0])
+    return Coordinates(values[:, 0], values[:, 1], row_order(x), *names)
 
 
 def _values(vector: Any, name: str) -> Floats:

@@ -60,3 +60,14 @@ def assert_readable(ax):
         shared = (np.minimum(a.max, b.max) - np.maximum(a.min, b.min)).min()
         # A text's box has empty room above and below the letters.
         assert shared <= 0.2 * first.get_size() * figure.dpi / 72, (first, second)
+
+
+def look(ax):
+    """The texts, points and colours of a picture, to compare with another's."""
+    found = []
+    for panel in (ax, *ax.child_axes):
+        found += [(text.get_text(), text.get_position(), text.get_color()) for text in panel.texts]
+        for shapes in panel.collections:
+            parts = shapes.get_offsets(), shapes.get_facecolor(), shapes.get_edgecolor()
+            found += [part.tolist() for part in parts]
+    return found

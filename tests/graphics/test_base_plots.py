@@ -121,8 +121,6 @@ def test_pairs_takes_factors_and_leaves_the_table_alone():
     assert set(panels[-2].collections[0].get_offsets()[:, 1]) == {1, 2, 3}
     assert table.equals(IRIS)
     with pytest.raises(r.RefusedError, match="different orders"):
-        r.pairs(ARRESTS, col=r.cutree(R["trees"]["complete"], 3)[::-1])
-    with pytest.raises(r.RefusedError, match="different orders"):
         r.pairs(table, col=table.sort_values("Petal.Width")["Species"])
     with pytest.raises(ValueError, match="'setosa', which is not a colour"):
         r.pairs(table, col=table["Species"].astype(str))

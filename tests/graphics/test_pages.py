@@ -7,6 +7,7 @@ import sys
 import matplotlib
 import pytest
 from matplotlib import pyplot
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
@@ -96,3 +97,31 @@ def test_geometry_loads_no_plotting_library():
         "sys.exit('matplotlib' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@each_picture
+def test_saved_files_have_no_type_3_fonts(draw):
+    draw(ODD[:6])
+    before = dict(matplotlib.rcParams)
+    pyplot.savefig(pdf := io.BytesIO(), format="pdf")
+    assert b"/CIDFontType2" in pdf.getvalue()
+    assert b"/Type3" not in pdf.getvalue()
+    assert dict(matplotlib.rcParams) == before
+
+
+def test_postscript_and_several_pages_have_none_either():
+    figure = r.plot([1, 2], ax=Figure().gca()).figure
+    figure.savefig(eps := io.BytesIO(), format="eps")
+    assert b"/FontType 42" in eps.getvalue()
+    assert b"/FontType 3 " not in eps.getvalue()
+    with PdfPages(pdf := io.BytesIO()) as pages:
+        pages.savefig(figure)
+    assert b"/Type3" not in pdf.getvalue()
+
+
+def test_the_users_other_figures_keep_their_fonts():
+    r.plot([1, 2])
+    figure = Figure()
+    figure.text(0, 0, "mine")
+    figure.savefig(pdf := io.BytesIO(), format="pdf")
+    assert b"/Type3" in pdf.getvalue()

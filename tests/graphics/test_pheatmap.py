@@ -1,5 +1,7 @@
+import base64
 import io
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -56,16 +58,35 @@ def test_leaves_labels_and_annotations_line_up_with_the_cells():
     np.testing.assert_allclose([tips, names, notes], [middles] * 3)
 
 
-def test_a_large_map_is_one_image_of_the_same_colours():
+def test_a_large_map_is_an_image_of_the_same_colours_between_the_gaps():
     values = np.random.default_rng(1).normal(size=(300, 100))
     heat = r.pheatmap(values, cutree_rows=2)
-    pixels = np.asarray(parts(heat, "cells")[0].get_array())
-    filled = pixels[:, 0, 3] > 0
-    first = (
-        r.cutree(heat.tree_row, 2) == r.cutree(heat.tree_row, 2)[heat.tree_row.leaves[0]]
-    ).sum()
-    assert filled.argmin() == first
-    assert codes(pixels[filled, 7] / 255) == list(heat.cell_colors.iloc[:, 7])
+    upper, lower = parts(heat, "cells")
+    cluster = r.cutree(heat.tree_row, 2)
+    assert len(upper.get_array()) == (cluster == cluster[heat.tree_row.leaves[0]]).sum()
+    assert lower.get_extent()[3] - upper.get_extent()[2] == pytest.approx(4)
+    pixels = np.vstack([upper.get_array(), lower.get_array()])
+    assert codes(pixels[:, 7] / 255) == list(heat.cell_colors.iloc[:, 7])
+
+
+def test_vector_files_keep_every_cell():
+    marked = np.zeros((2000, 11))
+    marked[::20] = 1
+    plain = {"cluster_rows": False, "cluster_cols": False, "legend": False}
+    figure = r.pheatmap(marked, ["white", "black"], width=5, height=5, **plain).figure
+    saved = {}
+    for kind in ("pdf", "svg", "eps"):
+        figure.savefig(file := io.BytesIO(), format=kind)
+        saved[kind] = file.getvalue()
+    assert re.search(rb"/Width 11\s+/Height 2000", saved["pdf"])
+    assert b"11 2000 8 [" in saved["eps"]
+    png = base64.b64decode(re.search(rb'base64,([^"]*)"', saved["svg"])[1])
+    np.testing.assert_array_equal(1 - image.imread(io.BytesIO(png))[..., 0], marked)
+
+
+def test_correlations_too_large_for_memory_are_refused():
+    with r.options(memory=10**8), pytest.raises(r.TooLargeError, match="by correlation"):
+        r.pheatmap(np.eye(3000, 3), clustering_distance_rows="correlation")
 
 
 def test_breaks_are_symmetric_only_when_scaled():
@@ -135,7 +156,7 @@ def test_the_result_pickles():
         ({"annotation_col": {"Rape": "a"}, "annotation_colors": {"annotation": {}}}, "level 'a'"),
         ({"display_numbers": True, "number_format": "none"}, "number_format"),
         ({"display_numbers": True, "number_format": "%d"}, "whole numbers"),
-        ({"display_numbers": SMALL[::-1]}, "different orders"),
+        ({"display_numbers": SMALL[1:]}, "no label 'Alabama'"),
         ({"color": ["red", "rouge"]}, "'rouge'"),
         ({"cellwidth": -1}, "cellwidth"),
         ({"filename": "map"}, "must end in"),
