@@ -91,6 +91,8 @@ from .stats.dist import dist as dist
 from .stats.distances import Dist as Dist
 from .stats.distances import as_dist as as_dist
 from .stats.distances import as_matrix as as_matrix
+from .stats.eigen import Eigen as Eigen
+from .stats.eigen import eigen as eigen
 from .stats.hclust import hclust as hclust
 from .stats.kmeans import KMeans as KMeans
 from .stats.kmeans import kmeans as kmeans
@@ -98,10 +100,18 @@ from .stats.leaf_order import labels as labels
 from .stats.leaf_order import order_dendrogram as order_dendrogram
 from .stats.leaf_order import reorder as reorder
 from .stats.leaf_order import rev as rev
+from .stats.loadings import Loadings as Loadings
+from .stats.loadings import loadings as loadings
+from .stats.mahalanobis import mahalanobis as mahalanobis
 from .stats.numbered import NumberedMatrix as NumberedMatrix
 from .stats.prcomp import prcomp as prcomp
 from .stats.prcomp_result import PRComp as PRComp
 from .stats.prcomp_result import PRCompSummary as PRCompSummary
+from .stats.princomp import princomp as princomp
+from .stats.princomp_result import PrinComp as PrinComp
+from .stats.princomp_result import PrinCompSummary as PrinCompSummary
 from .stats.quantile import quantile as quantile
+from .stats.svd import SVD as SVD
+from .stats.svd import svd as svd
 from .stats.tree import HClust as HClust
 from .stats.tree import as_hclust as as_hclust

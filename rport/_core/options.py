@@ -2,9 +2,9 @@
 
 import os
 from dataclasses import asdict, dataclass
-from typing import Self
+from typing import Any, Literal, Self
 
-from rport._core.arguments import as_int
+from rport._core.arguments import as_int, choice
 
 
 @dataclass(slots=True)
@@ -15,6 +15,7 @@ class Settings:
     scipen: int = 0
     threads: int = 0
     memory: int = 0
+    lapack: str = "3.12"
 
 
 settings = Settings()
@@ -27,6 +28,7 @@ _RANGES = {
     "threads": (0, 2**16),
     "memory": (0, 2**62),
 }
+_VERSIONS = {"lapack": ("3.9", "3.12")}
 
 
 class options:
@@ -52,6 +54,9 @@ class options:
     memory : float, optional
         The bytes that one job may ask for before `TooLargeError` is raised. At first it is 0, which
         means the memory that is free, without swap. Give more on a machine that can swap.
+    lapack : {"3.9", "3.12"}, optional
+        Whose signs `prcomp`, `svd` and all that builds on them give. "3.9" stands for every LAPACK
+        before 3.10. At first it is "3.12", which stands for the later ones.
 
     Notes
     -----
@@ -79,16 +84,20 @@ class options:
         scipen: int | None = None,
         threads: int | None = None,
         memory: float | None = None,
+        lapack: Literal["3.9", "3.12"] | None = None,
     ) -> None:
         given = zip(_RANGES, (digits, width, max_print, scipen, threads, memory), strict=True)
-        changes = {
+        changes: dict[str, Any] = {
             name: as_int(value, name, *_RANGES[name]) for name, value in given if value is not None
         }
+        for name, version in {"lapack": lapack}.items():
+            if version is not None:
+                changes[name] = choice(version, name, _VERSIONS[name])
         self._before = {name: getattr(settings, name) for name in changes}
         _apply(changes)
 
-    def __getattr__(self, name: str) -> int:
-        return int(getattr(settings, name))
+    def __getattr__(self, name: str) -> Any:
+        return getattr(settings, name)
 
     def __enter__(self) -> Self:
         return self
@@ -97,11 +106,11 @@ class options:
         _apply(self._before)
 
     def __repr__(self) -> str:
-        listed = ", ".join(f"{name}={value}" for name, value in asdict(settings).items())
+        listed = ", ".join(f"{name}={value!r}" for name, value in asdict(settings).items())
         return f"options({listed})"
 
 
-def _apply(changes: dict[str, int]) -> None:
+def _apply(changes: dict[str, Any]) -> None:
     for name, value in changes.items():
         setattr(settings, name, value)
 

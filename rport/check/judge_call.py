@@ -22,6 +22,7 @@ from rport.check.plot_data import plot_data
 from rport.check.python_call import PythonCall
 from rport.check.recording import RecordedCall
 from rport.check.verdicts import SAME, Comparison, Verdict, different, not_covered, refused
+from rport.io.classes import classes_for
 from rport.io.decode import decode
 from rport.io.encode import encode
 from rport.io.values import RValue
@@ -149,10 +150,14 @@ def _value(
     for axes in _own_axes(python):
         if axes.ask and not part_at(theirs, axes.values):
             # R's answer does not show which axes are tied. rport's own spectrum does.
-            whole = run(replace(python, kwargs={**python.kwargs, **axes.ask})).value
-            match = match_axes(axes, ours, theirs, encode(whole), rules.least_noise)
-            ours, found = match.ours, found & match.found
-            rules = rules.adding(match.bounds, theirs)
+            whole = encode(run(replace(python, kwargs={**python.kwargs, **axes.ask})).value)
+        elif theirs.kind == "list" and not classes_for(theirs):  # A class would match its own axes.
+            whole = theirs
+        else:
+            continue
+        match = match_axes(axes, ours, theirs, whole, rules.least_noise)
+        ours, found = match.ours, found & match.found
+        rules = rules.adding(match.bounds, theirs)
     compared = compare(ours, theirs, rules)
     if compared.verdict is Verdict.DIFFERENT:
         theirs, copied = without_copies(theirs, ours, call, declared)

@@ -29,6 +29,7 @@ from rport.base.random import RNG, resolve
 from rport.base.scale import scaling
 from rport.cluster.max_se import RULES, maxSE
 from rport.cluster.sweep import within_sum
+from rport.stats._svd import singular_vectors
 from rport.stats.clusterer import Clusterer, clusterer
 
 _PARAMETERS = ("x", "FUNcluster", "K.max", "B", "d.power", "spaceH0", "verbose")
@@ -271,7 +272,7 @@ def _bounding_box(values: Floats, space: str) -> tuple[Floats, Floats]:
     scores = values - means
     axes = np.empty((len(means), 0))
     if space == "scaledPCA":
-        axes = np.linalg.svd(scores, full_matrices=False).Vh
+        axes = singular_vectors(scores, 0, min(scores.shape)).right.T
         scores = scores @ axes.T
     low, high = scores.min(axis=0), scores.max(axis=0)
     return np.column_stack([low, high - low, axes]), means

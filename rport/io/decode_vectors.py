@@ -18,7 +18,7 @@ from rport.io.values import (
 )
 
 TRANSPARENT = frozenset(
-    {"AsIs", "matrix", "array", "list", "loadings", "omit", "exclude", "noquote"}
+    {"AsIs", "matrix", "array", "list", "omit", "exclude", "noquote"}
     | {"ts", "mts", "haven_labelled", "labelled", "vctrs_vctr", "vctrs_list_of"}
     | {"logical", "integer", "double", "numeric", "character"}
 )

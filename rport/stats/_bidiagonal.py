@@ -4,15 +4,28 @@ LAPACK's own driver, bdsdc, will not do. A merge passes a vector through untouch
 if its coupling is below a tolerance, and the vector's sign depends on that. The tolerance is 64
 eps in the LAPACK of the reference R, and 8 eps in others, such as those in SciPy's wheels. So the
 tree is walked here, over LAPACK's leaves and merges, and each merge is given R's tolerance.
+
+The signs also depend on the Givens rotations in the leaves. Where the library's are not those that
+the option `lapack` asks for, `_qr_sweep` solves the leaves. LAPACK 3.9 has the tolerance of 8 eps.
 """
 
 import math
 from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
+from rport._core.options import settings
 from rport._core.types import Floats
-from rport._runtime.lapack import checked, in_pieces
+from rport._runtime.lapack import call, checked, in_pieces
+from rport.stats._qr_sweep import (
+    Givens,
+    givens_before_3_10,
+    givens_since_3_10,
+    rotate,
+    rotate_to_upper,
+    solve_by_sweeps,
+)
 
 LEAF = 25  # The most rows that LAPACK solves without dividing.
 
@@ -20,16 +33,43 @@ _EPS = np.finfo(float).eps / 2  # LAPACK's.
 Node = tuple[int, int, int]  # The first row, the count of rows, and 1 if it has one more column.
 
 
-def bidiagonal_svd(diagonal: Floats, beside: Floats, upper: bool) -> tuple[Floats, Floats]:
-    """The singular values in decreasing order, and the right singular vectors as rows."""
-    n = len(diagonal)
-    problem = _Problem(diagonal.copy(), beside.copy())
-    d, e = problem.d, problem.e
-    if not upper:
-        _rotate_to_upper(d, e)
+class Factors(NamedTuple):
+    """Singular values in decreasing order, with a column in `left` and `right` for each."""
+
+    values: Floats
+    left: Floats
+    right: Floats
+
+
+def library_has_signs() -> bool:
+    """Whether the LAPACK at hand rotates as the one that the option `lapack` names."""
+    return _wanted_givens() is _library_givens()
+
+
+def bidiagonal_svd(diagonal: Floats, beside: Floats, upper: bool) -> Factors:
+    """The SVD of the matrix that has `beside` above its diagonal, or else below it."""
+    d, e = diagonal.copy(), beside.copy()
+    if upper:
+        return _upper_svd(d, e)
+    rotations = rotate_to_upper(d, e, _wanted_givens())
+    factors = _upper_svd(d, e)
+    for i, (cosine, sine) in reversed(list(enumerate(rotations))):
+        rotate(factors.left, i, cosine, -sine)
+    return factors
+
+
+def _upper_svd(d: Floats, e: Floats) -> Factors:
+    n = len(d)
+    problem = _Problem(d, e)
     scale = max(np.abs(d).max(), np.abs(e).max())
-    if 1 < n <= LEAF or not scale:
+    if n <= LEAF or not scale:
+        if n == 1:
+            return Factors(np.abs(d), np.copysign([[1.0]], d), np.ones((1, 1)))
+        unit = np.ldexp(1.0, np.frexp(scale)[1] - 1)  # Sweeps take tiny entries for zeros.
+        d /= unit
+        e /= unit
         problem.solve_leaf((0, n, 0))
+        d *= unit
         return problem.in_order()
     d /= scale
     e /= scale
@@ -39,7 +79,8 @@ def bidiagonal_svd(diagonal: Floats, beside: Floats, upper: bool) -> tuple[Float
     for first, stop in zip([0, *ends], ends, strict=False):
         if first < n - 1:
             problem.solve(first, stop - first)
-    d[-1] = abs(d[-1])  # If the last row stands alone, its left vector takes the sign.
+    if d[-1] < 0:  # The last row stands alone, and its left vector takes the sign.
+        d[-1], problem.left[-1, -1] = -d[-1], -1
     d *= scale
     return problem.in_order()
 
@@ -52,9 +93,9 @@ class _Problem:
         self.left, self.right = (np.eye(self.n, order="F") for _ in range(2))
         self.ranks = np.zeros(self.n, np.intc)  # Within each solved block, its increasing order.
 
-    def in_order(self) -> tuple[Floats, Floats]:
+    def in_order(self) -> Factors:
         order = np.argsort(-self.d, kind="stable")
-        return self.d[order], self.right[order]
+        return Factors(self.d[order], self.left[:, order], self.right[order].T)
 
     def solve(self, first: int, size: int) -> None:
         levels = [[(first, size, 0)]]
@@ -62,7 +103,8 @@ class _Problem:
             levels.append([half for node in levels[-1] for half in _halves(node)])
         for node in levels.pop():
             self.solve_leaf(node)
-        merge = partial(self.merge, widen=1 if _has_wide_tolerance() else 8)
+        keeps_tolerance = _has_wide_tolerance() or settings.lapack == "3.9"
+        merge = partial(self.merge, widen=1 if keeps_tolerance else 8)
         for nodes in reversed(levels):
             if nodes[0][1] > 200:
                 in_pieces(merge, nodes, "prcomp")
@@ -73,11 +115,16 @@ class _Problem:
     def solve_leaf(self, node: Node) -> None:
         at, size, extra = node
         left, right, n = self.left[at:, at:], self.right[at:, at:], self.n
-        checked(
-            "dlasdq",
-            *("U", extra, size, size + extra, size, 0, self.d[at:], self.e[at:]),
-            *(right, n, left, n, left, n, np.empty(4 * size + 4)),
-        )
+        if library_has_signs():
+            checked(
+                "dlasdq",
+                *("U", extra, size, size + extra, size, 0, self.d[at:], self.e[at:]),
+                *(right, n, left, n, left, n, np.empty(4 * size + 4)),
+            )
+        else:
+            rows, width = slice(at, at + size), size + extra
+            vectors = left[:size, :size].T, right[:width, :width]
+            solve_by_sweeps(self.d[rows], self.e[rows], *vectors, _wanted_givens())
         self.ranks[at : at + size] = np.arange(1, size + 1)
 
     def merge(self, node: Node, widen: int) -> None:
@@ -107,13 +154,15 @@ def _halves(node: Node) -> tuple[Node, Node]:
     return (first, size // 2, 1), (first + size // 2 + 1, size - size // 2 - 1, extra)
 
 
-def _rotate_to_upper(d: Floats, e: Floats) -> None:
-    """Givens rotations from the left, which leave the right vectors as they are."""
-    from scipy.linalg.lapack import dlartg
+def _wanted_givens() -> Givens:
+    return givens_before_3_10 if settings.lapack == "3.9" else givens_since_3_10
 
-    for i in range(len(d) - 1):
-        cosine, sine, d[i] = dlartg(d[i], e[i])
-        e[i], d[i + 1] = sine * d[i + 1], cosine * d[i + 1]
+
+@cache
+def _library_givens() -> Givens:
+    cosine, sine, length = np.zeros((3, 1))
+    call("dlartg", -1.0, 2.0, cosine, sine, length)
+    return givens_before_3_10 if cosine[0] < 0 else givens_since_3_10
 
 
 @cache

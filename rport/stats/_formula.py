@@ -1,15 +1,21 @@
 """R's one-sided formulas over column names, and the rows and columns that they select."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from rport._core.arguments import choice
+from rport._core.call import RCall
 from rport._core.errors import R_FAILS, depart
-from rport._core.inputs import as_pandas, read_vector
+from rport._core.inputs import as_pandas, frame, read_vector, series
 from rport._core.labels import names_of, position, require_same_order, row_order
+from rport._core.result import Result
+from rport.stats._rows import edited, r_numbers
+from rport.stats.numbered import numbered
+
+FORMULA_PARAMETERS = ("formula", "data", "subset", "na.action")
 
 _TERM = re.compile(r"\s*([+-])\s*(?:`([^`]+)`|([\w.]+))\s*")
 
@@ -18,6 +24,41 @@ class ModelFrame(NamedTuple):
     table: pd.DataFrame  # The formula's columns, in the chosen rows, incomplete ones too.
     complete: np.ndarray  # The rows to use.
     action: str  # What became of the others: "omit" or "exclude".
+    numbered: bool  # Whether the data have the default index.
+
+
+class FormulaFit(Result):
+    """What the fits share whose rows a formula may have chosen."""
+
+    _scores_name: ClassVar[str]
+    # Whether a formula met the default index. R then names the rows by their numbers, which come
+    # back from R as text, since they cannot be told from names.
+    _numbered: bool
+
+    def account_for_rows(self, model: ModelFrame) -> None:
+        """Note the incomplete rows, and give them NA scores if they were only excluded."""
+        self._numbered = model.numbered
+        index, complete = model.table.index, model.complete
+        if complete.all():
+            return
+        self["na_action"] = series(np.flatnonzero(~complete) + 1, index[~complete])
+        scores = self[self._scores_name]
+        if model.action == "exclude" and scores is not None:
+            padded = np.full((len(index), scores.shape[1]), np.nan)
+            padded[complete] = scores
+            self[self._scores_name] = frame(padded, index, scores.columns)
+
+    def own_scores(self) -> pd.DataFrame:
+        """A copy of the scores, which prints with R's names for its rows."""
+        scores = self[self._scores_name].copy()
+        return numbered(scores, r_numbers(scores.index)) if self._numbered else scores
+
+    def as_in_r(self) -> Self:
+        if not self._numbered:
+            return self
+        names = (name for name in (self._scores_name, "na_action") if self[name] is not None)
+        named = {name: self[name].set_axis(r_numbers(self[name].index)) for name in names}
+        return edited(self, **named, _numbered=False)
 
 
 def model_frame(formula: str, data: Any, subset: Any, na_action: str | None) -> ModelFrame:
@@ -35,8 +76,9 @@ def model_frame(formula: str, data: Any, subset: Any, na_action: str | None) -> 
     used, mentioned = _columns(formula, [str(name) for name in table.columns])
     if not used:
         raise ValueError(f"the formula {formula!r} leaves no columns")
+    is_numbered = names_of(table.index) is None
     if subset is not None:
-        table = table.iloc[_rows(subset, table)]
+        table = table.iloc[chosen_rows(subset, table, "data")]
     for name, kind in table.dtypes.iloc[used].items():
         if kind.kind == "b":
             raise TypeError(f"column {name!r} of `data` is logical, but a formula takes numbers")
@@ -48,10 +90,16 @@ def model_frame(formula: str, data: Any, subset: Any, na_action: str | None) -> 
             f"`data` has a missing value (NA) in row {position(names_of(table.index), i)}, "
             f"column {table.columns[mentioned[j]]!r}"
         )
-    return ModelFrame(table.iloc[:, used], ~missing.any(axis=1), action)
+    return ModelFrame(table.iloc[:, used], ~missing.any(axis=1), action, is_numbered)
 
 
-def formula_text(formula: str) -> str:
+def formula_call(call: RCall, formula: str) -> RCall:
+    """The call, with the formula as R's code in place of Python's text or variable."""
+    others = [f"{name} = {text}" for name, text in call.arguments if name not in ("formula", "x")]
+    return RCall(f"{call.function}({', '.join([f'formula = {_formula_text(formula)}', *others])})")
+
+
+def _formula_text(formula: str) -> str:
     """The formula as R writes it."""
     terms = (
         f"{sign} {f'`{quoted}`' if quoted else plain}" for sign, quoted, plain in _terms(formula)
@@ -97,12 +145,12 @@ def _columns(formula: str, names: list[str]) -> tuple[list[int], list[int]]:
     return list(used), sorted(mentioned)
 
 
-def _rows(subset: Any, table: pd.DataFrame) -> np.ndarray:
+def chosen_rows(subset: Any, table: pd.DataFrame, name: str) -> np.ndarray:
     """The positions that a mask, or R's row numbers, select."""
     n = len(table)
     values = read_vector(subset, "subset").values
     if pd.api.types.infer_dtype(as_pandas(subset, "subset")) == "boolean":
-        require_same_order(row_order(subset), table.index, "subset", "data")
+        require_same_order(row_order(subset), table.index, "subset", name)
         if len(values) != n or np.isnan(values).any():
             raise ValueError(f"a logical `subset` needs True or False for each of the {n} rows")
         return np.flatnonzero(values)

@@ -1,6 +1,6 @@
-"""Singular values and right singular vectors with the signs of LAPACK's gesdd, which R calls.
+"""Singular values and vectors with the signs of LAPACK's gesdd, which R calls.
 
-The steps are gesdd's own, less those that only the left vectors need. A tall matrix is first
+The steps are gesdd's own, less those for vectors that are not wanted. A tall matrix is first
 shortened: Householder QR, signs included, depends only on the top p rows and on the inner products
 of the rest, so any p x p triangle with those inner products can stand in for the rest (compare
 Ballard et al. 2015, "Reconstructing Householder vectors from tall-skinny QR").
@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rport._core.types import Floats
-from rport._runtime.lapack import SMALL, checked, fortran, in_pieces, leading, with_workspace
+from rport._runtime.lapack import SMALL, checked, fortran, in_pieces, leading, run, with_workspace
 from rport._runtime.threads import spans
-from rport.stats._bidiagonal import LEAF, bidiagonal_svd
+from rport.stats._bidiagonal import LEAF, Factors, bidiagonal_svd, library_has_signs
 
 Rows = Callable[[int, int], Floats]  # Makes rows start..stop of a matrix, as a new array.
 Keep = Callable[[Floats], int]  # How many vectors are wanted, given the singular values.
@@ -24,6 +24,8 @@ LARGEST_RANK = 26_000  # Beyond it, LAPACK's 32-bit integers cannot count its wo
 _EPS = np.finfo(float).eps
 _CACHED = 2**16  # Values in a block that stays in the CPU's cache.
 _PIECE = 2**19  # Values in one thread's piece.
+_WELL_CONDITIONED = 10  # The ratio of singular values up to which X V / d is orthogonal enough.
+_TINY = 1e-290  # Its reciprocal is still a double.
 _BATCH = 16  # Pieces whose partial results are held at once.
 
 
@@ -39,7 +41,7 @@ class SVD(NamedTuple):
 
 def decompose(rows: Rows, n: int, p: int, keep: Keep, scores: bool) -> SVD:
     """All singular values of an n x p matrix X, its leading right vectors V, and X V if wanted."""
-    if n * p <= SMALL and min(n, p) <= LEAF:
+    if _library_will_do(n, p):
         matrix = _finite(rows(0, n))
         _, values, transposed = np.linalg.svd(matrix, full_matrices=False)
         vectors = transposed[: keep(values)].T
@@ -54,6 +56,55 @@ def decompose(rows: Rows, n: int, p: int, keep: Keep, scores: bool) -> SVD:
     return SVD(values, vectors, project(rows, n, vectors) if scores else None)
 
 
+def singular_vectors(matrix: Floats, left_count: int, right_count: int) -> Factors:
+    """All singular values of a finite matrix, with so many leading left and right vectors.
+
+    Vectors beyond the smaller dimension complete the basis, as gesdd does it.
+    """
+    size = max(matrix.size, left_count**2, right_count**2)
+    return run(lambda: _both_sides(matrix, left_count, right_count), size)
+
+
+def _both_sides(matrix: Floats, left_count: int, right_count: int) -> Factors:
+    n, p = matrix.shape
+    if _library_will_do(n, p):
+        completed = max(left_count, right_count) > min(n, p)
+        left, values, transposed = np.linalg.svd(matrix, full_matrices=completed)
+        return Factors(values, left[:, :left_count], transposed[:right_count].T)
+    is_tall = n >= 4 * p and left_count <= p
+    if is_tall and (found := _left_by_projection(matrix, left_count, right_count)):
+        return found
+    if n > p and _is_long(n, p):
+        reflectors = np.array(matrix, order="F")
+        triangle, factors = _qr(reflectors)
+        values, inner, right = _bidiagonalized(triangle, min(left_count, p), right_count)
+        return Factors(values, _times_q(reflectors, factors, inner, left_count), right)
+    if p > n and _is_long(p, n):
+        reflectors = np.array(matrix.T, order="F")
+        triangle, factors = _qr(reflectors)
+        values, left, inner = _bidiagonalized(triangle.T, left_count, min(right_count, n))
+        return Factors(values, left, _times_q(reflectors, factors, inner, right_count))
+    return _bidiagonalized(np.array(matrix, order="F"), left_count, right_count)
+
+
+def _left_by_projection(matrix: Floats, left_count: int, right_count: int) -> Factors | None:
+    """A tall matrix's left vectors as X V / d. None where the division would magnify rounding."""
+    n, p = matrix.shape
+    values, right, _ = decompose(
+        lambda start, stop: np.array(matrix[start:stop]), n, p, lambda _: p, scores=False
+    )
+    if left_count and not values[left_count - 1] > max(values[0] / _WELL_CONDITIONED, _TINY):
+        return None
+    weights = right[:, :left_count] / values[:left_count]
+    left = project(lambda start, stop: matrix[start:stop], n, weights)
+    return Factors(values, left, right[:, :right_count])
+
+
+def _library_will_do(n: int, p: int) -> bool:
+    """Whether gesdd itself has R's signs, and starts no threads."""
+    return n * p <= SMALL and min(n, p) <= LEAF and library_has_signs()
+
+
 def memory_needed(n: int, p: int, scores: int) -> float:
     """An upper bound in bytes, with `scores` columns of scores."""
     rank = min(n, p)
@@ -64,13 +115,33 @@ def project(rows: Rows, n: int, vectors: Floats) -> Floats:
     """The product of a matrix of n rows and `vectors`."""
     product = np.empty((n, vectors.shape[1]))
 
-    def multiply(piece: tuple[int, int]) -> None:
-        for start, stop in _blocks(piece, len(vectors)):
-            np.matmul(rows(start, stop), vectors, out=product[start:stop])
+    def multiply(start: int, stop: int) -> None:
+        np.matmul(rows(start, stop), vectors, out=product[start:stop])
+
+    for_blocks(multiply, n, len(vectors))
+    return product
+
+
+def for_blocks(work: Callable[[int, int], None], n: int, p: int) -> None:
+    """Call `work`, on threads, with the start and the stop of each block of n rows of p values."""
+
+    def work_on_piece(piece: tuple[int, int]) -> None:
+        for block in _blocks(piece, p):
+            work(*block)
 
     if n:
-        in_pieces(multiply, spans(n, max(_PIECE // max(len(vectors), 1), 256)), "prcomp")
-    return product
+        in_pieces(work_on_piece, spans(n, max(_PIECE // max(p, 1), 256)), "prcomp")
+
+
+def gram_matrix(rows: Rows, first: int, n: int, p: int) -> Floats:
+    """X'X for the rows from `first` on."""
+
+    def inner_products(piece: tuple[int, int]) -> Floats:
+        blocks = (rows(*block) for block in _blocks(piece, p))
+        return sum((block.T @ block for block in blocks), start=np.zeros((p, p)))
+
+    size = max(_PIECE // p, p)
+    return _reduce_rest(n, first, size, inner_products, lambda parts: sum(parts[1:], parts[0]))
 
 
 def _finite(matrix: Floats) -> Floats:
@@ -92,13 +163,13 @@ def _blocks(piece: tuple[int, int], p: int) -> list[tuple[int, int]]:
 
 def _reduce_rest(
     n: int,
-    p: int,
+    first: int,
     size: int,
     work: Callable[[tuple[int, int]], Floats],
     combine: Callable[[list[Floats]], Floats],
 ) -> Floats:
-    """Combine, in a fixed order, the results of `work` on pieces of the rows below the top p."""
-    pieces = [(p + start, p + stop) for start, stop in spans(n - p, size)]
+    """Combine, in a fixed order, the results of `work` on pieces of the rows from `first` on."""
+    pieces = [(first + start, first + stop) for start, stop in spans(n - first, size)]
     total: list[Floats] = []
     for start, stop in spans(len(pieces), _BATCH):
         total = [combine(total + in_pieces(work, pieces[start:stop], "prcomp"))]
@@ -107,14 +178,7 @@ def _reduce_rest(
 
 def _by_cholesky(rows: Rows, n: int, p: int) -> tuple[Floats, Floats] | None:
     """The quick way, through X'X. It squares the condition number: None where that would show."""
-
-    def inner_products(piece: tuple[int, int]) -> Floats:
-        blocks = (rows(*block) for block in _blocks(piece, p))
-        return sum((block.T @ block for block in blocks), start=np.zeros((p, p)))
-
-    gram = _reduce_rest(
-        n, p, max(_PIECE // p, p), inner_products, lambda parts: sum(parts[1:], parts[0])
-    )
+    gram = gram_matrix(rows, p, n, p)
     lengths = np.sqrt(gram.diagonal())
     if not 1e-120 < lengths.min() <= lengths.max() < 1e120:
         return None
@@ -199,32 +263,56 @@ def _by_householder(matrix: Floats, depth: int | None = None) -> tuple[Floats, F
     matrix = np.asfortranarray(_finite(matrix))
     if len(matrix) > matrix.shape[1] and _is_long(*matrix.shape):
         matrix = np.asfortranarray(_qr(matrix, depth)[0])
-    n, p = matrix.shape
-    rank = min(n, p)
-    values, beside, left, right = np.zeros((4, rank))
-    with_workspace("dgebrd", n, p, matrix, n, values, beside, left, right)
-    values, transposed = bidiagonal_svd(values, beside, upper=n >= p)
-    vectors = fortran(p, rank)
-    vectors[:rank] = transposed.T
+    values, _, vectors = _bidiagonalized(matrix, 0, min(matrix.shape))
+    return values, vectors
 
-    def reflect(piece: tuple[int, int]) -> None:
-        part = vectors[:, slice(*piece)]
+
+def _bidiagonalized(matrix: Floats, left_count: int, right_count: int) -> Factors:
+    """The SVD of a matrix, which may be overwritten, without a first QR or LQ factorization."""
+    matrix = np.asfortranarray(matrix)
+    n, p = matrix.shape
+    diagonal, beside, left_taus, right_taus = np.zeros((4, min(n, p)))
+    with_workspace("dgebrd", n, p, matrix, n, diagonal, beside, left_taus, right_taus)
+    inner = bidiagonal_svd(diagonal, beside, upper=n >= p)
+    left, right = _padded(inner.left, n, left_count), _padded(inner.right, p, right_count)
+
+    def reflect(piece: tuple[str, Floats, int, Floats]) -> None:
+        side, part, other_size, taus = piece
         # The routine writes to the reflectors while it runs, so threads cannot share them.
         reflectors = matrix.copy(order="F")
-        with_workspace("dormbr", "P", "L", "N", *part.shape, n, reflectors, n, right, part, p)
+        with_workspace(
+            "dormbr", side, "L", "N", *part.shape, other_size, reflectors, n, taus, part, len(part)
+        )
 
-    in_pieces(reflect, spans(rank, max(256, -(-rank // 4))), "prcomp")
-    return values, vectors
+    sides = ("Q", left, p, left_taus), ("P", right, n, right_taus)
+    pieces = [
+        (side, vectors[:, start:stop], other_size, taus)
+        for side, vectors, other_size, taus in sides
+        for start, stop in spans(vectors.shape[1], max(256, -(-vectors.shape[1] // 4)))
+    ]
+    in_pieces(reflect, pieces, "prcomp")
+    return Factors(inner.values, left, right)
+
+
+def _padded(vectors: Floats, rows: int, count: int) -> Floats:
+    """The identity matrix of `rows` x `count`, with `vectors` in its top left corner."""
+    padded = np.eye(rows, count, order="F")
+    padded[: len(vectors), : vectors.shape[1]] = vectors[:, :count]
+    return padded
+
+
+def _times_q(reflectors: Floats, factors: Floats, inner: Floats, count: int) -> Floats:
+    """The first `count` vectors of a long matrix, from those of its triangle."""
+    vectors = _padded(inner, len(reflectors), count)
+    _reflect("N", reflectors, factors, len(reflectors), vectors)
+    return vectors
 
 
 def _wide(matrix: Floats, keep: Keep, scores: bool) -> SVD:
     """With X = L Q', the vectors of X are Q times those of L, and the scores are those of L."""
-    n, p = matrix.shape
     reflectors = np.asfortranarray(matrix.T)
     triangle, factors = _qr(reflectors)
     values, inner = _by_householder(triangle.T.copy(order="F"))
     inner = inner[:, : keep(values)]
-    vectors = fortran(p, inner.shape[1])
-    vectors[:n] = inner
-    _reflect("N", reflectors, factors, p, vectors)
+    vectors = _times_q(reflectors, factors, inner, inner.shape[1])
     return SVD(values, vectors, triangle.T @ inner if scores else None)

@@ -8,29 +8,25 @@ import pandas as pd
 
 from rport._core.arguments import as_bool, as_float, as_int
 from rport._core.attributes import SCALING, named_scaling
-from rport._core.call import RCall, call_text
+from rport._core.call import call_text
 from rport._core.errors import TooLargeError
 from rport._core.inputs import (
     Matrix,
-    as_pandas,
     frame,
     read_matrix,
     read_vector,
     require_finite,
     series,
 )
-from rport._core.labels import names_of
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, TableLike, VectorLike
 from rport._runtime import lapack
 from rport.base.scale import scaling
 from rport.stats import _svd
-from rport.stats._formula import formula_text, model_frame
+from rport.stats._formula import FORMULA_PARAMETERS, formula_call, model_frame
 from rport.stats._projection import row_blocks
 from rport.stats.prcomp_result import PRComp
-
-_FORMULA_PARAMETERS = ("formula", "data", "subset", "na.action")
 
 
 @r_function("stats", formula=True)
@@ -91,6 +87,7 @@ def prcomp(
     No sign rule is applied: the signs are those of LAPACK's ``gesdd`` in the reference R, whichever
     LAPACK SciPy has. A sign that hangs on the last bit can still differ, as it does between builds
     of R, and so can the basis of components with equal or zero variance.
+    ``r.options(lapack="3.9")`` gives the signs of LAPACK before 3.10.
 
     The smaller of n and p is at most 26,000. Tall input is read in blocks, so it needs little
     memory beyond the scores. Other input needs up to 3 n p + 6 min(n, p)² doubles more.
@@ -118,19 +115,13 @@ def prcomp(
     if data is None and not np.isscalar(retx):  # R's formula method takes `data` second.
         data, retx = retx, True
     formula = str(x) if formula is None else formula
-    table, complete, action = model_frame(formula, data, subset, na_action)
-    fit = _fit(read_matrix(table[complete], "data"), "data", retx, center, scale, tol, rank)
+    model = model_frame(formula, data, subset, na_action)
+    matrix = read_matrix(model.table[model.complete], "data")
+    fit = _fit(matrix, "data", retx, center, scale, tol, rank)
     _name_given_vectors(fit, center, scale)
-    text = f"formula = {formula_text(formula)}"
-    call = call_text("prcomp", _FORMULA_PARAMETERS, f"{text}, data = data")
-    fit.call = RCall(call.replace(f'formula = "{formula}"', text))
-    fit._numbered = names_of(as_pandas(data, "data").index) is None
-    if not complete.all():
-        fit.na_action = series(np.flatnonzero(~complete) + 1, table.index[~complete])
-        if action == "exclude" and fit.x is not None:
-            scores = np.full((len(table), fit.x.shape[1]), np.nan)
-            scores[complete] = fit.x
-            fit.x = frame(scores, table.index, fit.x.columns)
+    call = call_text("prcomp", FORMULA_PARAMETERS, "formula = formula, data = data")
+    fit.call = formula_call(call, formula)
+    fit.account_for_rows(model)
     return fit
 
 

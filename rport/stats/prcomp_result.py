@@ -1,7 +1,7 @@
 """R's class ``prcomp``, with its methods."""
 
 from dataclasses import field, fields
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -14,23 +14,22 @@ from rport._core.inputs import Matrix, frame, frozen, read_matrix, read_vector
 from rport._core.labels import require_same_order
 from rport._core.nan import mark_nan
 from rport._core.registry import r_method
-from rport._core.result import Result, component, result
+from rport._core.result import component, result
 from rport._core.types import Floats, TableLike
 from rport._format import default_digits, value_text
 from rport._format.rounding import round_to
 from rport._kernels.extended import long_sum
 from rport.base.summary import require_known, summary
 from rport.generics import Ordination, as_ordination, predict
+from rport.stats._formula import FormulaFit
 from rport.stats._projection import fitted_columns, project
-from rport.stats._rows import edited, r_numbers
-from rport.stats.numbered import numbered
 
 _ROUNDING = 1e-12  # More than is left of a mean of 0, or a deviation of 1, after scaling.
 _LARGEST_TO_SQUARE = 1e150
 
 
 @result
-class PRComp(Result):
+class PRComp(FormulaFit):
     """The result of `prcomp`.
 
     Attributes
@@ -72,6 +71,7 @@ class PRComp(Result):
     r_allows: ClassVar[tuple[allow.Allowance, ...]] = (
         allow.Axes(values="sdev", vectors=("rotation",), scores=("x",)),
     )
+    _scores_name: ClassVar[str] = "x"
 
     sdev: Floats
     rotation: pd.DataFrame
@@ -84,16 +84,7 @@ class PRComp(Result):
     _inherited: tuple[str, ...] = field(default=(), kw_only=True)
     # Whether the reported steps then lead from the raw data to the scores, as R's predict assumes.
     _reports_all_steps: bool = field(default=False, kw_only=True)
-    # Whether a formula met the default index. R then names the rows by their numbers, which come
-    # back from R as text, since they cannot be told from names.
     _numbered: bool = field(default=False, kw_only=True)
-
-    def as_in_r(self) -> Self:
-        if not self._numbered:
-            return self
-        parts = {name: self[name] for name in ("x", "na_action") if self[name] is not None}
-        named = {name: part.set_axis(r_numbers(part.index)) for name, part in parts.items()}
-        return edited(self, **named, _numbered=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -167,8 +158,7 @@ def _predict(object: PRComp, newdata: TableLike | None = None) -> pd.DataFrame:
     if newdata is None:
         if object.x is None:
             raise ValueError("the fit has no scores: give `newdata`, or fit with `retx=True`")
-        scores = object.x.copy()
-        return numbered(scores, r_numbers(scores.index)) if object._numbered else scores
+        return object.own_scores()
     rotation = read_matrix(object.rotation, "rotation", derived=True)
     matrix, applied = fitted_columns(newdata, rotation), scaling_of(newdata)
     center, scale = (_step(object, name, rotation, applied) for name in ("center", "scale"))

@@ -72,9 +72,9 @@ def test_bidiagonal_with_zeros_splits_into_blocks():
     d[7] = e[0] = e[60] = e[61] = e[138] = 0
     for upper in (True, False):
         matrix = np.diag(d) + np.diag(e[:-1], 1 if upper else -1)
-        values, rows = _bidiagonal.bidiagonal_svd(d, e, upper)
-        np.testing.assert_allclose((rows.T * values**2) @ rows, matrix.T @ matrix, atol=1e-12)
-        np.testing.assert_allclose(rows @ rows.T, np.eye(140), atol=1e-13)
+        values, left, right = _bidiagonal.bidiagonal_svd(d, e, upper)
+        np.testing.assert_allclose(left * values @ right.T, matrix, atol=1e-12)
+        np.testing.assert_allclose(right.T @ right, np.eye(140), atol=1e-13)
 
 
 @pytest.mark.live
