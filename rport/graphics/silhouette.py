@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
@@ -52,7 +53,7 @@ def plot_silhouette(
     order = np.lexsort((-width, codes))
     # Clusters are half a bar apart.
     middle = n + len(ids) / 2 - 1 - np.arange(n) - codes[order] / 2
-    col = match_rows(col, index, "col")
+    col = _by_bar(col, index)
     fills, edge = _bar_colors(colors(col), codes, order), color(border, "border")
     names = []
     if n < as_int(nmax_lab, "nmax_lab", 0):
@@ -131,6 +132,14 @@ def plot_gap(
     if do_arrows:
         ax.errorbar(k, gap, error, fmt="none", ecolor=color("red3"), elinewidth=LINE, capsize=4)
     return ax
+
+
+def _by_bar(col: Any, rows: pd.Index) -> Any:
+    """Match a Series of colours to the rows, whose order in a sorted silhouette tells nothing."""
+    has_default_index = isinstance(col, pd.Series) and names_of(col.index) is None
+    if has_default_index and rows.sort_values().equals(col.index):
+        return col.loc[rows]
+    return match_rows(col, rows, "col")
 
 
 def _bar_colors(given: list[str], codes: Ints, order: Ints) -> list[str]:

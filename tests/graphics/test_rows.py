@@ -42,7 +42,7 @@ def test_labelled_arguments_are_matched_or_refused(draw, kind):
     x = make_table(kind)
     notes = notes_for(x)
     # The default index may be all that a result of a plain array could be given. pam's silhouette
-    # is sorted, and so has its rows' labels in any case.
+    # is sorted, and so names its rows in any case.
     if kind == "default" and draw is not PICTURES["silhouette"]:
         with pytest.raises(r.RefusedError, match="sort_index"):
             draw(x, shuffled(notes))
