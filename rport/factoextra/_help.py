@@ -15,15 +15,16 @@ _SHARED = {
               is drawn as typed. False hides it.
             - `xlim`, `ylim`: the range that is shown.
             - `legend`: "top", "bottom", "left", "right" or "none". More than 30 groups get none.
-            - `legend_title`: text, or a dict by "color", "fill", "shape" and "alpha".
+            - `legend_title`: text, or a dict by "color", "fill", "shape", "alpha" and "size".
             - `ggtheme`: a plotnine theme.
         """,
     "palette": """
         palette : str, list or dict, optional
             The groups' colours: one colour, a list with one for each group, a dict or Series by
-            group, a ColorBrewer name such as "Set2", "grey", or the name of one of ggsci's
-            palettes, such as "jco", "npg", "aaas" or "lancet". A colour is one of R's names, a hex
-            code or a palette number. By default, ggplot2's hues.
+            group, a ColorBrewer name such as "Set2", "grey", or one of ggsci's palettes: "npg",
+            "aaas", "nejm", "lancet", "jama", "jco", "ucscgb", "d3", "locuszoom", "igv", "uchicago",
+            "startrek", "tron", "futurama", "rickandmorty" or "simpsons". A colour is one of R's
+            names, a hex code or a palette number. By default, ggplot2's hues.
         """,
     "repel": """
         repel : bool
@@ -52,37 +53,63 @@ _SHARED = {
             The observations' colour, fill and opacity: one value, a value for each row, or the
             measure "cos2", "contrib", "coord", "x" or "y". A Series is matched by label. Points
             show their fill with a `pointshape` from 21 to 25.
-        habillage : vector
-            Each observation's group. It takes the place of `col_ind`.
+        habillage : vector, str or int
+            Each observation's group. It takes the place of `col_ind`. For FactoMineR's `PCA`, also
+            a supplementary qualitative variable, by its name or its column's number from 1.
+        col_ind_sup : str
+            The colour of supplementary observations.
         addEllipses : bool
             Whether to outline each group.
         mean_point : bool
             Whether to mark each group's mean.
-        pointshape : int, optional
-            One of R's symbols 0 to 25 for all points. By default, each group has its own.
         select_ind : dict, optional
             The observations to draw: "name" (a list of labels), "cos2" (a floor up to 1, or else a
             count of the best) or "contrib" (a count of the largest).
         """,
     "var": """
-        col_var, alpha_var : str, float or vector
-            The variables' colour and opacity: one value, a value for each variable, or the measure
-            "cos2", "contrib", "coord", "x" or "y". A Series is matched by label.
+        col_var, fill_var, alpha_var : str, float or vector
+            The variables' colour, fill and opacity: one value, a value for each variable, or the
+            measure "cos2", "contrib", "coord", "x" or "y". A Series is matched by label.
+        col_quanti_sup : str
+            The colour of supplementary variables.
         select_var : dict, optional
             The variables to draw: "name" (a list of labels), "cos2" (a floor up to 1, or else a
             count of the best) or "contrib" (a count of the largest).
-        arrowsize : float
-            The width of the arrows.
         """,
     "map": """
         label, invisible : str or list
-            What is named, and what is left out: "ind", "var", "all" or "none".
+            What is named, and what is left out: "ind", "var", "ind.sup", "quanti.sup", "all" or
+            "none".
         gradient_cols : str or list, optional
             The colours for numbers, as a list or by a palette's name.
-        pointsize, labelsize : float
-            The size of the points, and the largest size of the labels.
+        pointshape : int, optional
+            One of R's symbols 0 to 25 for all points. By default, each group has its own.
+        pointsize : float, str or vector
+            The size of the points: one value, a value for each, or a measure such as "cos2".
+        labelsize, arrowsize : float
+            The largest size of the labels, and the width of the arrows.
+        axes_linetype : int or str
+            R's line type for the two axes. "blank" hides them.
         title : str or False
             The title.
+        """,
+    "bars": """
+        X : result
+            Any principal component analysis, such as a result of `prcomp`.
+        choice : {"var", "ind"}
+            Whether to draw the variables or the observations.
+        axes : int or several
+            The components, counted from 1.
+        fill, color : str
+            The colours of the bars and of their edges.
+        sort_val : {"desc", "asc", "none"}
+            The order of the bars.
+        top : int
+            How many of the tallest bars to draw. By default, all.
+        xtickslab_rt : float
+            The angle of the names, in degrees. As many are written as can be read.
+        ggtheme : plotnine.theme, optional
+            By default `theme_minimal`.
         """,
     "gradient": """
         gradient : dict, optional

@@ -13,22 +13,10 @@ from rport._core.types import Floats
 from rport.factoextra._results import note_repeats
 from rport.factoextra._rows import named_rows, own_rows
 from rport.factoextra._style import rounded, share
-from rport.generics import as_ordination
+from rport.factoextra.get_eig import percentages
 from rport.graphics.style import symbol_markers
 
 _OUTLINES = ("convex", "confidence", "t", "norm", "euclid")
-
-
-def eigenvalues(pca: Any, name: str = "X") -> Floats:
-    sdev = as_ordination(pca, name).sdev
-    if not np.isfinite(sdev).all():
-        raise ValueError(f"`{name}.sdev` must hold finite numbers")
-    return sdev**2
-
-
-def percentages(variances: Floats) -> Floats:
-    with np.errstate(invalid="ignore"):
-        return variances * 100 / variances.sum()
 
 
 def read_axes(axes: Any, count: int) -> list[int]:

@@ -16,6 +16,8 @@ from rport.graphics.colors import hue_palette
 from rport.graphics.labels import label_text, literal
 
 STEELBLUE = "steelblue"
+PAPER = {"plot_background": p9.element_rect(fill="white", color="white")}
+"""For `tweaks`: plotnine's minimal theme would leave the page transparent."""
 
 _TITLES = {
     "main": "title",
@@ -27,7 +29,7 @@ _TITLES = {
     "ylab": "y",
 }
 _OTHERS = ("ggtheme", "legend", "legend_title", "xlim", "ylim")
-_KEYED = ("color", "fill", "shape", "alpha")
+_KEYED = ("color", "fill", "shape", "alpha", "size")
 _SHAPES = list("o^sDvPX*<>ph")
 _PLOTNINE_SIZE = (6.4, 4.8)
 _MOST_KEYS = 30  # A longer legend would leave no room for the plot.

@@ -23,6 +23,7 @@ from rport.factoextra._labels import geom_point_labels
 from rport.factoextra._results import held_partition
 from rport.factoextra._rows import R_NAMES, as_groups, read_per_row
 from rport.factoextra._style import finish, group_scales, read_geoms
+from rport.factoextra.get_eig import eigenvalues
 from rport.graphics.style import positive, several
 from rport.stats.distances import Dist
 from rport.stats.prcomp import prcomp
@@ -198,7 +199,7 @@ def _coordinates(table: Any, stand: bool, axes: Any) -> tuple[pd.DataFrame, dict
         axes = scatter.read_axes(axes, scores.values.shape[1])
         points = scatter.placed(scores, axes)
         points["coord"] = points["x"] ** 2 + points["y"] ** 2
-        return points, scatter.axis_titles(scatter.eigenvalues(pca), axes)
+        return points, scatter.axis_titles(eigenvalues(pca), axes)
     if read_matrix(axes, "axes").values.ravel().tolist() != [1, 2]:
         warn("`axes` has no effect on two columns: order them with `choose_vars`", ExtraWarning)
     if stand:

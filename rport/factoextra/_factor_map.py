@@ -1,0 +1,198 @@
+"""The map of a PCA on two components, on which observations and variables are drawn."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotnine as p9
+
+from rport._core.arguments import as_bool, as_int
+from rport._core.errors import ExtraWarning, warn
+from rport._core.inputs import read_matrix, require_finite
+from rport._core.types import Floats
+from rport.factoextra import _scatter as scatter
+from rport.factoextra._figure import Plot
+from rport.factoextra._labels import geom_point_labels
+from rport.factoextra._side import POINT_SIZE, Side, color_scales
+from rport.factoextra._style import PAPER, finish, read_geoms
+from rport.factoextra.get_eig import eigenvalues
+from rport.factoextra.get_pca import describe_observations, describe_variables
+from rport.generics import as_ordination
+from rport.graphics.colors import color
+from rport.graphics.style import line_style, positive
+
+_ELEMENTS = ("ind", "var", "ind.sup", "quali", "quanti.sup")
+_GEOMS = ("point", "arrow", "text")
+_FROM_ORIGIN = {"x": 0, "y": 0, "xend": "x", "yend": "y"}
+_POINTS_PER_SIZE = 2.5
+
+
+class FactorMap:
+    """It gathers the layers of each side, and `finished` makes them a plot."""
+
+    def __init__(
+        self,
+        pca: Any,
+        axes: Any,
+        *,
+        label: Any,
+        invisible: Any,
+        repel: Any,
+        pointshape: Any,
+        labelsize: Any,
+        arrowsize: Any,
+        axes_linetype: Any,
+    ) -> None:
+        self.pca, self.variances = pca, eigenvalues(pca)
+        self.ordination = as_ordination(pca)
+        kept = [self.ordination.loadings, self.ordination.scores]
+        counts = [np.shape(table)[-1] for table in kept if table is not None]
+        self.axes = scatter.read_axes(axes, min(len(self.variances), *counts))
+        self._named, self._hidden = _elements(label, "label"), _elements(invisible, "invisible")
+        self._pointshape, self._arrowsize = pointshape, positive(arrowsize, "arrowsize")
+        self._lettering: dict[str, Any] = {
+            "size": _POINTS_PER_SIZE * positive(labelsize, "labelsize"),
+            "repel": as_bool(repel, "repel"),
+            "show_legend": False,
+        }
+        self._sides: list[Side] = []
+        # From the bottom up. Arrows lie under the points, which thousands of them would hide.
+        self._guides = _axis_lines(axes_linetype)
+        self._arrows: list[Any] = []
+        self._points: list[Any] = []
+        self._labels: list[Any] = []
+
+    def observations(self, habillage: Any, col_ind: Any, fill_ind: Any, alpha_ind: Any) -> Side:
+        side = self._side(describe_observations(self.pca, "X"))
+        scores = self.ordination.scores
+        assert scores is not None
+        # `na_action="exclude"` leaves whole rows of NA, which are just not drawn.
+        require_finite(read_matrix(scores.dropna(how="all"), "X.x", derived=True), "X.x")
+        if isinstance(habillage, str) and habillage == "none":
+            side.paint("color", col_ind, "col_ind")
+        else:
+            side.group_by(*self._groups(habillage))
+            if not isinstance(col_ind, str) or col_ind != "black":
+                warn("`col_ind` has no effect, since `habillage` colours the points", ExtraWarning)
+        side.paint("fill", fill_ind, "fill_ind")
+        side.paint("alpha", alpha_ind, "alpha_ind")
+        return side
+
+    def variables(self, col_var: Any, fill_var: Any, alpha_var: Any) -> Side:
+        side = self._side(describe_variables(self.pca, "X"))
+        side.paint("color", col_var, "col_var")
+        side.paint("fill", fill_var, "fill_var")
+        side.paint("alpha", alpha_var, "alpha_var")
+        return side
+
+    def supplementary(self, element: str, shade: Any, name: str, rule: Any) -> Side | None:
+        """The rows or columns that were only projected on the axes, if there are any."""
+        fixed = {"color": color(shade, name), "fill": "white", "size": POINT_SIZE}
+        if (tables := self.ordination.tables.get(element)) is None:
+            return None
+        side = Side(self._side(tables).table, fixed=fixed)
+        side.select(rule, name)
+        return side
+
+    def draw(
+        self, element: str, side: Side | None, geom: Any, name: str, with_means: bool = False
+    ) -> None:
+        """Add a side's points, arrows and labels. `name` is the argument that gave `geom`."""
+        geoms = read_geoms(geom, name, _GEOMS)
+        if side is None or side.table.empty:
+            return
+        self._sides.append(side)
+        if element in self._hidden:
+            return
+        if "arrow" in geoms:
+            look = {"size": self._arrowsize, "arrow": p9.arrow(angle=20, length=0.08)}
+            look["linetype"] = "dashed" if element == "quanti.sup" else "solid"
+            self._arrows.append(side.layer(p9.geom_segment, _FROM_ORIGIN, **look))
+        if "point" in geoms:
+            self._points += side.points(self._pointshape, with_means)
+        if "text" in geoms and element in self._named:
+            is_variable = element in ("var", "quanti.sup")
+            look = {"first": is_variable, "dots": geoms == {"text"} and not is_variable}
+            self._labels.append(side.layer(geom_point_labels, **look, **self._lettering))
+
+    def outline(self, observations: Side, kind: Any, level: Any, alpha: Any) -> None:
+        if "ind" not in self._hidden:
+            self._points += observations.ellipses(kind, level, alpha)
+
+    def has_correlations(self) -> bool:
+        """Whether the variables were scaled, so that their arrows end within the unit circle."""
+        if (own := self.ordination.tables.get("var")) is not None:
+            return bool(np.allclose(own["coord"], own["cor"], equal_nan=True))
+        return bool(np.isclose(self.variances.sum(), len(self.ordination.loadings)))
+
+    def circle(self, shade: str, width: float) -> None:
+        angles = np.linspace(-np.pi, np.pi, 200)
+        circle = pd.DataFrame({"x": np.cos(angles), "y": np.sin(angles)})
+        self._guides.append(p9.geom_path(data=circle, color=shade, size=width))
+
+    def finished(
+        self, title: Any, palette: Any, gradient: Any, style: dict[str, Any], square: bool = False
+    ) -> p9.ggplot:
+        """The plot, whose data are those of the first side that was drawn."""
+        scales, keys = color_scales(self._sides, palette, gradient)
+        parts = [*self._guides, *self._arrows, *self._points, *self._labels, *scales]
+        parts.append(p9.scale_x_continuous(expand=(0.08, 0)))
+        titles = scatter.axis_titles(self.variances, self.axes) | {"title": title or False} | keys
+        plot = Plot(self._sides[0].table, p9.aes("x", "y"))
+        size, coord = ((7, 6.5), p9.coord_fixed) if square else ((8, 6.5), p9.coord_cartesian)
+        return finish(plot, parts, style, titles, p9.theme_minimal(), size, PAPER, coord)
+
+    def _side(self, tables: Any) -> Side:
+        table = scatter.placed(read_matrix(tables["coord"], derived=True), self.axes)
+        table["coord"] = table["x"] ** 2 + table["y"] ** 2
+        table["cos2"] = total_cos2(tables, self.axes)
+        if "contrib" in tables:
+            table["contrib"] = total_contrib(tables, self.axes, self.variances)
+        return Side(table)
+
+    def _groups(self, habillage: Any) -> tuple[Any, str]:
+        """The groups, and the title of their legend."""
+        if isinstance(habillage, pd.DataFrame):
+            if habillage.shape[1] != 1:
+                raise NotImplementedError(
+                    "`habillage` must be one grouping: draw a plot for each of its columns"
+                )
+            return habillage.iloc[:, 0], "Groups"
+        kept, columns = self.ordination.groups, self.ordination.columns
+        if pd.api.types.is_list_like(habillage) or kept is None or columns is None:
+            return habillage, "Groups"
+        column = habillage
+        if not isinstance(habillage, str):
+            column = columns[as_int(habillage, "habillage", 1, len(columns)) - 1]
+        if column not in kept:
+            known = ", ".join(map(repr, kept.columns))
+            raise ValueError(
+                f"`habillage` must be a qualitative variable ({known}), not {column!r}"
+            )
+        return kept[column], str(column)
+
+
+def total_cos2(tables: Any, axes: Sequence[int]) -> Floats:
+    """The quality of each row on several axes together. A row at the centre has 0."""
+    return np.nansum(tables["cos2"].to_numpy()[:, axes], axis=1)
+
+
+def total_contrib(tables: Any, axes: Sequence[int], variances: Floats) -> Floats:
+    """Each row's percentage of the variance along several axes together."""
+    shares, weights = tables["contrib"].to_numpy()[:, axes], variances[list(axes)]
+    with np.errstate(invalid="ignore"):
+        return shares[:, 0] if len(axes) == 1 else (shares * weights).sum(axis=1) / weights.sum()
+
+
+def _elements(value: Any, name: str) -> set[str]:
+    given = read_geoms(value, name, ("all", "none", *_ELEMENTS))
+    return set(_ELEMENTS) if "all" in given else given
+
+
+def _axis_lines(lty: Any) -> list[Any]:
+    if lty is None or lty in ("blank", 0):
+        return []
+    look: dict[str, Any] = {"color": "#555555", "size": 0.4}
+    look["linetype"] = line_style(lty, 1)["linestyle"]
+    return [p9.geom_hline(yintercept=0, **look), p9.geom_vline(xintercept=0, **look)]

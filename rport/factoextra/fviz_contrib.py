@@ -1,0 +1,173 @@
+"""factoextra's ``fviz_contrib`` and ``fviz_cos2``."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import plotnine as p9
+
+from rport._core import allow
+from rport._core.arguments import as_float, as_int
+from rport._core.arguments import choice as one_of
+from rport._core.errors import WHOLE_RESULT
+from rport._core.inputs import read_vector
+from rport._core.registry import r_function
+from rport._core.result import Result
+from rport._core.types import Floats
+from rport.factoextra._factor_map import total_contrib, total_cos2
+from rport.factoextra._figure import Plot
+from rport.factoextra._help import with_shared_help
+from rport.factoextra._results import note_repeats
+from rport.factoextra._rows import R_NAMES, named_rows
+from rport.factoextra._style import PAPER, STEELBLUE, finish
+from rport.factoextra._ticks import fitted_ticks
+from rport.factoextra.get_eig import eigenvalues
+from rport.factoextra.get_pca import describe_observations, describe_variables, note_dropped_axes
+from rport.graphics import colors
+
+_SUBJECTS = {"var": "variables", "ind": "individuals"}
+_AXIS_LENGTH = 440  # Points, at the plot's default size.
+
+
+@r_function("factoextra", keeps=("data",), text_columns=R_NAMES, allows=[allow.sums()])
+@with_shared_help
+def fviz_contrib(
+    X: Result,
+    choice: Literal["var", "ind"],
+    axes: int | Sequence[int] = 1,
+    fill: str = STEELBLUE,
+    color: str = STEELBLUE,
+    sort_val: Literal["desc", "asc", "none"] | str = "desc",
+    top: float = math.inf,
+    xtickslab_rt: float = 45,
+    ggtheme: p9.theme | None = None,
+    **style: Any,
+) -> p9.ggplot:
+    """Plot how much each variable or observation contributes to some components.
+
+    A dashed line marks what each would contribute if all contributed alike.
+
+    R: ``fviz_contrib(pca, "var", axes = 1:2, top = 10)``.
+    rport: ``r.fviz_contrib(pca, "var", axes=[1, 2], top=10)``.
+
+    Parameters
+    ----------
+    {bars}
+    {style}
+
+    Returns
+    -------
+    plotnine.ggplot
+        Its `data` has every row under its own index, and the columns `name` (its label), `contrib`,
+        `label` (the text drawn) and `place` (its bar, counted from 1, or NaN if it has none).
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> pca = r.prcomp(r.datasets.load("USArrests"), scale=True)
+    >>> r.fviz_contrib(pca, "var", axes=[1, 2]).data["contrib"].round(1).tolist()
+    [25.5, 25.3, 27.3, 21.9]
+    """
+    tables, axes, subject = _chosen(X, choice, axes)
+    table = named_rows(tables.coord.index, contrib=total_contrib(tables, axes, eigenvalues(X)))
+    plot, parts, tweaks = _bars(table, "contrib", fill, color, sort_val, top, xtickslab_rt)
+    parts.append(p9.geom_hline(yintercept=100 / len(table), linetype="dashed", color="red"))
+    titles = {"title": f"Contribution of {subject}", "x": False, "y": "Contributions (%)"}
+    style = {"ggtheme": ggtheme, **style}
+    return finish(plot, parts, style, titles, p9.theme_minimal(), tweaks=tweaks)
+
+
+@r_function("factoextra", keeps=("data",), text_columns=R_NAMES, allows=[allow.sums()])
+@with_shared_help
+def fviz_cos2(
+    X: Result,
+    choice: Literal["var", "ind"],
+    axes: int | Sequence[int] = 1,
+    fill: str = STEELBLUE,
+    color: str = STEELBLUE,
+    sort_val: Literal["desc", "asc", "none"] | str = "desc",
+    top: float = math.inf,
+    xtickslab_rt: float = 45,
+    ggtheme: p9.theme | None = None,
+    **style: Any,
+) -> p9.ggplot:
+    """Plot how well some components represent each variable or observation.
+
+    R: ``fviz_cos2(pca, "var", axes = 1:2)``. rport: ``r.fviz_cos2(pca, "var", axes=[1, 2])``.
+
+    Parameters
+    ----------
+    {bars}
+    {style}
+
+    Returns
+    -------
+    plotnine.ggplot
+        Its `data` has every row under its own index, and the columns `name` (its label), `cos2`,
+        `label` (the text drawn) and `place` (its bar, counted from 1, or NaN if it has none).
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> pca = r.prcomp(r.datasets.load("USArrests"), scale=True)
+    >>> r.fviz_cos2(pca, "var", axes=[1, 2]).data["cos2"].round(2).tolist()
+    [0.89, 0.88, 0.95, 0.76]
+    """
+    tables, axes, subject = _chosen(X, choice, axes)
+    table = named_rows(tables.coord.index, cos2=total_cos2(tables, axes))
+    plot, parts, tweaks = _bars(table, "cos2", fill, color, sort_val, top, xtickslab_rt)
+    titles = {"title": f"Cos2 of {subject}", "x": False, "y": "Cos2 - Quality of representation"}
+    style = {"ggtheme": ggtheme, **style}
+    return finish(plot, parts, style, titles, p9.theme_minimal(), tweaks=tweaks)
+
+
+def _chosen(pca: Any, element: Any, axes: Any) -> tuple[Any, list[int], str]:
+    """One side's tables, the axes counted from 0, and the words for both in a title."""
+    element = one_of(element, "choice", tuple(_SUBJECTS))
+    tables: Any
+    if element == "var":
+        tables = describe_variables(pca, "X")
+        note_dropped_axes(pca, WHOLE_RESULT)
+    else:
+        tables = describe_observations(pca, "X")
+    note_repeats(tables.coord.index)
+    count = tables.coord.shape[1]
+    numbers = [as_int(axis, "axes", 1, count) for axis in read_vector(axes, "axes").values.tolist()]
+    if not numbers:
+        raise ValueError("`axes` is empty")
+    subject = f"{_SUBJECTS[element]} to Dim-{'-'.join(map(str, numbers))}"
+    return tables, [number - 1 for number in numbers], subject
+
+
+def _bars(
+    table: pd.DataFrame, measure: str, fill: Any, edge: Any, order: Any, top: Any, angle: Any
+) -> tuple[Plot, list[Any], dict[str, Any]]:
+    """The plot, its parts, and the settings of its theme."""
+    shown = _shown(table[measure].to_numpy(), order, top)
+    places = np.full(len(table), np.nan)
+    places[shown] = np.arange(1, len(shown) + 1)
+    table["place"] = places
+    angle = as_float(angle, "xtickslab_rt")
+    # Slanted names stand closer than their places do.
+    closeness = abs(math.sin(math.radians(angle))) or 1
+    ticks, size = fitted_ticks(table["label"].iloc[shown].tolist(), _AXIS_LENGTH * closeness, 9)
+    look = {"fill": colors.color(fill, "fill"), "color": colors.color(edge, "color")}
+    parts = [
+        p9.geom_col(data=table.iloc[shown], width=0.7, position="identity", na_rm=True, **look),
+        p9.scale_x_continuous(expand=(0, 0.25), **ticks),
+    ]
+    side = "center" if angle == 0 else "right" if angle > 0 else "left"
+    names = p9.element_text(rotation=angle, ha=side, size=size)
+    return Plot(table, p9.aes("place", measure)), parts, {"axis_text_x": names, **PAPER}
+
+
+def _shown(heights: Floats, order: Any, top: Any) -> Any:
+    """The positions of the rows that get a bar, from left to right."""
+    order = one_of(order, "sort_val", ("desc", "asc", "none"))
+    count = len(heights) if as_float(top, "top") == math.inf else as_int(top, "top")
+    tallest = np.argsort(-heights, kind="stable")[:count]
+    if order == "none":
+        return np.sort(tallest)
+    return tallest if order == "desc" else tallest[heights[tallest].argsort(kind="stable")]
