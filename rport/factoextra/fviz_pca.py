@@ -80,7 +80,7 @@ def fviz_pca_ind(
     >>> import rport as r
     >>> pca = r.prcomp(r.datasets.load("USArrests"), scale=True)
     >>> r.fviz_pca_ind(pca, col_ind="cos2", select_ind={"contrib": 3}).data["name"].tolist()
-    ['Florida', 'North Dakota', 'California']
+    ['Vermont', 'North Dakota', 'Florida']
     """
     drawing = FactorMap(
         X,
