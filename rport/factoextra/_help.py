@@ -103,7 +103,7 @@ _SHARED = {
         fill, color : str
             The colours of the bars and of their edges.
         sort_val : {"desc", "asc", "none"}
-            The order of the bars.
+            The order of the bars. With `top`, "none" is "desc", as in R.
         top : int
             How many of the tallest bars to draw. By default, all.
         xtickslab_rt : float

@@ -166,8 +166,10 @@ def _bars(
 def _shown(heights: Floats, order: Any, top: Any) -> Any:
     """The positions of the rows that get a bar, from left to right."""
     order = one_of(order, "sort_val", ("desc", "asc", "none"))
-    count = len(heights) if as_float(top, "top") == math.inf else as_int(top, "top")
-    tallest = np.argsort(-heights, kind="stable")[:count]
+    shown = np.arange(len(heights))
+    if as_float(top, "top") != math.inf:
+        shown = np.argsort(-heights, kind="stable")[: as_int(top, "top")]
     if order == "none":
-        return np.sort(tallest)
-    return tallest if order == "desc" else tallest[heights[tallest].argsort(kind="stable")]
+        return shown
+    keys = heights[shown] if order == "asc" else -heights[shown]
+    return shown[keys.argsort(kind="stable")]
