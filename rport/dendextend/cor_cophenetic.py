@@ -8,19 +8,22 @@ from rport._core.arguments import choice
 from rport._core.errors import WHOLE_RESULT, depart
 from rport._core.labels import read_labels, require_same_order
 from rport._core.registry import r_function
-from rport._core.types import Ints
+from rport._core.types import Ints, VectorLike
 from rport.dendextend._matching import places_among
 from rport.stats.cophenetic import cophenetic, meeting_heights
 from rport.stats.cor import cor
+from rport.stats.dendrogram import Dendrogram
 from rport.stats.distances import Dist, read_dist
-from rport.stats.tree import HClust, TreeLike, checked_tree, leaves_and_gaps
+from rport.stats.tree import HClust, TreeLike, checked_tree, leaves_and_gaps, two_trees
 
 
-@r_function("dendextend", trees=True)
+@r_function("dendextend")
 def cor_cophenetic(
-    dend1: TreeLike,
-    dend2: TreeLike | Dist,
+    dend1: TreeLike | list[Dendrogram],
+    dend2: TreeLike | Dist | None = None,
     method_coef: Literal["pearson", "kendall", "spearman"] | str = "pearson",
+    *,
+    which: VectorLike = (1, 2),
 ) -> float:
     """The correlation of a tree's cophenetic distances with another tree's, or with a `Dist`.
 
@@ -34,6 +37,8 @@ def cor_cophenetic(
         Another tree of the same observations, or their distances.
     method_coef : {"pearson", "kendall", "spearman"}
         The kind of correlation.
+    which : pair of int, default (1, 2)
+        If `dend1` alone is given, as a list of trees: the two to compare, counted from 1.
 
     Returns
     -------
@@ -53,6 +58,7 @@ def cor_cophenetic(
     [1] 0.888
     """
     method = choice(method_coef, "method_coef", ("pearson", "kendall", "spearman"))
+    dend1, dend2 = two_trees(dend1, dend2, which)
     tree = checked_tree(dend1, "dend1")
     other = dend2 if isinstance(dend2, Dist) else cophenetic(checked_tree(dend2, "dend2"))
     distances, n = read_dist(other, "dend2"), len(tree.merge) + 1

@@ -1,8 +1,10 @@
 """Between a dendrogram's arrays and R's nested lists, without recursion."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from rport._core.layout import Layout, Stored
 from rport._core.types import Floats, Ints
@@ -39,12 +41,12 @@ def read_columns(root: Stored) -> Columns:
             waiting += [(branch, len(parent)) for branch in reversed(branches)]
         else:
             order.append(_observation(value, len(order)))
-            labels.append(node.attribute("label", str | int | float) if "label" in names else "")
+            labels.append(_label(node.attribute("label")) if "label" in names else "")
             names = [name for name in names if name != "label"]
         parent.append(above)
         height.append(node.attribute("height", float) or 0.0)
         midpoint.append(node.attribute("midpoint", float))
-        attributes.append({name: node.attribute(name) for name in names})
+        attributes.append({name: _plain(node.attribute(name)) for name in names})
     size = [1] * len(parent)
     for at in range(len(parent) - 1, 0, -1):
         size[parent[at]] += size[at]
@@ -87,3 +89,28 @@ def _observation(value: np.ndarray, place: int) -> int:
     if value.size != 1 or value.dtype.kind not in "iuf" or not float(value.item()).is_integer():
         raise ValueError(f"leaf {place + 1} of a dendrogram does not hold an observation's number")
     return int(value.item())
+
+
+def _label(value: Any) -> Any:
+    return np.asarray(value, dtype=object).flat[0] if pd.api.types.is_list_like(value) else value
+
+
+def _plain(value: Any) -> Any:
+    """An attribute without the names that R's single values drag along. A factor is its code."""
+    if isinstance(value, Mapping):
+        return {name: _plain(part) for name, part in value.items()}
+    if isinstance(value, (pd.Series, pd.Categorical, np.ndarray)) and value.shape == (1,):
+        return plain_values(value)[0]
+    return np.nan if value is None or value is pd.NA else value
+
+
+def plain_values(values: Any) -> list[Any]:
+    """Values for nodes: NaN for what is missing, and a factor's codes, as R's graphics use them."""
+    if isinstance(getattr(values, "dtype", None), pd.CategoricalDtype):
+        return [code + 1 if code >= 0 else np.nan for code in pd.Categorical(values).codes.tolist()]
+    if isinstance(values, Mapping):
+        values = values.values()
+    elif not pd.api.types.is_list_like(values):
+        values = [values]
+    listed = values.tolist() if hasattr(values, "tolist") else list(values)
+    return [np.nan if value is None or value is pd.NA else value for value in listed]

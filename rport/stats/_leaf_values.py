@@ -46,13 +46,13 @@ def places_by_leaf(tree: Dendrogram, values: Any, count: int, name: str) -> Ints
 
 
 def with_r_labels(arguments: list[RArgument]) -> list[RArgument]:
-    """For `adapt`: label a dendrogram's leaves with R's row numbers, as text, if it has no labels."""
+    """For `adapt`: give a dendrogram without labels R's, which count from 1 and not from 0."""
     return [argument._replace(value=_labelled(argument.value)) for argument in arguments]
 
 
 def _labelled(x: Any) -> Any:
     if isinstance(x, Dendrogram) and x.labels is None:
-        return edited(x, labels=pd.Index(x.label_texts()))
+        return edited(x, labels=pd.Index(x.labels_in_r()))
     return x
 
 

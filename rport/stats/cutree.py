@@ -5,27 +5,45 @@ from typing import Any, overload
 import numpy as np
 import pandas as pd
 
-from rport._core.errors import WHOLE_RESULT, depart
+from rport._core import errors
+from rport._core.arguments import as_bool
+from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, depart
 from rport._core.inputs import frame, read_vector, series
+from rport._core.labels import names_of
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
-from rport._core.types import Floats, Numbers
+from rport._core.types import Floats, Ints, Numbers, VectorLike
 from rport._kernels.tree import cut
 from rport._runtime.threads import for_each, spans
-from rport.stats.tree import TreeLike, checked_tree
+from rport.stats._cut_by_height import clusters_at, clusters_of
+from rport.stats._leaf_values import with_r_labels
+from rport.stats.dendrogram import Dendrogram, checked_dendrogram, has_inversions, is_binary
+from rport.stats.tree import HClust, TreeLike, checked_tree
 
 _LABELS_PER_PIECE = 2**19
 
 
 @overload
-def cutree(tree: TreeLike, k: float | None = None, h: float | None = None) -> pd.Series: ...
+def cutree(
+    tree: TreeLike, k: float | None = None, h: float | None = None, **options: Any
+) -> pd.Series: ...
 @overload
 def cutree(
-    tree: TreeLike, k: Numbers | None = None, h: Numbers | None = None
+    tree: TreeLike, k: Numbers | None = None, h: Numbers | None = None, **options: Any
 ) -> pd.Series | pd.DataFrame: ...
-@r_function("stats")
+@r_function("stats", adapt=with_r_labels)
+@r_function("dendextend", adapt=with_r_labels)
 def cutree(
-    tree: TreeLike, k: Numbers | None = None, h: Numbers | None = None
+    tree: TreeLike,
+    k: Numbers | None = None,
+    h: Numbers | None = None,
+    *,
+    dend_heights_per_k: VectorLike | None = None,
+    use_labels_not_values: bool = True,
+    order_clusters_as_data: bool = True,
+    warn: bool = False,
+    try_cutree_hclust: bool = True,
+    NA_to_0L: bool = True,
 ) -> pd.Series | pd.DataFrame:
     """Cut a tree into `k` clusters, or at the height `h`.
 
@@ -33,13 +51,24 @@ def cutree(
 
     Parameters
     ----------
-    tree : HClust
+    tree : HClust or Dendrogram
         A tree, or anything that `as_hclust` takes.
     k : int or vector of int, optional
         The number of clusters. There are exactly that many, even among tied heights.
     h : float or vector of float, optional
         Keep every merge at or below this height. The tree's heights must never fall. As in R, `k`
         wins if both are given.
+    dend_heights_per_k, use_labels_not_values, warn : optional
+        dendextend's ways to save time and to warn. They change nothing here.
+    order_clusters_as_data : bool, default True
+        As in dendextend, False puts the rows in the order of the leaves, and numbers the clusters
+        from left to right.
+    try_cutree_hclust : bool, default True
+        As in dendextend, False cuts a dendrogram by its heights alone. So is a branch cut, and a
+        tree with a node of more than two branches. The largest cluster is then number 1, and tied
+        heights may allow no cut into `k`.
+    NA_to_0L : bool, default True
+        Whether such an impossible cut gives 0 for every row, or NaN. Both come with a warning.
 
     Returns
     -------
@@ -59,16 +88,58 @@ def cutree(
     b   2  1
     c   3  1
     """
-    checked = checked_tree(tree)
-    merge, height = checked.merge, checked.height
+    if k is None and h is None:
+        raise ValueError("give `k`, a number of clusters, or `h`, a height")
+    as_data = as_bool(order_clusters_as_data, "order_clusters_as_data")
+    by_merges = as_bool(try_cutree_hclust, "try_cutree_hclust")
+    zeros = as_bool(NA_to_0L, "NA_to_0L")
+    if isinstance(tree, Dendrogram):
+        depart("R needs dendextend to cut a dendrogram", R_FAILS)
+        tree = checked_dendrogram(tree, "tree")
+    if isinstance(tree, Dendrogram) and not (by_merges and _has_merges(tree, k)):
+        wanted, clusters = _cut_heights(tree, k, h)
+        index, leaves = tree.row_order(), np.argsort(np.argsort(tree.order, kind="stable"))
+        if not use_labels_not_values:
+            depart("R names the rows by their numbers", "names", "rownames")
+    else:
+        checked = checked_tree(tree)
+        wanted, clusters = _cut_merges(checked, k, h)
+        index, leaves = checked.row_order(), None if as_data else checked.leaves
+    is_cut = clusters[:, :1] > 0
+    if not as_data:
+        if names_of(index) is None:
+            depart("R does not say which row is which", "names", "rownames")
+        index = index[leaves]
+        clusters = np.array([pd.factorize(row[leaves])[0] + 1 for row in clusters]) * is_cut
+    if not is_cut.all():
+        impossible = wanted[~is_cut[:, 0]][0]
+        errors.warn(f"tied heights allow no cut into {impossible} clusters", DataWarning)
+        clusters = clusters if zeros else np.where(is_cut, clusters, np.nan)
+    if len(wanted) == 1:
+        return series(clusters[0], index)
+    return frame(clusters.T, index, wanted.copy())
+
+
+def _has_merges(tree: Dendrogram, k: Any) -> bool:
+    """Whether the dendrogram can be cut as an `HClust`. At a height, that needs rising merges."""
+    if len(tree.size) == 1 or not (tree.is_whole() and is_binary(tree)):
+        return False
+    if k is None and has_inversions(tree):
+        depart(
+            "R sorts the merges by height, and so uses a cluster before it is made", WHOLE_RESULT
+        )
+        return False
+    return True
+
+
+def _cut_merges(tree: HClust, k: Any, h: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The values of `k` or `h`, and a row of clusters for each."""
+    merge, height = tree.merge, tree.height
     n = len(merge) + 1
     wanted: np.ndarray
     if k is not None:
-        wanted = _values(k, "k")
-        if outside := [count for count in wanted.tolist() if not 1 <= count < n + 1]:
-            raise ValueError(f"`k` must lie between 1 and {n}, the tree's size, not {outside[0]:g}")
-        wanted = counts = wanted.astype(np.int64)
-    elif h is not None:
+        wanted = counts = _counts(k, n)
+    else:
         wanted = _values(h, "h")
         if (height[1:] < height[:-1]).any():
             raise ValueError(
@@ -81,17 +152,36 @@ def cutree(
                 WHOLE_RESULT,
             )
         counts = n - np.searchsorted(height, wanted, side="right").astype(np.int64)
-    else:
-        raise ValueError("give `k`, a number of clusters, or `h`, a height")
-    require_memory(8 * n * len(counts), f"making {len(counts):,} cuts", "ask for fewer at a time")
-    labels = np.empty((len(counts), n), dtype=np.int64)
+    clusters = _room_for(len(counts), n)
     for_each(
-        lambda span: cut(merge, counts[slice(*span)], labels[slice(*span)]),
+        lambda span: cut(merge, counts[slice(*span)], clusters[slice(*span)]),
         spans(len(counts), _LABELS_PER_PIECE // n),
         "cutree",
     )
-    index = checked.labels
-    return series(labels[0], index) if len(counts) == 1 else frame(labels.T, index, wanted.copy())
+    return wanted, clusters
+
+
+def _cut_heights(tree: Dendrogram, k: Any, h: Any) -> tuple[np.ndarray, np.ndarray]:
+    n = len(tree.order)
+    wanted = _values(h, "h") if k is None else _counts(k, n)
+    in_data_order = np.argsort(tree.order, kind="stable")
+    clusters = _room_for(len(wanted), n)
+    for row, value in zip(clusters, wanted.tolist(), strict=True):
+        along = clusters_at(tree, value) if k is None else clusters_of(tree, value)
+        row[:] = along[in_data_order]
+    return wanted, clusters
+
+
+def _room_for(cuts: int, n: int) -> Ints:
+    require_memory(8 * n * cuts, f"making {cuts:,} cuts", "ask for fewer at a time")
+    return np.empty((cuts, n), dtype=np.int64)
+
+
+def _counts(k: Any, n: int) -> Ints:
+    wanted = _values(k, "k")
+    if outside := [count for count in wanted.tolist() if not 1 <= count < n + 1]:
+        raise ValueError(f"`k` must lie between 1 and {n}, the tree's size, not {outside[0]:g}")
+    return wanted.astype(np.int64)
 
 
 def _values(given: Any, name: str) -> Floats:

@@ -119,6 +119,20 @@ class Dendrogram(Result):
             return self.label_texts()
         return (self.order if self.labels is None else self.ordered_labels).tolist()
 
+    def positions(self) -> Floats:
+        """Where each node stands in a plot whose leaves are at 1, 2, 3, ...."""
+        return self.left_edges() + np.nan_to_num(self.midpoint)
+
+    def left_edges(self) -> Floats:
+        """Where each node's branch begins in such a plot."""
+        widths = self.widths * (self.size == 1)
+        return 1.0 + np.cumsum(widths) - widths
+
+    def looks(self, group: str, name: str) -> np.ndarray:
+        """One setting of each node's "edgePar" or "nodePar", or None where it has none."""
+        found = (own[group].get(name) if group in own else None for own in self.attributes)
+        return np.fromiter(found, dtype=object, count=len(self.size))
+
     def branch(self, node: int, first_leaf: int, members: int) -> Self:
         """The branch of `node`, given its place among the leaves. It shares this tree's arrays."""
         nodes = slice(node, node + self.size[node])
@@ -151,6 +165,12 @@ class Dendrogram(Result):
 
     def to_layout(self) -> Layout:
         return write_columns(checked_dendrogram(self)._columns())
+
+    def flattened(self) -> dict[str, Any]:
+        """All that two dendrograms must share to be the same, without nesting."""
+        columns = self._columns()._asdict()
+        columns["attributes"] = [dict(sorted(own.items())) for own in self.attributes]
+        return columns
 
     def __getitem__(self, path: Any) -> Any:
         if isinstance(path, str):
@@ -209,15 +229,15 @@ def as_dendrogram(object: TreeLike, hang: float = -1, check: bool = True) -> Den
     'dendrogram' with 2 branches and 3 members total, at height 9
     """
     as_bool(check, "check")
-    return _convert(object, "object", as_float(hang, "hang"))
+    return to_dendrogram(object, "object", as_float(hang, "hang"))
 
 
 def checked_dendrogram(x: Any, name: str = "dend") -> Dendrogram:
     """Any tree, which its owner may have edited, as a sound `Dendrogram`."""
-    tree = _convert(x, name, -1)
-    size = frozen(np.asarray(tree.size, dtype=np.int64))
+    tree = to_dendrogram(x, name, -1)
     if tree is not x:
         return tree
+    size = np.array(tree.size, dtype=np.int64)
     if not _nodes.is_sound(size):
         raise ValueError(f"`{name}.size` does not describe a tree")
     leaf_count = int((size == 1).sum())
@@ -234,7 +254,7 @@ def checked_dendrogram(x: Any, name: str = "dend") -> Dendrogram:
     if not np.isfinite(parts["height"]).all():
         raise ValueError(f"`{name}.height` must hold finite numbers")
     labels = read_labels(tree.labels, leaf_count, f"{name}.labels")
-    return edited(tree, size=size.copy(), labels=labels, **parts)
+    return edited(tree, size=size, labels=labels, **parts)
 
 
 def centred(tree: Dendrogram) -> Dendrogram:
@@ -250,7 +270,8 @@ def texts_of(labels: Any) -> list[str]:
 
 
 @generic
-def _convert(x: Any, name: str, hang: float) -> Dendrogram:
+def to_dendrogram(x: Any, name: str, hang: float) -> Dendrogram:
+    """The generic behind `as_dendrogram`. `name` is the argument that an error blames."""
     tree = checked_tree(x, name)
     count = 2 * len(tree.merge) + 1
     source, size = np.empty(count, np.int64), np.empty(count, np.int64)
@@ -269,7 +290,7 @@ def _convert(x: Any, name: str, hang: float) -> Dendrogram:
     return Dendrogram(size, height, midpoint, attributes, order, labels, labels is None)
 
 
-@_convert.register(Dendrogram)
+@to_dendrogram.register(Dendrogram)
 def _as_it_is(x: Dendrogram, name: str, hang: float) -> Dendrogram:
     return x
 
@@ -300,12 +321,18 @@ def is_binary(tree: Dendrogram) -> bool:
     return bool((tree.size == 2 * tree.members - 1).all())
 
 
+def has_inversions(tree: Dendrogram) -> bool:
+    """Whether an inner node stands above its parent, as centroid and median linkage allow."""
+    inner = np.flatnonzero(tree.size > 1)[1:]
+    return bool((tree.height[inner] > tree.height[_nodes.parents(tree.size)[inner]]).any())
+
+
 def merge_order(tree: Dendrogram) -> Ints:
     """The inner nodes from the lowest up. Of tied nodes, R takes the last listed first."""
     inner = np.flatnonzero(tree.size > 1)[::-1]
-    parent = _nodes.parents(tree.size)
     height = tree.height
-    if (height[inner[:-1]] > height[parent[inner[:-1]]]).any():
+    if has_inversions(tree):
+        parent = _nodes.parents(tree.size)
         depart(
             "R sorts the merges by height, and so uses a cluster before it is made", WHOLE_RESULT
         )

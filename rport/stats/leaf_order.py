@@ -9,11 +9,11 @@ import pandas as pd
 from rport._core.arguments import choice
 from rport._core.errors import DataWarning, warn
 from rport._core.inputs import frozen, read_vector
-from rport._core.registry import RArgument, r_function
+from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, VectorLike
 from rport._kernels.dendrogram import fill_weights
 from rport.stats import _nodes
-from rport.stats._leaf_values import places_by_observation
+from rport.stats._leaf_values import places_by_observation, with_r_labels
 from rport.stats._rows import edited
 from rport.stats.dendrogram import Dendrogram, centred, checked_dendrogram
 from rport.stats.tree import TreeLike
@@ -52,14 +52,7 @@ def order_dendrogram(x: TreeLike) -> Ints:
     return checked_dendrogram(x, "x").order
 
 
-def _with_r_numbers(arguments: list[RArgument]) -> list[RArgument]:
-    """R labels the leaves of a tree without labels from 1, where the default index starts at 0."""
-    tree = arguments[0].value
-    labelled = edited(tree, labels=pd.Index(tree.labels_in_r()))
-    return [arguments[0]._replace(value=labelled), *arguments[1:]]
-
-
-@r_function("base", takes=("dendrogram",), general=True, adapt=_with_r_numbers)
+@r_function("base", takes=("dendrogram",), general=True, adapt=with_r_labels)
 def labels(object: TreeLike) -> pd.Index:
     """Return the labels of a tree's leaves from left to right.
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rport._core import allow
+from rport._core.arguments import as_int
 from rport._core.dispatch import generic
 from rport._core.inputs import frozen, read_matrix, read_vector
 from rport._core.labels import read_labels
@@ -164,6 +165,19 @@ def _from_linkage(x: Floats) -> HClust:
 def is_tree(x: Any) -> bool:
     """Whether `as_hclust` takes the class of `x`."""
     return as_hclust.has_method(x)
+
+
+def two_trees(first: Any, second: Any, which: Any) -> tuple[Any, Any]:
+    """Two trees that were given one by one, or in a list from which `which` picks them."""
+    if second is not None:
+        return first, second
+    if not isinstance(first, (list, tuple, dict)):
+        raise TypeError("give two trees, or a list of trees")
+    trees = list(first.values() if isinstance(first, dict) else first)
+    numbers = [as_int(number, "which", 1, len(trees)) for number in np.ravel(which)]
+    if len(numbers) != 2:
+        raise ValueError("`which` must hold the numbers of two trees, counted from 1")
+    return trees[numbers[0] - 1], trees[numbers[1] - 1]
 
 
 def read_tree(tree: Any, name: str = "tree") -> tuple[Ints, Floats]:

@@ -1,0 +1,247 @@
+"""dendextend's ``set``."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, overload
+
+import numpy as np
+import pandas as pd
+
+from rport._core.arguments import as_bool, as_float, choice
+from rport._core.errors import DataWarning, warn
+from rport._core.registry import r_function
+from rport._core.types import Bools, Numbers
+from rport.dendextend._looks import (
+    label_list,
+    leaves_named,
+    read_values,
+    with_leaf_looks,
+    with_looks,
+)
+from rport.dendextend.coloring import (
+    color_branches,
+    color_labels,
+    leaf_clusters,
+    with_cluster_looks,
+)
+from rport.dendextend.dendlist import DendList, picked
+from rport.stats import _nodes
+from rport.stats._leaf_values import places_by_leaf, places_by_observation, with_r_labels
+from rport.stats._rows import edited
+from rport.stats.dendrogram import Dendrogram, checked_dendrogram, texts_of
+from rport.stats.tree import TreeLike
+
+
+@overload
+def set(dend: DendList, what: str, value: Any = None, *args: Any, **options: Any) -> DendList: ...
+@overload
+def set(dend: TreeLike, what: str, value: Any = None, *args: Any, **options: Any) -> Dendrogram: ...
+@r_function("dendextend", takes=("dendrogram", "dendlist"), adapt=with_r_labels)
+def set(
+    dend: TreeLike | DendList,
+    what: str,
+    value: Any = None,
+    order_value: bool = False,
+    *,
+    which: Numbers | None = None,
+    **options: Any,
+) -> Dendrogram | DendList:
+    """Return a tree with new labels, colours, symbols, line styles or heights.
+
+    R: ``set(dend, "branches_k_color", k = 3)``. rport: ``r.set(dend, "branches_k_color", k=3)``.
+
+    Parameters
+    ----------
+    dend : Dendrogram or DendList
+        A dendrogram, or any other tree. It is not changed.
+    what : str
+        What to set:
+
+        - "labels", "labels_colors" (as `color_labels`), "labels_cex", "labels_to_character".
+        - "leaves_pch", "leaves_cex", "leaves_col", "leaves_bg": a symbol at each leaf.
+        - "nodes_pch", "nodes_cex", "nodes_col", "nodes_bg": a symbol at each node.
+        - "branches_col", "branches_lwd", "branches_lty": the line above each node.
+        - "branches_k_color" (as `color_branches`), "branches_k_lty": by cluster, with `k` or `h`.
+        - "by_labels_branches_col", "_lwd" and "_lty": `value` holds labels. The branches that
+          have only those (``type="all"``), or any of them (``type="any"``), get the first of
+          `TF_values`, and the others the second.
+        - "by_lists_branches_col", "_lwd" and "_lty": `value` holds lists of labels. The branches
+          that have all of one list get the first of `TF_values`.
+        - "highlight_branches_col", "highlight_branches_lwd": `value` runs from the lowest node to
+          the highest.
+        - "hang_leaves": `value` is a share of the tree's height, or `hang_height` a distance.
+        - "rank_branches": each node stands 1 above its highest child.
+        - "clear_branches", "clear_leaves": remove these settings.
+    value : optional
+        One value or several, which are recycled: over the leaves from left to right, or over the
+        nodes as `str` lists them. For leaves, a Series or a dict is matched by label. Infinity
+        leaves a node as it is.
+    order_value : bool, default False
+        Whether `value` is in the order of the data, and not in that of the leaves.
+    which : int or vector of int, optional
+        For a `DendList`: the trees to change, counted from 1. By default, all.
+    **options
+        The further arguments that are named under `what`.
+
+    Returns
+    -------
+    Dendrogram or DendList
+        The changed tree.
+
+    Notes
+    -----
+    ``from rport import *`` leaves this function out, so that Python's own `set` stays.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> dend = r.as_dendrogram(r.hclust(r.dist({"a": 0, "b": 9, "c": 1})))
+    >>> r.labels(r.set(dend, "labels", {"a": "A", "b": "B", "c": "C"})).tolist()
+    ['B', 'A', 'C']
+    >>> r.attr(r.set(dend, "branches_lwd", 2), "edgePar")
+    {'lwd': 2}
+    """
+    if isinstance(dend, DendList):
+        changed = DendList(dend, dend.names)
+        for at in picked(dend, which):
+            changed[at] = set(dend[at], what, value, order_value, **options)
+        return changed
+    tree = checked_dendrogram(dend)
+    setter = _SETTERS[choice(what, "what", list(_SETTERS))]
+    if as_bool(order_value, "order_value"):
+        column = pd.Series(value)
+        value = column.array[places_by_observation(tree, value, len(column), "value")]
+    return setter(tree, value, **options)
+
+
+def _needed(value: Any) -> Any:
+    if value is None:
+        raise TypeError("this `what` needs a `value`")
+    return value
+
+
+def _labels(tree: Dendrogram, value: Any) -> Dendrogram:
+    is_vector = pd.api.types.is_list_like(_needed(value))
+    labels = pd.Index(
+        list(value.values() if isinstance(value, dict) else value) if is_vector else [value]
+    )
+    if labels.empty:
+        raise ValueError("`value` is empty")
+    if len(labels) < len(tree.order):
+        warn(f"{len(labels)} labels are recycled over {len(tree.order)} leaves", DataWarning)
+    labels = labels[places_by_leaf(tree, value, len(labels), "value")]
+    return edited(tree, labels=labels, _numeric_labels=labels.dtype.kind in "iuf")
+
+
+def _labels_as_text(tree: Dendrogram, value: Any) -> Dendrogram:
+    return edited(tree, _numeric_labels=False)  # The rows keep their own labels in Python.
+
+
+def _of_leaves(name: str, tree: Dendrogram, value: Any) -> Dendrogram:
+    return with_leaf_looks(tree, name, _needed(value), "value")
+
+
+def _of_nodes(group: str, name: str, tree: Dendrogram, value: Any) -> Dendrogram:
+    values, nodes = read_values(_needed(value), "value"), np.arange(len(tree.size))
+    return with_looks(tree, group, name, nodes, values, nodes % len(values))
+
+
+def _line_types(tree: Dendrogram, value: Any, k: Any = None, h: Any = None) -> Dendrogram:
+    along = leaf_clusters(tree, k, h)
+    count = int(along.max())
+    values = read_values(range(1, count + 1) if value is None else value, "value")
+    if len(values) < count:
+        warn(f"{len(values)} line types are recycled over {count} clusters", DataWarning)
+    return with_cluster_looks(tree, along, "lty", values)
+
+
+def _by_labels(
+    name: str,
+    tree: Dendrogram,
+    value: Any,
+    TF_values: Any = 2,
+    type: str = "all",
+    TF_value: Any = None,
+) -> Dendrogram:
+    if absent := {*label_list(_needed(value))} - {*texts_of(tree.ordered_labels)}:
+        warn(f"`value` has {min(absent)!r}, which is no label of the tree", DataWarning)
+    needed = tree.members if choice(type, "type", ("all", "any")) == "all" else 1
+    pair = read_values(TF_values if TF_value is None else TF_value, "TF_values")
+    return _either(tree, name, _count_below(tree, value) >= needed, [*pair, np.inf])
+
+
+def _by_lists(
+    name: str, tree: Dendrogram, value: Any, TF_values: Any = 2, TF_value: Any = None
+) -> Dendrogram:
+    chosen = np.zeros(len(tree.size), dtype=bool)
+    for labels in _needed(value):
+        chosen |= _count_below(tree, labels) >= len({*label_list(labels)})
+    pair = read_values(TF_values if TF_value is None else TF_value, "TF_values")
+    return _either(tree, name, chosen, [*pair, "1" if isinstance(pair[0], str) else 1])
+
+
+def _count_below(tree: Dendrogram, labels: Any) -> np.ndarray:
+    """How many leaves of each node's branch have one of `labels`."""
+    is_named = tree.size == 1
+    is_named[is_named] = leaves_named(tree, labels)
+    return _nodes.sums_below(tree.size, is_named)
+
+
+def _either(tree: Dendrogram, name: str, chosen: Bools, values: list[Any]) -> Dendrogram:
+    return with_looks(tree, "edgePar", name, np.arange(len(chosen)), values, np.where(chosen, 0, 1))
+
+
+def _by_height(name: str, tree: Dendrogram, value: Any) -> Dendrogram:
+    if value is None and name == "col":
+        raise NotImplementedError(
+            'rport does not have R\'s 1,000 shades of viridis for "highlight_branches_col": give '
+            "`value`, the colours from the lowest node to the highest"
+        )
+    values = read_values(np.linspace(1, 10, 1000) if value is None else value, "value")
+    share = (tree.height - tree.height.min()) / (np.ptp(tree.height) or 1)
+    picks = np.rint(share * (len(values) - 1) + 1).astype(np.int64) - 1
+    return with_looks(tree, "edgePar", name, np.arange(len(picks)), values, picks)
+
+
+def _hung(tree: Dendrogram, value: Any, hang_height: Any = None) -> Dendrogram:
+    share = 0.1 if value is None else as_float(value, "value")
+    drop = share * tree.height[0] if hang_height is None else as_float(hang_height, "hang_height")
+    hanging = 0.0 if share < 0 else tree.height[_nodes.parents(tree.size)] - drop
+    return edited(tree, height=np.where(tree.size == 1, hanging, tree.height))
+
+
+def _ranked(tree: Dendrogram, value: Any, diff_height: float = 1) -> Dendrogram:
+    step = as_float(diff_height, "diff_height")
+    height = [0.0] * len(tree.size)
+    parent = _nodes.parents(tree.size).tolist()
+    for node in range(len(height) - 1, 0, -1):
+        height[parent[node]] = max(height[parent[node]], height[node] + step)
+    return edited(tree, height=np.array(height))
+
+
+def _cleared(group: str, tree: Dendrogram, value: Any) -> Dendrogram:
+    attributes = tree.attributes.copy()
+    for node in np.flatnonzero((tree.size == 1) | (group == "edgePar")):
+        attributes[node] = {name: own for name, own in attributes[node].items() if name != group}
+    return edited(tree, attributes=attributes)
+
+
+_SYMBOL, _LINE = ("pch", "cex", "col", "bg"), ("col", "lwd", "lty")
+_SETTERS: dict[str, Callable[..., Dendrogram]] = {
+    "labels": _labels,
+    "labels_colors": lambda tree, value, **options: color_labels(tree, col=value, **options),
+    "labels_cex": partial(_of_leaves, "lab.cex"),
+    "labels_to_character": _labels_as_text,
+    **{f"leaves_{name}": partial(_of_leaves, name) for name in _SYMBOL},
+    **{f"nodes_{name}": partial(_of_nodes, "nodePar", name) for name in _SYMBOL},
+    "hang_leaves": _hung,
+    "rank_branches": _ranked,
+    "branches_k_color": lambda tree, value, **options: color_branches(tree, col=value, **options),
+    "branches_k_lty": _line_types,
+    **{f"branches_{name}": partial(_of_nodes, "edgePar", name) for name in _LINE},
+    **{f"by_labels_branches_{name}": partial(_by_labels, name) for name in _LINE},
+    **{f"by_lists_branches_{name}": partial(_by_lists, name) for name in _LINE},
+    **{f"highlight_branches_{name}": partial(_by_height, name) for name in ("col", "lwd")},
+    "clear_branches": partial(_cleared, "edgePar"),
+    "clear_leaves": partial(_cleared, "nodePar"),
+}
