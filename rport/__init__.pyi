@@ -42,6 +42,7 @@ from .cluster.silhouette import sortSilhouette as sortSilhouette
 from .cluster.silhouette_result import Silhouette as Silhouette
 from .cluster.silhouette_result import SilhouetteSummary as SilhouetteSummary
 from .cluster.silinfo import SilInfo as SilInfo
+from .dendextend.colored_bars import colored_bars as colored_bars
 from .dendextend.coloring import color_branches as color_branches
 from .dendextend.coloring import color_labels as color_labels
 from .dendextend.coloring import labels_colors as labels_colors
@@ -52,6 +53,8 @@ from .dendextend.entanglement import entanglement as entanglement
 from .dendextend.fowlkes_mallows import FM_index as FM_index
 from .dendextend.fowlkes_mallows import FMIndex as FMIndex
 from .dendextend.fowlkes_mallows import cor_FM_index as cor_FM_index
+from .dendextend.ggdend import GGDend as GGDend
+from .dendextend.ggdend import as_ggdend as as_ggdend
 from .dendextend.settings import set as set
 from .dendextend.tree_correlations import cor_bakers_gamma as cor_bakers_gamma
 from .dendextend.tree_correlations import cor_common_nodes as cor_common_nodes
@@ -85,6 +88,9 @@ from .factoextra.hcut import HCut as HCut
 from .factoextra.hcut import hcut as hcut
 from .generics import fitted as fitted
 from .generics import predict as predict
+from .ggdendro.dendro_data import DendroData as DendroData
+from .ggdendro.dendro_data import dendro_data as dendro_data
+from .ggdendro.ggdendrogram import ggdendrogram as ggdendrogram
 from .graphics.abline import abline as abline
 from .graphics.pairs import pairs as pairs
 from .graphics.pca import biplot as biplot

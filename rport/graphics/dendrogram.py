@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection
 
 from rport._core.arguments import as_bool, as_float
 from rport._core.errors import R_FAILS, depart
-from rport._core.inputs import read_labels
+from rport._core.labels import match_rows, read_labels
 from rport._core.types import Floats
 from rport.graphics import canvas
 from rport.graphics.colors import color
@@ -47,7 +47,7 @@ def plot_tree(
     tree = _hung(tree_geometry(x, "x"), as_float(hang, "hang"))
     texts = [] if labels is False else leaf_labels(x, tree, labels)
     size = font_size() * (1 if cex is None else positive(cex, "cex"))
-    ink, style = color(col), line_style(lty, lwd)
+    shade, style = color(col), line_style(lty, lwd)
     axes, frame_plot, ann = (
         as_bool(axes, "axes"),
         as_bool(frame_plot, "frame_plot"),
@@ -57,7 +57,7 @@ def plot_tree(
         depart("R cannot plot a tree of two observations", R_FAILS)
 
     ax = canvas.new_plot(ax, (canvas.inches_for(len(texts), size, 1.5), canvas.PAGE))
-    draw_branches(ax, tree.branches(), colors=ink, **style)
+    draw_branches(ax, tree.branches(), colors=shade, **style)
     margin = max(0.6, 0.02 * tree.n)
     low, top = canvas.padded(tree.y.min(), tree.y.max(), 0.02)
     ax.set(xlim=(1 - margin, tree.n + margin), ylim=(low, top), xticks=[])
@@ -70,7 +70,7 @@ def plot_tree(
         sub, xlab = own_sub if sub is None else sub, own_xlab if xlab is None else xlab
         canvas.titles(ax, main, sub, xlab, ylab)
     if texts:
-        _hang_labels(ax, tree, texts, size, cex is not None, ink)
+        _hang_labels(ax, tree, texts, size, cex is not None, shade)
     return ax
 
 
@@ -83,6 +83,7 @@ def draw_branches(ax: Axes, branches: Floats, **style: Any) -> None:
 def leaf_labels(tree: HClust, geometry: TreeGeometry, labels: Any = None) -> list[str]:
     """The text under each leaf, from left to right."""
     own = read_labels(tree.labels, geometry.n, "labels")
+    labels = match_rows(labels, tree.row_order(), "labels", "x")
     texts = label_texts(labels, geometry.n, "labels", own)
     return [texts[leaf] for leaf in geometry.leaves]
 
@@ -96,18 +97,23 @@ def _hung(tree: TreeGeometry, hang: float) -> TreeGeometry:
 
 
 def _hang_labels(
-    ax: Axes, tree: TreeGeometry, texts: list[str], size: float, exact: bool, ink: str
+    ax: Axes, tree: TreeGeometry, texts: list[str], size: float, exact: bool, shade: str
 ) -> None:
     """Write the labels under their leaves, and lower the floor until the longest fits."""
     width, height = canvas.room(ax)
     row = fit_row(ax, texts, width / np.ptp(ax.get_xlim()), 0.55 * height, size, exact)
     leaves = tree.leaves[row.shown]
-    style: dict[str, Any] = {"rotation": 90, "ha": "right", "size": row.size, "color": ink}
+    style: dict[str, Any] = {"rotation": 90, "ha": "right", "size": row.size, "color": shade}
     for leaf, text in zip(leaves, row.texts, strict=True):
         write(ax, tree.x[leaf], tree.y[leaf], text, (0, -3), **style)
     low, top = ax.get_ylim()
-    share = np.minimum((row.widths + 7) / height, 0.8)
-    ax.set_ylim(min(low, ((tree.y[leaves] - share * top) / (1 - share)).min()), top)
+    ax.set_ylim(floor_for_labels(low, top, tree.y[leaves], (row.widths + 7) / height), top)
+
+
+def floor_for_labels(low: float, top: float, tips: Floats, lengths: Floats) -> float:
+    """The lower limit at which labels fit below `tips`. `lengths` are shares of the axes."""
+    share = np.minimum(lengths, 0.8)
+    return min(low, ((tips - share * top) / (1 - share)).min())
 
 
 def _captions(tree: HClust) -> tuple[str | None, str | None]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 
 from rport._core.types import Floats, Ints
-from rport.stats.tree import children_of, read_tree
+from rport.stats.tree import checked_tree, children_of
 
 T = TypeVar("T")
 
@@ -83,9 +83,9 @@ class TreeGeometry:
 
 def tree_geometry(tree: Any, name: str = "tree") -> TreeGeometry:
     """Check a tree, which the user may have edited, and lay it out in its own `order`."""
-    merge, height = read_tree(tree, name)
-    n = len(height) + 1
-    leaves = tree.leaves
+    checked = checked_tree(tree, name)
+    merge, height, leaves = checked.merge, checked.height, checked.leaves
+    n = len(leaves)
     children = children_of(merge)
     parent = np.empty(2 * n - 2, dtype=np.int64)
     parent[children] = np.arange(n, 2 * n - 1)[:, None]
