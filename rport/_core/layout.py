@@ -13,6 +13,9 @@ each component converts. A class that R lays out otherwise has an `r_class`, and
 `from_layout` returns None for a value that is not its own, as when two classes share an `r_class`.
 `to_layout` may be left out where R's value is ``np.asarray(x)`` with ``x.r_attributes()``. R's
 ``class`` is added for both, and attributes that `from_layout` never asks for go back to R too.
+
+A class that R nests to any depth also has ``flattened()``, which gives its contents as a dict of
+flat columns. The recorder then stores its nodes side by side, and the comparer reads that dict.
 """
 
 from dataclasses import dataclass, field

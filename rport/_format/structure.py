@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import accumulate, islice
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -36,10 +36,12 @@ def str_text(
     max_level: int | None = None,
     vec_len: int | None = None,
     digits_d: int = 3,
-    give_attr: bool = True,
+    give_attr: bool | None = None,
     list_len: int = 99,
 ) -> str:
     """The text that `str` writes, without the last newline."""
+    if give_attr is None:
+        give_attr = not isinstance(object, HasOutline)
     writer = _Writer(
         None if max_level is None else as_int(max_level, "max_level", 0),
         4 if vec_len is None else as_int(vec_len, "vec_len"),
@@ -49,6 +51,14 @@ def str_text(
         fills_line=vec_len is None,
     )
     return "\n".join(writer.lines(object))
+
+
+@runtime_checkable
+class HasOutline(Protocol):
+    """A value for which R's ``str`` has a method of its own."""
+
+    def _structure(self, levels: int | None, digits: int, give_attr: bool) -> list[str]:
+        """Its lines, down to so many levels."""
 
 
 @dataclass
@@ -102,6 +112,10 @@ class _Writer:
             return self._list(x)
         if isinstance(x, _Names):
             return [self._vector(as_text(x.index[: settings.width]), (len(x.index),), "")]
+        if isinstance(x, HasOutline):
+            levels = None if self.max_level is None else max(self.max_level - self.level, 0)
+            indent = f" {' ..' * self.level}" if self.level else ""
+            return [indent + line for line in x._structure(levels, self.digits, self.give_attr)]
         x = as_in_r(x)
         if isinstance(x, Result) and not isinstance(x, ArrayConvertible):
             return self._list(_components(x)) + self._attributes(_of_result(x))

@@ -17,7 +17,7 @@ def str(
     vec_len: int | None = None,
     digits_d: int = 3,
     *,
-    give_attr: bool = True,
+    give_attr: bool | None = None,
     list_len: int = 99,
 ) -> None:
     """Write the structure of a vector, matrix, data frame, dict or result, as R shows it.
@@ -34,8 +34,8 @@ def str(
         Scales how many values of each vector are shown. R's default is 4.
     digits_d : int, default 3
         Significant digits.
-    give_attr : bool, default True
-        Whether attributes are shown.
+    give_attr : bool, optional
+        Whether attributes are shown. By default they are, except for a dendrogram.
     list_len : int, default 99
         The most components to show of one list or data frame.
 

@@ -13,6 +13,8 @@ from rport.check.compare_vectors import compare_numbers, compare_partitions, com
 from rport.check.match_axes import match_axes
 from rport.check.verdicts import SAME, Comparison, Verdict, not_compared, not_covered, refused
 from rport.io.classes import classes_for
+from rport.io.decode import decode
+from rport.io.encode import encode
 from rport.io.values import NA_INTEGER, NULL, NUMERIC, RValue, integers, present, strings
 
 NOT_STORED = ("other", "function")
@@ -76,6 +78,9 @@ def _values(ours: RValue, theirs: RValue, rules: Rules, path: str) -> Comparison
         return differs(path, _described(ours), _described(theirs))
     if _family(theirs) == "code":
         return found  # A result's call is in the language of the side that made it.
+    if theirs.classes and ours.classes == theirs.classes and _is_nested(theirs):
+        flat = (encode(decode(value).flattened()) for value in (ours, theirs))
+        return _compare(*flat, rules=rules, path=path)
     if theirs.kind == "list" or "class" in theirs.attributes:
         ours, rules, matched = _under_its_class(ours, theirs, rules)
         found &= matched
@@ -88,6 +93,10 @@ def _values(ours: RValue, theirs: RValue, rules: Rules, path: str) -> Comparison
     else:
         found &= compare_numbers(ours, theirs, rules, path)
     return found & _attributes(ours, theirs, rules, path)
+
+
+def _is_nested(value: RValue) -> bool:
+    return any(hasattr(cls, "flattened") for cls in classes_for(value))
 
 
 def _under_its_class(

@@ -9,7 +9,7 @@ from typing import Any
 
 from rport._core.registry import TABLES, r_class_of, r_functions, result_classes
 
-_TRAITS = ("general", "draws", "prints", "eager", "trees")
+_TRAITS = ("general", "draws", "prints", "eager")
 _FIELDS = ("package", "role", "names", "except", "argument", "takes", "keeps", "traits")
 _OTHER_PLAIN_CLASSES = ("table", "xtabs", "Date", "POSIXct", "grouped_df")
 
@@ -22,7 +22,9 @@ def watched_functions() -> str:
 
 def watching_settings() -> dict[str, str]:
     results = (name for cls in result_classes() for name in r_class_of(cls)[:1])
+    nested = (r_class_of(cls)[0] for cls in result_classes() if hasattr(cls, "flattened"))
     return {
+        "nested_classes": " ".join(nested),
         "passing_on": _table()["passing_on"],
         "stored_classes": " ".join([*TABLES, *_OTHER_PLAIN_CLASSES, *results]),
     }

@@ -7,9 +7,9 @@ import plotnine as p9
 
 from rport._core.arguments import as_float
 from rport._format import display_width
-from rport.dendextend.figure import Plot
 from rport.graphics.canvas import PAGE, inches_for
 from rport.graphics.colors import colors
+from rport.graphics.ggplot.figure import Plot
 from rport.graphics.labels import literal
 from rport.graphics.style import line_style, symbol_markers
 

@@ -88,7 +88,9 @@ def colored_bars(
     table = pd.DataFrame(given)
     n, bars = table.shape
     if dend is not None:
-        table = table.iloc[_rows_for(dend, given, as_bool(sort_by_labels_order, "sort_by_labels_order"))]
+        table = table.iloc[
+            _rows_for(dend, given, as_bool(sort_by_labels_order, "sort_by_labels_order"))
+        ]
     shades = [shade for _, column in table.items() for shade in read_colors(column, "colors")]
     if rowLabels is None and names_of(table.columns) is None and bars == 1:
         rowLabels = ""

@@ -21,8 +21,8 @@ from rport.dendextend._looks import (
 )
 from rport.graphics.colors import hcl
 from rport.stats import _nodes
-from rport.stats._leaf_values import places_by_leaf, with_r_labels
-from rport.stats._rows import edited
+from rport.stats._leaf_values import places_by_leaf
+from rport.stats._rows import edited, with_r_labels
 from rport.stats.cutree import cutree
 from rport.stats.dendrogram import Dendrogram, checked_dendrogram, texts_of
 from rport.stats.tree import TreeLike

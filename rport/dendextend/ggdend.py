@@ -12,8 +12,7 @@ from rport._format import as_string
 from rport._format.shown import ListResult
 from rport.graphics.branches import branch_segments
 from rport.stats._dendrogram_in_r import plain_values
-from rport.stats._leaf_values import with_r_labels
-from rport.stats._rows import edited
+from rport.stats._rows import edited, with_r_labels
 from rport.stats.dendrogram import Dendrogram, checked_dendrogram, texts_of
 from rport.stats.tree import TreeLike
 
@@ -121,7 +120,9 @@ def as_ggdend(
         height=tree.height,
         leaf=pd.array(np.where(tree.size == 1, np.array(True, object), None), dtype="boolean"),
     )
-    return GGDend(segments, labels, nodes, None if tree.labels is not None else (*tree.label_texts(),))
+    return GGDend(
+        segments, labels, nodes, None if tree.labels is not None else (*tree.label_texts(),)
+    )
 
 
 def _looks(tree: Dendrogram, group: str, names: tuple[str, ...], nodes: Any) -> dict[str, Any]:

@@ -26,8 +26,8 @@ from rport.dendextend.coloring import (
 )
 from rport.dendextend.dendlist import DendList, picked
 from rport.stats import _nodes
-from rport.stats._leaf_values import places_by_leaf, places_by_observation, with_r_labels
-from rport.stats._rows import edited
+from rport.stats._leaf_values import places_by_leaf, places_by_observation
+from rport.stats._rows import edited, with_r_labels
 from rport.stats.dendrogram import Dendrogram, checked_dendrogram, texts_of
 from rport.stats.tree import TreeLike
 

@@ -5,9 +5,9 @@ from typing import Any
 import plotnine as p9
 
 from rport._core.arguments import as_bool
-from rport.dendextend.figure import Plot
 from rport.ggdendro.dendro_data import DendroData, dendro_data
 from rport.graphics.canvas import PAGE, inches_for
+from rport.graphics.ggplot.figure import Plot
 from rport.graphics.labels import label_text, literal
 from rport.stats.tree import TreeLike
 

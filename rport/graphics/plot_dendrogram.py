@@ -137,7 +137,9 @@ def _draw_symbols(ax: Axes, tree: Dendrogram, points: Floats, nodePar: dict[str,
         (shown, col, pch[shown].tolist()),
     ):
         if len(nodes):
-            looks = read_points(paint[nodes].tolist(), symbols, cex[nodes].tolist(), len(nodes), None)
+            looks = read_points(
+                paint[nodes].tolist(), symbols, cex[nodes].tolist(), len(nodes), None
+            )
             looks.draw(ax, *points[nodes].T)
     return bool((tree.size[shown] == 1).any())
 

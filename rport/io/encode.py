@@ -227,7 +227,7 @@ def _simple(x: Any) -> RValue | None:
         return RValue("logical", np.array([x], np.int32))
     if type(x) is int and abs(x) <= _LARGEST_INTEGER:
         return integers([x])
-    if isinstance(x, float) and x == x:
+    if type(x) in (float, np.float64) and x == x:
         return RValue("double", np.array([x]))
     return None
 

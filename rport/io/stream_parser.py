@@ -36,6 +36,8 @@ _CELLS_IN_BYTECODE = {
 }
 # A recording holds code and other objects as one string with such a class.
 _MARKS = {(f"rport_{kind}",): kind for kind in ("call", "formula", "function", "other")}
+# And a deeply nested list as its nodes, parents first, each with NULL in its children's places.
+_NESTED_MARK = ("rport_nested",)
 _BYTES_PER_STRING = 64
 _BYTES_PER_OBJECT = 400
 _SHORT_STRING = 256
@@ -167,6 +169,8 @@ class Parser:
         value.is_s4 = bool(flags & stream.IS_S4)
         if value.kind == "character" and len(value) == 1 and value.classes in _MARKS:
             return RValue(_MARKS[value.classes], value.data)
+        if value.kind == "list" and value.classes == _NESTED_MARK:
+            return _nested(value.data)
         return value
 
     def _chain(self, flags: int) -> Steps:
@@ -301,3 +305,16 @@ def _require_count(count: int, limit: int, what: str) -> None:
 
 def _require_room(size: int) -> None:
     require_memory(size, "reading this file", "save a smaller part of the data in R")
+
+
+def _nested(nodes: list[RValue]) -> RValue:
+    branches: list[RValue] = []
+    for node in reversed(nodes):
+        if node.kind == "list":
+            if len(node) > len(branches):
+                raise ValueError("a nested list lacks some of its nodes")
+            node = RValue("list", [branches.pop() for _ in node.data], node.attributes)
+        branches.append(node)
+    if len(branches) != 1:
+        raise ValueError("a nested list has no single root")
+    return branches[0]

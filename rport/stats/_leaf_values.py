@@ -1,15 +1,12 @@
-"""Arguments that have a value for each leaf of a dendrogram, and labels in replays of R's calls."""
+"""Arguments that have a value for each leaf of a dendrogram."""
 
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rport._core.errors import WHOLE_RESULT, RefusedError, depart
 from rport._core.labels import match_labels, names_of, row_order
-from rport._core.registry import RArgument
 from rport._core.types import Ints
-from rport.stats._rows import edited
 from rport.stats.dendrogram import Dendrogram
 
 
@@ -43,17 +40,6 @@ def places_by_leaf(tree: Dendrogram, values: Any, count: int, name: str) -> Ints
         return recycled
     places = match_labels(given, tree.ordered_labels, name, "dend")
     return recycled if places is None else _noting_departure(places, recycled, name)
-
-
-def with_r_labels(arguments: list[RArgument]) -> list[RArgument]:
-    """For `adapt`: give a dendrogram without labels R's, which count from 1 and not from 0."""
-    return [argument._replace(value=_labelled(argument.value)) for argument in arguments]
-
-
-def _labelled(x: Any) -> Any:
-    if isinstance(x, Dendrogram) and x.labels is None:
-        return edited(x, labels=pd.Index(x.labels_in_r()))
-    return x
 
 
 def _noting_departure(places: Ints, by_position: Ints, name: str) -> Ints:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from rport._core.registry import RArgument
 from rport._core.result import Result
 
 AnyResult = TypeVar("AnyResult", bound=Result)
@@ -36,3 +37,14 @@ def edited(original: AnyResult, **changes: Any) -> AnyResult:
     twin = object.__new__(type(original))
     vars(twin).update(vars(original), **changes)
     return twin
+
+
+def with_r_labels(arguments: list[RArgument]) -> list[RArgument]:
+    """For `adapt`: give a dendrogram without labels R's, which count from 1 and not from 0."""
+    return [argument._replace(value=_with_labels(argument.value)) for argument in arguments]
+
+
+def _with_labels(x: Any) -> Any:
+    if hasattr(x, "labels_in_r") and x.labels is None:
+        return edited(x, labels=pd.Index(x.labels_in_r()))
+    return x

@@ -9,7 +9,7 @@ from rport._core.types import Floats, Ints
 from rport._kernels.cophenetic import fill
 from rport._runtime.threads import for_each, spans
 from rport.stats import _nodes
-from rport.stats._leaf_values import with_r_labels
+from rport.stats._rows import with_r_labels
 from rport.stats.dendrogram import Dendrogram, checked_dendrogram
 from rport.stats.distances import Dist
 from rport.stats.tree import TreeLike, checked_tree, leaves_and_gaps

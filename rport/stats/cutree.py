@@ -16,7 +16,7 @@ from rport._core.types import Floats, Ints, Numbers, VectorLike
 from rport._kernels.tree import cut
 from rport._runtime.threads import for_each, spans
 from rport.stats._cut_by_height import clusters_at, clusters_of
-from rport.stats._leaf_values import with_r_labels
+from rport.stats._rows import with_r_labels
 from rport.stats.dendrogram import Dendrogram, checked_dendrogram, has_inversions, is_binary
 from rport.stats.tree import HClust, TreeLike, checked_tree
 

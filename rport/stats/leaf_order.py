@@ -13,8 +13,8 @@ from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, VectorLike
 from rport._kernels.dendrogram import fill_weights
 from rport.stats import _nodes
-from rport.stats._leaf_values import places_by_observation, with_r_labels
-from rport.stats._rows import edited
+from rport.stats._leaf_values import places_by_observation
+from rport.stats._rows import edited, with_r_labels
 from rport.stats.dendrogram import Dendrogram, centred, checked_dendrogram
 from rport.stats.tree import TreeLike
 

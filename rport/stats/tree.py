@@ -10,10 +10,11 @@ from rport._core.arguments import as_int
 from rport._core.dispatch import generic
 from rport._core.inputs import frozen, read_matrix, read_vector
 from rport._core.labels import read_labels
+from rport._core.registry import r_function
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints
 from rport._kernels.tree import first_fault, line_up
-from rport.stats._rows import edited
+from rport.stats._rows import edited, with_r_labels
 
 
 @result
@@ -102,6 +103,9 @@ TreeLike: TypeAlias = Result | Floats
 """Whatever `as_hclust` takes."""
 
 
+@r_function(
+    "stats", "as.hclust", adapt=with_r_labels, allows=[allow.absent("method", "dist.method")]
+)
 @generic
 def as_hclust(x: Any) -> HClust:
     """Return any tree as an `HClust`.

@@ -118,10 +118,6 @@ write_call <- function(record, value, returned) {
 
 stored_parts <- function(record, arguments, value, returned) {
   spec <- record$spec
-  if (spec$trees) {
-    is_dendrogram <- vapply(arguments, inherits, NA, "dendrogram")
-    arguments[is_dendrogram] <- lapply(arguments[is_dendrogram], stats::as.hclust)
-  }
   parts <- list(arguments = vapply(arguments, store, 0L), options = store(printing_options()))
   if (spec$draws) parts[c("before", "after")] <- list(store(record$before), store(record$after))
   if (!returned) return(parts)

@@ -5,7 +5,7 @@ groups <- local({
   rows <- read.dcf(file.path(folder, "functions"))
   lapply(seq_len(nrow(rows)), function(i) {
     group <- strsplit(rows[i, ], "\\s+")
-    traits <- c("general", "draws", "prints", "eager", "trees")
+    traits <- c("general", "draws", "prints", "eager")
     group[traits] <- traits %in% group$traits
     group
   })
@@ -77,10 +77,10 @@ watch <- function(name, group, namespace, holders = list()) {
   id <- paste0(group$package, "::", name)
   if (!is.null(watched[[id]]) || !exists(name, namespace, inherits = FALSE)) return()
   original <- if (!bindingIsActive(name, namespace)) namespace[[name]]
+  if (group$role == "named") return(nameable[[id]] <<- list(name = name, original = original))
   if (typeof(original) != "closure" || !is.null(spec_of(original))) return()
   formals <- names(formals(original))
   spec <- list2env(c(group, list(id = id, name = name, original = original, formals = formals)))
-  if (spec$role == "named") return(nameable[[id]] <<- spec)
   if (length(formals)) spec$first <- as.name(if (formals[[1L]] == "...") "..1" else formals[[1L]])
   if (length(spec$takes)) spec$filtered <- formals[[1L]]
   spec$eager <- spec$eager || "UseMethod" %in% all.names(body(original))

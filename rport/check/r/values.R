@@ -3,6 +3,7 @@
 MAX_BYTES <- as.numeric(setting$max_bytes)
 MAX_REMEMBERED <- 2^29 # Bytes of earlier values that are kept, so that each is stored once.
 MAX_DEPTH <- 10L # Of lists within lists.
+NESTED_CLASSES <- strsplit(setting$nested_classes, "\\s+")[[1L]] # These may have any depth.
 
 # In the C locale R takes a script's UTF-8 for bytes, which are best left as they are.
 in_utf8 <- function(text) if (l10n_info()$MBCS || l10n_info()$`Latin-1`) enc2utf8(text) else text
@@ -57,9 +58,11 @@ store <- function(x) {
   number
 }
 
-fingerprint <- function(x) {
+fingerprint <- function(x, depth = 0L) {
   size <- length(unclass(if (is.environment(x) || is.function(x)) NULL else x))
-  if (typeof(x) == "list" && size) return(paste(size, fingerprint(.subset2(x, 1L))))
+  if (typeof(x) == "list" && size && depth < MAX_DEPTH) {
+    return(paste(size, fingerprint(.subset2(x, 1L), depth + 1L)))
+  }
   few <- if (is.atomic(x) && size) .subset(x, pmin(c(1L, 2L, 3L, size), size))
   paste(c(typeof(x), size, if (is.character(few)) nchar(few, "bytes") else few), collapse = " ")
 }
@@ -76,9 +79,14 @@ plain <- function(x, depth = 0L) {
   if (inherits(x, "formula")) return(marked(paste(deparse(x, 500L), collapse = " "), "formula"))
   if (is.call(x)) return(marked(in_utf8(deparse(short_call(x))), "call"))
   simple <- typeof(x) %in% c("logical", "integer", "double", "character", "list")
-  if (!simple || isS4(x) || depth > MAX_DEPTH || inherits(x, c("ggplot", "gtable", "dendrogram"))) {
+  if (!simple || isS4(x) || depth > MAX_DEPTH || inherits(x, c("ggplot", "gtable"))) {
     return(marked(class(x)[[1L]], "other"))
   }
+  if (is.list(x) && inherits(x, NESTED_CLASSES)) return(unnested(x))
+  plain_parts(x, depth)
+}
+
+plain_parts <- function(x, depth) {
   class <- oldClass(x)
   oldClass(x) <- NULL
   if (is.list(x)) for (i in seq_along(x)) x[i] <- list(plain(x[[i]], depth + 1L))
@@ -89,6 +97,23 @@ plain <- function(x, depth = 0L) {
   }
   oldClass(x) <- class
   x
+}
+
+# The nodes of a nested list in one flat list, parents first. Each holds NULL for its children.
+unnested <- function(x) {
+  nodes <- list()
+  waiting <- list(x)
+  count <- 1L
+  while (count) {
+    node <- waiting[[count]]
+    count <- count - 1L
+    if (is.list(node)) {
+      for (i in rev(seq_along(unclass(node)))) waiting[count <- count + 1L] <- list(.subset2(node, i))
+      node <- `attributes<-`(vector("list", length(unclass(node))), attributes(node))
+    }
+    nodes[length(nodes) + 1L] <- list(plain_parts(node, 0L))
+  }
+  marked(nodes, "nested")
 }
 
 marked <- function(text, what) structure(text, class = paste0("rport_", what))

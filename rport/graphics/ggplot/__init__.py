@@ -1,0 +1,1 @@
+"""What the plotnine pictures share. It stands apart so that `plot` need not import plotnine."""

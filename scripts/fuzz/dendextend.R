@@ -1,0 +1,58 @@
+source("inputs.R")
+suppressMessages({ library(dendextend); library(ggdendro); requireNamespace("colorspace") })
+
+some_colors <- function(n = between(1, 4)) {
+  pick(between(1, 8, n), c("red", "blue", "gold", "#11AA55")[between(1, 4, n)])
+}
+some_labels <- function(dend) unique(labels(dend)[between(1, nobs(dend), between(1, 4))])
+
+restyled <- function(dend) {
+  n <- nobs(dend)
+  k <- between(1, min(n, 9))
+  h <- attr(dend, "height") * uniform()
+  pick(
+    color_branches(dend, k), color_branches(dend, h = h), color_branches(dend),
+    color_branches(dend, k, col = some_colors(pick(k, 2)), groupLabels = chance(0.5)),
+    color_branches(dend, clusters = sort(between(0, 3, n))),
+    color_labels(dend, k), color_labels(dend, h = h, col = some_colors()), color_labels(dend),
+    color_labels(dend, labels = some_labels(dend), col = some_colors(1)),
+    set(dend, "labels", paste0("n", seq_len(n)), order_value = n == max(unlist(dend)) && chance(0.5)),
+    set(dend, pick("labels_colors", "leaves_col", "leaves_bg", "nodes_col", "nodes_bg", "branches_col"),
+        some_colors()),
+    set(dend, pick("labels_cex", "leaves_pch", "leaves_cex", "nodes_pch", "nodes_cex", "branches_lwd",
+                   "branches_lty"), c(between(1, 5, between(1, 3)), if (chance(0.2)) Inf)),
+    set(dend, pick("branches_k_color", "branches_k_lty", "labels_colors"), k = k),
+    set(dend, paste0("by_labels_branches_", pick("col", "lwd", "lty")), some_labels(dend),
+        type = pick("all", "any"), TF_values = pick(3, c(3, 4), c(Inf, 2))),
+    set(dend, paste0("by_lists_branches_", pick("col", "lwd")), list(some_labels(dend), some_labels(dend))),
+    set(dend, "hang_leaves", pick(0.1, 0.3, -1)),
+    set(dend, pick("rank_branches", "highlight_branches_lwd", "clear_branches", "clear_leaves",
+                   "labels_to_character", "hang_leaves"))
+  )
+}
+
+for (i in seq_len(count / 22)) {
+  n <- some_size(3, 30)
+  d <- structure(some_dist(n), Labels = if (chance(0.6)) paste0(some_names(n), "_", seq_len(n)))
+  tree <- hclust(d, one_of(linkages))
+  first <- as.dendrogram(tree)
+  second <- as.dendrogram(hclust(structure(some_dist(n), Labels = attr(d, "Labels")), one_of(linkages)))
+  dend <- first
+  if (chance(0.2) && !is.leaf(first[[2]])) dend <- first[[2]]
+
+  k <- between(1, nobs(dend), pick(1, 1, 3))
+  attempt(cutree(dend, k, order_clusters_as_data = chance(0.5), try_cutree_hclust = chance(0.7)))
+  attempt(cutree(pick(dend, tree), h = one_of(tree$height), order_clusters_as_data = chance(0.5)))
+  for (turn in 1:3) attempt(dend <- restyled(dend))
+  attempt(labels_colors(dend))
+  capture.output(str(dend))
+  attempt(as.ggdend(dend, pick("rectangle", "triangle")))
+  attempt(dendro_data(pick(dend, tree), pick("rectangle", "triangle")))
+
+  k <- between(2, n)
+  attempt(pick(cor_bakers_gamma(first, second), cor_bakers_gamma(tree, as.hclust(second))))
+  attempt(cor_common_nodes(pick(first, dend), second))
+  attempt(pick(cor_FM_index(first, second, k), FM_index(between(1, 3, n), between(1, 4, n))))
+  attempt(pick(cor_cophenetic(first, second), entanglement(first, second), cor_cophenetic(first, d),
+               cor.dendlist(dendlist(a = first, b = second, c = rev(first)), pick("coph", "common"))))
+}
