@@ -121,14 +121,25 @@ def record(
 @click.argument("arguments", nargs=-1)
 @_report_options
 @click.option("--echo", is_flag=True, help="Show the script's own output, on standard error.")
+@click.option(
+    "--robustness",
+    is_flag=True,
+    help="Add how often each partition recurs under other seeds and row orders.",
+)
 @_rscript
 def check(
-    target: Path, arguments: tuple[str, ...], echo: bool, rscript: str | None, **forms: Any
+    target: Path,
+    arguments: tuple[str, ...],
+    echo: bool,
+    robustness: bool,
+    rscript: str | None,
+    **forms: Any,
 ) -> None:
     """Make each of R's calls in rport, and compare the results.
 
-    TARGET is a script (.R, .Rmd or .qmd), which is run in R with ARGUMENTS; or a recording, or a
-    folder of recordings, which need no R. Several recordings may be named.
+    TARGET is a script (.R, .Rmd or .qmd), which really runs in R with ARGUMENTS, and writes its
+    files; or a recording, or a folder of recordings, which need no R. Several recordings may be
+    named.
 
     \b
     Exit status:
@@ -141,9 +152,9 @@ def check(
 
     _refuse_other_scripts(target, arguments)
     if _is_script(target):
-        found = _check_script(target, arguments, rscript, echo)
+        found = _check_script(target, arguments, rscript, echo, robustness)
     else:
-        found = _check_recordings([target, *map(Path, arguments)])
+        found = _check_recordings([target, *map(Path, arguments)], robustness)
     try:
         sys.exit(Output(**forms).write(found))
     except _TROUBLE as error:
@@ -170,7 +181,7 @@ def _is_script(path: Path) -> bool:
 
 
 def _check_script(
-    script: Path, arguments: tuple[str, ...], rscript: str | None, echo: bool
+    script: Path, arguments: tuple[str, ...], rscript: str | None, echo: bool, robustness: bool
 ) -> Iterator["Report"]:
     from rport.check.report.model import Report
     from rport.check.run_r import record
@@ -179,12 +190,12 @@ def _check_script(
         path = Path(folder, "run.rds")
         try:
             record(script, path, arguments, rscript=rscript, echo=sys.stderr if echo else None)
-            yield _checked(path, str(script))
+            yield _checked(path, str(script), robustness)
         except _TROUBLE as error:
             yield Report(str(script), failure=f"Error: {error}")
 
 
-def _check_recordings(targets: list[Path]) -> Iterator["Report"]:
+def _check_recordings(targets: list[Path], robustness: bool) -> Iterator["Report"]:
     from rport.check.recording import NotRecordingError
     from rport.check.report.model import Report
 
@@ -194,7 +205,7 @@ def _check_recordings(targets: list[Path]) -> Iterator["Report"]:
         passed_over = 0
         for path in listed:
             try:
-                yield _checked(path, str(path))
+                yield _checked(path, str(path), robustness)
             except _TROUBLE as error:
                 if in_folder and isinstance(error, NotRecordingError):
                     click.echo(f"Passing over {path}, which is not a recording.", err=True)
@@ -205,8 +216,8 @@ def _check_recordings(targets: list[Path]) -> Iterator["Report"]:
             yield Report(str(target), failure="Error: this folder holds no recording (.rds)")
 
 
-def _checked(path: Path, source: str) -> "Report":
+def _checked(path: Path, source: str, robustness: bool) -> "Report":
     from rport.check.findings import checked
     from rport.check.recording import read_recording
 
-    return checked(read_recording(path), source)
+    return checked(read_recording(path), source, robustness=robustness)

@@ -34,7 +34,7 @@ class Source(NamedTuple):
     verdict: Verdict
 
     def __str__(self) -> str:
-        where = f" on line {self.call.line}" if self.call.line else ""
+        where = f" on {self.call.place.in_words}" if self.call.line else ""
         return f"`{self.call.function}`{where}, which is only {self.verdict}"
 
 

@@ -14,6 +14,7 @@ from rport.check.recording import FileHash, RecordedCall, Recording
 from rport.check.replay import Replayed, replay
 from rport.check.report.model import Report, Row
 from rport.check.report.sides import both_sides
+from rport.check.robustness import robustness_notes
 from rport.check.run_r import sha256_of
 
 # do.call writes values into its call, which then reads differently on every turn of a loop.
@@ -33,13 +34,17 @@ def report_on(recording: Recording, source: str) -> Report:
     )
 
 
-def checked(recording: Recording, source: str) -> Report:
+def checked(recording: Recording, source: str, *, robustness: bool = False) -> Report:
     """Replay the script's own calls, and report on them."""
     calls = recording.own_calls
     replayed = replay(replace(recording, calls=calls))
     progress = tqdm(replayed, total=len(calls), unit="call", delay=2, leave=False, disable=None)
-    rows = (_row(result, number) for number, result in enumerate(progress, 1))
-    return replace(report_on(recording, source), rows=folded_rows(rows))
+    rows = [_row(result, number) for number, result in enumerate(progress, 1)]
+    report = report_on(recording, source)
+    if robustness:
+        pairs = zip(calls, rows, strict=True)
+        report.notes += robustness_notes(call for call, row in pairs if row.comparison.agrees)
+    return replace(report, rows=folded_rows(rows))
 
 
 def warnings_of(call: RecordedCall) -> list[str]:

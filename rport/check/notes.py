@@ -50,7 +50,7 @@ def _explained(event: Event, recording: Recording) -> tuple[Topic, str]:
 def _draw(event: Event, recording: Recording) -> str:
     later = (recording.calls[at] for at in range(max(event.position, 0), len(recording.calls)))
     affected = next((call for call in later if call.before is not None), None)
-    before = f" before {affected.function} at {affected.place}" if affected else ""
+    before = f" before {affected.function} at {affected.place.in_words}" if affected else ""
     return f"moves the generator{before}, so a port must draw the same"
 
 

@@ -30,6 +30,11 @@ class Place(NamedTuple):
         line = str(self.line or "?")
         return f"{self.file}:{line}" if self.file else line
 
+    @property
+    def in_words(self) -> str:
+        """For use in a sentence: "line 4", or "helpers.R:4"."""
+        return str(self) if self.file else f"line {self}"
+
 
 @dataclass
 class Argument:

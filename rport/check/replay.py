@@ -61,7 +61,7 @@ def replay_call(
     try:
         python = translate(call, declared, decode)
         text = python.text
-        with _as_in_r(call):
+        with as_in_r(call):
             outcome = run(python)
             replayed = Replayed(call, judge(call, python, outcome, about), text)
         if chains is not None and replayed.comparison.agrees:
@@ -88,7 +88,7 @@ def _followed(replayed: Replayed, declared: RFunction, value: Any, chains: Chain
             chains.remember(call.value, value, Source(call, verdict))
         return replayed
     own_call, source = ported
-    with _as_in_r(call):
+    with as_in_r(call):
         outcome = run(translate(own_call, declared))
     lead = f"takes numbers from {source}"
     if outcome.error is not None:
@@ -106,7 +106,7 @@ def _followed(replayed: Replayed, declared: RFunction, value: Any, chains: Chain
 
 
 @contextmanager
-def _as_in_r(call: RecordedCall) -> Iterator[None]:
+def as_in_r(call: RecordedCall) -> Iterator[None]:
     """R's options and generator, as they were when it made the call."""
     stream = resolve(None)
     state = stream.state

@@ -1,4 +1,4 @@
-"""A report for programs. docs/reports.md lists its fields."""
+"""A report for programs. docs/checking.md lists its fields."""
 
 import json
 import math

@@ -32,7 +32,7 @@ def last_line(report: Report) -> str:
     if unjudged := sum(bool(row.unjudged) for row in report.rows):
         sentences.append(f"Parts of {counted(unjudged, 'result')} could not be judged.")
     if gaps := len(report.notes_on(Topic.NOT_CHECKED)):
-        sentences.append(f"Not checked: {counted(gaps, 'step')} listed above.")
+        sentences.append(f"Not checked: {counted(gaps, 'listed step')}.")
     if report.failure:
         sentences.append("The rest of the script did not run.")
     return " ".join([*sentences, SCOPE])
@@ -43,7 +43,7 @@ def failures(report: Report) -> list[str]:
     found = []
     if report.failure:
         place = report.failure_place
-        where = f" at {'' if place.file else 'line '}{place}" if place and place.line else ""
+        where = f" at {place.in_words}" if place and place.line else ""
         found.append(f"The script failed{where}: " * bool(report.about) + report.failure)
     if report.port_failure:
         found.append(f"The port failed: {report.port_failure}")

@@ -1,0 +1,18 @@
+# The script of recording-v2.rds, which is kept as it was made: rport record --xz. Its data is
+# synthetic, except for R's USArrests.
+library(cluster)
+x <- scale(USArrests)
+first <- kmeans(x, 6)
+set.seed(1)
+noise <- rexp(50)
+second <- kmeans(x, 5)
+best <- kmeans(x, 2, nstart = 25)
+hurried <- kmeans(x, 8, iter.max = 1)
+groups <- cutree(hclust(dist(x), "ward.D2"), 2:3)
+grid <- expand.grid(a = 1:4, b = 1:4)
+tied <- cutree(hclust(dist(grid)), 3)
+medoids <- pam(as.matrix(dist(x)), 4, diss = TRUE)
+for (k in 2:15) cut <- cutree(hclust(dist(x), "average"), k)
+factors <- factanal(mtcars, 2)
+View(x)
+marked <- dist(c("<script>alert(1)</script>" = 1, "Ω & ]]>" = 2))
