@@ -61,7 +61,7 @@ def _require_no_infinity(x: Matrix) -> None:
         try:
             require_finite(x._replace(values=np.where(np.isnan(x.values), 0, x.values)))
         except ValueError as error:
-            raise RefusedError(f"{error}, from which R would choose medoids blindly") from None
+            raise RefusedError(f"{error}, on which R would cluster blindly") from None
 
 
 def measure(x: Matrix, metric: str, scaled: dict[str, Floats]) -> Floats:
@@ -90,7 +90,7 @@ def largest(distances: Floats, n: int, labels: pd.Index | None) -> float:
         raise not_finite(np.where(np.isinf(distances), 0, distances), n, labels, "x")
     if np.isinf(bounds).any():
         error = not_finite(distances, n, labels, "x")
-        raise RefusedError(f"{error}, from which R would choose medoids blindly")
+        raise RefusedError(f"{error}, on which R would cluster blindly")
     if np.abs(bounds).max() > 1e307 / n:
         raise RefusedError("the distances in `x` are too large to add up: change their unit")
     return float(max(bounds))

@@ -9,11 +9,9 @@ import numpy as np
 import pandas as pd
 
 from rport._core.arguments import as_bool, as_int, choice
-from rport._core.attributes import named_scaling, scaling_of, set_scaling
 from rport._core.call import call_text
 from rport._core.errors import R_FAILS, ExtraWarning, depart, warn
-from rport._core.inputs import Matrix, frame, read_matrix, read_vector, series
-from rport._core.labels import read_labels
+from rport._core.inputs import Matrix, frame, read_vector, series
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, TableLike, VectorLike
@@ -21,18 +19,17 @@ from rport._runtime.progress import Progress
 from rport.base.random import RNG, resolve
 from rport.base.sample import sample
 from rport.cluster._medoids import VARIANTS, Search, Variant
+from rport.cluster._observations import Observations, require_no_trace
 from rport.cluster._pam_figures import describe_clusters, pam_silinfo
-from rport.cluster._pam_input import BARE, as_distances, by_mean_deviation, largest, measure
-from rport.cluster.pam_result import PAM, Dissimilarity
+from rport.cluster.pam_result import PAM
 from rport.stats.clusterer import Clusterer, fast_sweep
-from rport.stats.distances import Dist, read_dist
+from rport.stats.distances import Dist
 
 _PARAMETERS = (
     *("x", "k", "diss", "metric", "medoids", "nstart", "stand", "cluster.only", "do.swap"),
     *("keep.diss", "keep.data", "variant", "pamonce", "trace.lev"),
 )
 _OBJECTIVE = pd.Index(["build", "swap"])
-_KEEPS_DISTANCES_BELOW = 100  # Rows, from R's help page.
 Metric: TypeAlias = Literal["euclidean", "manhattan"] | str
 Start: TypeAlias = VectorLike | Literal["random"] | EllipsisType | None
 VariantName: TypeAlias = Literal["original", "o_1", "o_2", "f_3", "f_4", "f_5", "faster"] | str
@@ -140,25 +137,16 @@ def pam(
     >>> fit.medoids.index.tolist()
     ['Alabama', 'Michigan', 'Oklahoma', 'New Hampshire']
     """
-    diss = isinstance(x, Dist) if diss is None else as_bool(diss, "diss")
-    metric, stand = choice(metric, "metric", ("euclidean", "manhattan")), as_bool(stand, "stand")
+    metric = choice(metric, "metric", ("euclidean", "manhattan"))
     cluster_only, do_swap = as_bool(cluster_only, "cluster_only"), as_bool(do_swap, "do_swap")
-    keep_data = not diss if keep_data is None else as_bool(keep_data, "keep_data")
+    keep_data = None if keep_data is None else as_bool(keep_data, "keep_data")
     keep_diss = None if keep_diss is None else as_bool(keep_diss, "keep_diss")
     search_variant, rng = _variant(variant, pamonce), resolve(rng)
-    if as_int(trace_lev, "trace_lev", low=0):
-        raise ValueError("`trace_lev` must be 0: rport does not print R's trace of the search")
-    if diss:
-        if keep_data:
-            raise ValueError("`keep_data` needs observations, but `x` holds distances")
-        if stand or metric != "euclidean":
-            warn("`metric` and `stand` have no effect, since `x` holds distances", ExtraWarning)
-        given = x if isinstance(x, Dist) else as_distances(x)
-        distances, n = read_dist(given, "x"), int(given.size)
-        labels = read_labels(given.labels, n, "x.labels")
-    else:
-        raw = read_matrix(x)
-        n, labels = len(raw.values), raw.index
+    require_no_trace(trace_lev)
+    observations = Observations(x, diss, metric, stand)
+    n, labels, diss = observations.n, observations.labels, observations.given is not None
+    if diss and keep_data:
+        raise ValueError("`keep_data` needs observations, but `x` holds distances")
     k = as_int(k, "k")
     if k >= n:
         raise ValueError(f"`k` must be less than the number of observations, {n}, not {k}")
@@ -170,11 +158,7 @@ def pam(
         f"pam of {n:,} observations",
         "use a sample of them, or `kmeans`",
     )
-    if not diss:
-        data, used = by_mean_deviation(raw) if stand else (raw, {})
-        distances = measure(data, metric, scaling_of(x) | used)
-
-    search = Search(distances, n, largest(distances, n, labels))
+    search = Search(observations.distances, n, observations.largest)
     objective = _best_search(search, k, start, count, search_variant if do_swap else None, rng)
     cluster, centres = search.clusters()
     clustering = series(cluster + 1, labels)
@@ -190,20 +174,13 @@ def pam(
         isolation=isolation,
         clusinfo=clusinfo,
         silinfo=pam_silinfo(search, cluster, labels) if k > 1 else None,
-        diss=None,
+        diss=observations.kept_distances(keep_diss, by_default=not diss),
         call=call_text("pam", _PARAMETERS, f"x = x, k = {k}"),
+        data=observations.kept_data(keep_data, names_scaling=False),
     )
-    if diss:
-        if keep_diss:
-            fit.diss = Dissimilarity(**vars(given))
-            fit.diss.values = distances.copy()
-        return fit
-    fit.medoids = frame(raw.values[centres], medoid_labels, raw.columns)
-    if n < _KEEPS_DISTANCES_BELOW if keep_diss is None else keep_diss:
-        fit.diss = Dissimilarity(distances.copy(), n, labels, **BARE, metric=metric)
-    if keep_data:
-        fit.data = frame(data.values.copy(order="K"), labels, raw.columns)
-        set_scaling(fit.data, named_scaling(x) | {key: series(used[key]) for key in used})
+    if not diss:
+        raw = observations.raw
+        fit.medoids = frame(raw.values[centres], medoid_labels, raw.columns)
     return fit
 
 

@@ -1,6 +1,5 @@
 """The cluster package's class ``pam``, with its methods."""
 
-from dataclasses import fields
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,58 +7,14 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from rport._core.labels import names_of
-from rport._core.layout import Stored
-from rport._core.options import settings
 from rport._core.result import component, result
 from rport._core.types import Ints
 from rport._format import as_text, matrix_text, value_text, vector_text
-from rport.base.summary import require_known, summary
+from rport.cluster._summaries import summarised_as
+from rport.cluster.dissimilarity import Dissimilarity, summary_lines
 from rport.cluster.silinfo import HoldsSilInfo, SilInfo
 from rport.generics import Partition, as_partition
 from rport.stats._rows import by_cluster, edited
-from rport.stats.distances import Dist
-
-
-@result
-class Dissimilarity(Dist):
-    """The `Dist` that `pam` keeps.
-
-    Attributes
-    ----------
-    metric : str
-        "euclidean" or "manhattan", or "unspecified" if `pam` was given the distances.
-
-    Examples
-    --------
-    >>> import rport as r
-    >>> kept = r.pam([0, 1, 5], 2).diss
-    >>> kept.metric, kept.values.tolist()
-    ('euclidean', [1.0, 5.0, 4.0])
-    """
-
-    r_class: ClassVar = ("dissimilarity", "dist")  # type: ignore[assignment]
-
-    metric: str = "unspecified"
-
-    @classmethod
-    def from_layout(cls, stored: Stored) -> Self | None:
-        d = super().from_layout(stored)
-        if d is not None:
-            d.diag, d.upper = stored.attribute("Diag", bool), stored.attribute("Upper", bool)
-            d.metric = stored.attribute("Metric", str) or d.metric
-        return d
-
-    def r_attributes(self) -> dict[str, Any]:
-        found = super().r_attributes()
-        if self.diag is None:  # R made these distances itself, and sets their labels last.
-            return {"Size": self.size, "Metric": self.metric} | found
-        return found | {"Metric": self.metric}
-
-    def _text(self) -> str:
-        return f"Dissimilarities :\n{super()._text()}\n\n{self._footer()}"
-
-    def _footer(self) -> str:
-        return f"Metric :  {self.metric} \nNumber of objects : {int(self.size)}"
 
 
 @result
@@ -178,6 +133,7 @@ class PAM(HoldsSilInfo):
         return []
 
 
+@summarised_as(PAM)
 @result
 class PAMSummary(PAM):
     """The result of ``summary(pam(...))``: the components of `PAM`, printed in full.
@@ -207,17 +163,7 @@ class PAMSummary(PAM):
             lines.append(value_text(self.silinfo.clus_avg_widths, digits))
             lines.append("Average silhouette width of total data set:")
             lines.append(value_text(self.silinfo.avg_width, digits))
-        if self.diss is not None:
-            lines.append(f"\n{len(self.diss)} dissimilarities, summarized :")
-            quartiles = summary(self.diss.values, digits=max(3, settings.digits - 2))
-            lines += [quartiles._text(digits), self.diss._footer()]
-        return lines
-
-
-@summary.register(PAM)
-def _summary(object: PAM, **arguments: Any) -> PAMSummary:
-    require_known(arguments, (), object)
-    return PAMSummary(**{part.name: getattr(object, part.name) for part in fields(PAM)})
+        return lines + summary_lines(self.diss, digits)
 
 
 @as_partition.register(PAM)
