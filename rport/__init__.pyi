@@ -31,6 +31,9 @@ from .check.verify import verify as verify
 from .cluster.agnes import Agnes as Agnes
 from .cluster.agnes import AgnesSummary as AgnesSummary
 from .cluster.agnes import agnes as agnes
+from .cluster.clara import clara as clara
+from .cluster.clara_result import Clara as Clara
+from .cluster.clara_result import ClaraSummary as ClaraSummary
 from .cluster.clusgap import ClusGap as ClusGap
 from .cluster.clusgap import clusGap as clusGap
 from .cluster.coef import coef as coef
@@ -40,6 +43,9 @@ from .cluster.diana import DianaSummary as DianaSummary
 from .cluster.diana import diana as diana
 from .cluster.dissimilarity import Dissimilarity as Dissimilarity
 from .cluster.dissimilarity import DissimilaritySummary as DissimilaritySummary
+from .cluster.fanny import fanny as fanny
+from .cluster.fanny_result import Fanny as Fanny
+from .cluster.fanny_result import FannySummary as FannySummary
 from .cluster.max_se import maxSE as maxSE
 from .cluster.pam import pam as pam
 from .cluster.pam_result import PAM as PAM

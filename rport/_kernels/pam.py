@@ -92,7 +92,9 @@ def extremes(square: Any, cluster: Any, start: int, within: Any, between: Any) -
 
 
 @kernel
-def distances_with_gaps(x: Any, squared: bool, start: int, stop: int, out: Any) -> None:
+def distances_with_gaps(
+    x: Any, squared: bool, rooted: bool, start: int, stop: int, out: Any
+) -> None:
     """Distances from rows start..stop-1 to later rows, over the columns that both have.
 
     `dist` divides by the share of columns used. pam multiplies by its inverse, with other bits.
@@ -107,4 +109,4 @@ def distances_with_gaps(x: Any, squared: bool, start: int, stop: int, out: Any) 
                 total += term if gap == gap else 0.0
                 used += gap == gap
             total *= p / used
-            out[row_start(n, i) + j] = np.sqrt(total) if squared else total
+            out[row_start(n, i) + j] = np.sqrt(total) if rooted else total

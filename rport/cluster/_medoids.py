@@ -14,7 +14,6 @@ from rport._core.types import Floats, Ints
 from rport._kernels import pam as kernels
 from rport._kernels.dist import PANEL
 from rport._kernels.pam import AFTER_REMOVAL, BUILD, DIRECT, SHARED
-from rport._kernels.silhouette import sum_stored
 from rport._kernels.simd import LANES
 from rport._kernels.square import unfold
 from rport._runtime.progress import Progress
@@ -47,6 +46,29 @@ def plain_sum(values: Floats) -> float:
     return float(values.cumsum()[-1])
 
 
+def strips(n: int) -> list[tuple[int, int]]:
+    """The runs of observations whose distances to all one kernel call visits."""
+    return spans(n, max(256, 2**20 // n & -PANEL))
+
+
+def ceiling_above(largest: float) -> float:
+    """R's stand-in for an infinite distance, which shows in the bits."""
+    return 1.1 * max(largest, 0.0) + 1
+
+
+def lone_medoid(square: Floats, ceiling: float, built: int) -> int:
+    """The build subtracts each distance from a number above 1, which wipes out tiny ones."""
+    if ceiling < 1.001:
+        totals = square.sum(axis=1)
+        if totals.min() < totals[built] - 1e-9 * abs(totals[built]):
+            depart(
+                "R loses tiny distances in rounding, and so misses the single best medoid",
+                *("medoids", "id.med", "i.med", "sample", "objective", "clusinfo", "diss"),
+            )
+            return int(totals.argmin())
+    return built
+
+
 class Search:
     """A set of medoids among n observations, with each observation's nearest two."""
 
@@ -55,9 +77,9 @@ class Search:
         memory = np.empty(n * n + LANES)
         memory[n * n :] = 0
         square = memory[: n * n].reshape(n, n)
-        for_each(lambda span: unfold(distances, *span, square), self._strips(), "pam")
+        for_each(lambda span: unfold(distances, *span, square), strips(self.n), "pam")
         self.square = frozen(square)
-        self.ceiling = 1.1 * max(largest, 0.0) + 1  # R's stand-in for infinity shows in the bits.
+        self.ceiling = ceiling_above(largest)
         self.nearest, self.runner_up = np.empty(n), np.empty(n)
         self.owner = np.zeros(n, dtype=np.int64)
         self.choose(np.empty(0, dtype=np.int64))
@@ -123,27 +145,6 @@ class Search:
         within, between = self._scan(measure, 2, [])
         return within, between
 
-    def silhouette(self, cluster: Ints, sizes: Ints) -> tuple[Ints, Floats]:
-        """Neighbours and widths. pam takes 1 - a/b, where `silhouette` takes (b - a)/b."""
-
-        def measure(span: tuple[int, int]) -> Floats:
-            own, places = cluster[slice(*span)], np.arange(span[1] - span[0])
-            sums = np.zeros((len(sizes), len(own) + PANEL))
-            sum_stored(self.distances, cluster, *span, sums)
-            within = sums[own, places] / np.maximum(sizes[own] - 1, 1)
-            means = sums[:, : len(own)] / sizes[:, None]
-            means[own, places] = np.inf
-            return np.array([means.argmin(axis=0), within, means.min(axis=0)])
-
-        neighbor, a, b = self._scan(measure, 3, [])
-        with np.errstate(all="ignore"):
-            width = np.where(a > 0, np.where(b > a, 1 - a / b, b / a - 1).clip(-1, 1), b > 0)
-        width[sizes[cluster] == 1] = 0
-        return neighbor.astype(np.int64), width
-
-    def _strips(self) -> list[tuple[int, int]]:
-        return spans(self.n, max(256, 2**20 // self.n & -PANEL))
-
     def _scan(
         self, measure: Callable[[tuple[int, int]], Floats], rows: int, barred: Ints | list[int]
     ) -> Floats:
@@ -153,7 +154,7 @@ class Search:
         def fill(span: tuple[int, int]) -> None:
             table[:, slice(*span)] = measure(span)[:, : span[1] - span[0]]
 
-        for_each(fill, self._strips(), "pam")
+        for_each(fill, strips(self.n), "pam")
         table[:, barred] = np.inf
         return table
 

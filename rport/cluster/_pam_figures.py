@@ -3,9 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from rport._core.inputs import frame
-from rport._core.types import Ints
-from rport.cluster._medoids import Search, plain_sum
+from rport._core.inputs import frame, frozen
+from rport._core.types import Floats, Ints
+from rport._kernels.dist import PANEL
+from rport._kernels.silhouette import sum_stored
+from rport._runtime.threads import for_each
+from rport.cluster._medoids import Search, plain_sum, strips
 from rport.cluster.silhouette_result import COLUMNS, silhouette_order
 from rport.cluster.silinfo import SilInfo
 
@@ -33,13 +36,37 @@ def describe_clusters(
     )
 
 
-def pam_silinfo(search: Search, cluster: Ints, labels: pd.Index | None) -> SilInfo:
-    """pam's own `silinfo`: `widths` is a matrix, and the averages are plain sums."""
+def crisp_silinfo(distances: Floats, cluster: Ints, rows: pd.Index, is_default: bool) -> SilInfo:
+    """The cluster package's own `silinfo`: `widths` is a matrix, and the averages are plain sums.
+
+    `rows` are the observations' labels, and `is_default` says that they are the default index's.
+    """
     sizes = np.bincount(cluster)
-    neighbor, width = search.silhouette(cluster, sizes)
+    neighbor, width = _silhouette(frozen(distances), cluster, sizes)
     order = silhouette_order(cluster, width)
-    index = order if labels is None else labels[order]
     sums = np.bincount(cluster[order], width[order]).astype(np.float64)
     table = np.column_stack([cluster + 1, neighbor + 1, width])[order]
-    widths = frame(table, index, COLUMNS)
-    return SilInfo(widths, sums / sizes, plain_sum(sums) / search.n, _numbered=labels is None)
+    widths = frame(table, rows[order], COLUMNS)
+    return SilInfo(widths, sums / sizes, plain_sum(sums) / len(cluster), _numbered=is_default)
+
+
+def _silhouette(distances: Floats, cluster: Ints, sizes: Ints) -> tuple[Ints, Floats]:
+    """Neighbours and widths. These take 1 - a/b, where `silhouette` takes (b - a)/b."""
+    n = len(cluster)
+    neighbor, a, b = np.empty(n, dtype=np.int64), np.empty(n), np.empty(n)
+
+    def measure(span: tuple[int, int]) -> None:
+        strip = slice(*span)
+        own, places = cluster[strip], np.arange(span[1] - span[0])
+        sums = np.zeros((len(sizes), len(own) + PANEL))
+        sum_stored(distances, cluster, *span, sums)
+        a[strip] = sums[own, places] / np.maximum(sizes[own] - 1, 1)
+        means = sums[:, : len(own)] / sizes[:, None]
+        means[own, places] = np.inf
+        neighbor[strip], b[strip] = means.argmin(axis=0), means.min(axis=0)
+
+    for_each(measure, strips(n), "silhouette")
+    with np.errstate(all="ignore"):
+        width = np.where(a > 0, np.where(b > a, 1 - a / b, b / a - 1).clip(-1, 1), b > 0)
+    width[sizes[cluster] == 1] = 0
+    return neighbor, width

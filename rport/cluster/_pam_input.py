@@ -64,17 +64,25 @@ def _require_no_infinity(x: Matrix) -> None:
             raise RefusedError(f"{error}, on which R would cluster blindly") from None
 
 
-def measure(x: Matrix, metric: str, scaled: dict[str, Floats]) -> Floats:
-    """The distances between rows. `scaled` is the scaling that the table has had."""
-    n, p = x.values.shape
-    if np.isfinite(x.values).all():
-        return frozen(read_rows(x.values, metric, 2).distances())
+def require_measurable(x: Matrix, scaled: dict[str, Floats]) -> None:
+    """For a table that is not all finite: raise unless what it lacks is really missing."""
     _require_no_infinity(x)
     if (constant := np.equal(scaled.get("scaled:scale", 1), 0)).any():
         raise _constant_column(x, int(constant.argmax()))
+
+
+def measure(x: Matrix, metric: str, scaled: dict[str, Floats]) -> Floats:
+    """The distances between rows. `scaled` is the scaling that the table has had."""
+    n, p = x.values.shape
+    if not np.isfinite(x.values).all():
+        require_measurable(x, scaled)
+    elif metric != "SqEuclidean":
+        return frozen(read_rows(x.values, metric, 2).distances())
     rows, out = frozen(np.ascontiguousarray(x.values)), np.empty(n * (n - 1) // 2)
     for_each(
-        lambda span: distances_with_gaps(rows, metric == "euclidean", *span, out),
+        lambda span: distances_with_gaps(
+            rows, metric != "manhattan", metric == "euclidean", *span, out
+        ),
         spans(n, 2**23 // (n * p)),
         "pam",
     )

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, TypeVar
 
-from rport._format import vector_text
+from rport._core.result import Result
+from rport._format import value_text, vector_text
 from rport.base.summary import require_known, summary
+from rport.cluster.silinfo import SilInfo
 
 T = TypeVar("T")
 
@@ -31,3 +33,17 @@ def summarised_as(fit_class: type) -> Callable[[type[T]], type[T]]:
 def number_text(value: float, digits: int | None) -> str:
     """R's ``format`` of one number."""
     return vector_text([value], digits=digits).removeprefix("[1] ")
+
+
+def component_lines(fit: Result) -> list[str]:
+    return ["\nAvailable components:", vector_text(fit.keys())]
+
+
+def silhouette_lines(silinfo: SilInfo | None, digits: int | None) -> list[str]:
+    if silinfo is None:
+        return []
+    return [
+        *("\nSilhouette plot information:", value_text(silinfo.widths, digits)),
+        *("Average silhouette width per cluster:", value_text(silinfo.clus_avg_widths, digits)),
+        *("Average silhouette width of total data set:", value_text(silinfo.avg_width, digits)),
+    ]

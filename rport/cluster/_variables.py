@@ -104,7 +104,7 @@ def _variable(column: pd.Series, kind: str | None, where: str, warnings: Warning
     values, own = _as_stored(column, where)
     is_text = own == "N" and not isinstance(column.dtype, pd.CategoricalDtype)
     if kind in ("asymm", "symm"):
-        return Variable(_binary(column, values, own, kind, where, warnings), LETTERS[kind])
+        return Variable(_binary(column, values, own, kind, where), LETTERS[kind])
     if kind == "ordratio":
         return Variable(_codes(pd.Series(values), where), "T")
     if kind == "logratio":
@@ -149,9 +149,7 @@ def _codes(column: pd.Series, where: str) -> Floats:
     return np.where(codes < 0, np.nan, codes + 1.0)
 
 
-def _binary(
-    column: pd.Series, values: Floats, own: str, kind: str, where: str, warnings: Warnings
-) -> Floats:
+def _binary(column: pd.Series, values: Floats, own: str, kind: str, where: str) -> Floats:
     """A binary variable as 0 and 1. Of two levels, the second is 1."""
     present = np.unique(values[~np.isnan(values)])
     if own in "NO":
@@ -164,7 +162,7 @@ def _binary(
         values = values - 1 if len(levels) != 1 else values * (numbers[0] == 1)
     elif not np.isin(present, (0, 1)).all():
         raise ValueError(f"{where} is declared binary, but has values other than 0, 1 and NA")
-    if len(present) < 2 and warnings.constant:
+    if len(present) < 2:
         warn(f"{where} is declared binary, but does not have two different values", DataWarning)
     if kind == "asymm":
         _note_all_present(values)

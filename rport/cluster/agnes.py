@@ -19,7 +19,7 @@ from rport._runtime.progress import Progress
 from rport._runtime.threads import spans
 from rport.base.summary import summary
 from rport.cluster._observations import require_no_trace
-from rport.cluster._summaries import number_text, summarised_as
+from rport.cluster._summaries import component_lines, number_text, summarised_as
 from rport.cluster.dissimilarity import Dissimilarity, summary_lines
 from rport.cluster.pam import Metric
 from rport.cluster.twins import Twins, banner_coefficient, read_observations
@@ -165,7 +165,7 @@ class Agnes(Twins):
     def _text(self, digits: int | None = None) -> str:
         lines = [f"Call:\t {self.call} ", *self._opening_lines(digits)]
         lines += ["Height (summary):", summary(self.height)._text(digits)]
-        return "\n".join(lines + self._component_lines())
+        return "\n".join(lines + component_lines(self))
 
     def _opening_lines(self, digits: int | None) -> list[str]:
         coefficient = f"Agglomerative coefficient:  {number_text(self.ac, digits)} "
@@ -193,7 +193,7 @@ class AgnesSummary(Agnes):
     def _text(self, digits: int | None = None) -> str:
         lines = [f"Object of class 'agnes' from call:\n {self.call} ", *self._opening_lines(digits)]
         lines += ["Merge:", value_text(self.merge), "Height:", value_text(self.height, digits)]
-        return "\n".join(lines + summary_lines(self.diss, digits) + self._component_lines())
+        return "\n".join(lines + summary_lines(self.diss, digits) + component_lines(self))
 
 
 @coef.register(Agnes)

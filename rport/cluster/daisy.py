@@ -8,12 +8,21 @@ import pandas as pd
 
 from rport._core.arguments import as_bool, choice
 from rport._core.diagnose import reject_misread
-from rport._core.errors import R_FAILS, DataWarning, ExtraWarning, RefusedError, depart, warn
+from rport._core.errors import (
+    R_FAILS,
+    WHOLE_RESULT,
+    DataWarning,
+    ExtraWarning,
+    RefusedError,
+    depart,
+    warn,
+)
 from rport._core.inputs import Matrix, as_pandas, frozen, read_vector
 from rport._core.labels import match_rows, names_of, row_order
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, TableLike, VectorLike
+from rport._format import is_matrix
 from rport._kernels.gower import BY_GAP, BY_MATCH, BY_PRESENCE, gower
 from rport._runtime.threads import for_each, spans
 from rport.cluster._pam_input import BARE, by_mean_deviation, measure
@@ -63,7 +72,7 @@ def daisy(
         Each column's weight in Gower's measure. A Series or dict is matched by name.
     warnBin, warnAsym, warnConst : bool, optional
         Whether to warn of a numeric column with two values, of a boolean column without a type, and
-        of a constant column that is binary or standardized. By default, as `warnType`.
+        of a constant column with `stand`. By default, as `warnType`.
     warnType : bool
         The default for those three.
 
@@ -94,6 +103,7 @@ def daisy(
     n, labels = len(table), names_of(table.index)
     require_memory(4 * n * n, f"the dissimilarities of {n:,} rows", "use a sample, or `clara`")
     variables = read_variables(table, type, warnings)
+    _note_departures(x, type, variables)
     letters = [variable.letter for variable in variables]
     types = None
     if metric == "gower" or set(letters) != {"I"}:
@@ -134,6 +144,17 @@ def _read_table(x: Any) -> pd.DataFrame:
     if 0 in table.shape:
         raise RefusedError(f"`x` is empty: it has {len(table)} rows and {table.shape[1]} columns")
     return table
+
+
+def _note_departures(x: Any, types: Any, variables: list[Variable]) -> None:
+    is_table = isinstance(x, pd.DataFrame) and not is_matrix(x)
+    if not is_table and {"logratio", "ordratio"} & set(types or ()):
+        depart('R does not transform a "logratio" or "ordratio" column of a matrix', WHOLE_RESULT)
+    if sum(variable.letter == "T" for variable in variables) > 1:
+        depart('R ranks the values of all "ordratio" columns together', WHOLE_RESULT)
+    columns = [variable.values for variable in variables]
+    if not any(np.fmin.reduce(column) < np.fmax.reduce(column) for column in columns):
+        depart("where NA stands among constant columns, R takes every value for NA", WHOLE_RESULT)
 
 
 def _read_weights(weights: Any, columns: pd.Index) -> Floats:

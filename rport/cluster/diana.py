@@ -16,7 +16,7 @@ from rport._format import value_text
 from rport._kernels.diana import first_copies, split
 from rport._runtime.progress import Progress
 from rport.cluster._observations import require_no_trace
-from rport.cluster._summaries import summarised_as
+from rport.cluster._summaries import component_lines, summarised_as
 from rport.cluster.dissimilarity import Dissimilarity, summary_lines
 from rport.cluster.pam import Metric
 from rport.cluster.twins import Twins, banner_coefficient, read_observations
@@ -144,7 +144,7 @@ class Diana(Twins):
         lines = ["Merge:", value_text(self.merge), *self._order_lines()]
         lines += ["Height:", value_text(self.height, digits)]
         lines += ["Divisive coefficient:", value_text(self.dc, digits)]
-        return "\n".join(lines + self._details(digits) + self._component_lines())
+        return "\n".join(lines + self._details(digits) + component_lines(self))
 
     def _details(self, digits: int | None) -> list[str]:
         return []

@@ -18,9 +18,9 @@ from rport._core.types import Floats, Ints, TableLike, VectorLike
 from rport._runtime.progress import Progress
 from rport.base.random import RNG, resolve
 from rport.base.sample import sample
-from rport.cluster._medoids import VARIANTS, Search, Variant
+from rport.cluster._medoids import VARIANTS, Search, Variant, lone_medoid
 from rport.cluster._observations import Observations, require_no_trace
-from rport.cluster._pam_figures import describe_clusters, pam_silinfo
+from rport.cluster._pam_figures import crisp_silinfo, describe_clusters
 from rport.cluster.pam_result import PAM
 from rport.stats.clusterer import Clusterer, fast_sweep
 from rport.stats.distances import Dist
@@ -165,7 +165,8 @@ def pam(
     if cluster_only:
         return clustering
     isolation, clusinfo = describe_clusters(search, cluster, centres)
-    medoid_labels = pd.Index(centres) if labels is None else labels[centres]
+    rows = pd.Index(np.arange(n)) if labels is None else labels
+    medoid_labels = rows[centres]
     fit = PAM(
         medoids=medoid_labels,
         id_med=centres + 1,
@@ -173,7 +174,7 @@ def pam(
         objective=series(objective, _OBJECTIVE),
         isolation=isolation,
         clusinfo=clusinfo,
-        silinfo=pam_silinfo(search, cluster, labels) if k > 1 else None,
+        silinfo=crisp_silinfo(search.distances, cluster, rows, labels is None) if k > 1 else None,
         diss=observations.kept_distances(keep_diss, by_default=not diss),
         call=call_text("pam", _PARAMETERS, f"x = x, k = {k}"),
         data=observations.kept_data(keep_data, names_scaling=False),
@@ -243,7 +244,9 @@ def _best_search(
                 search.choose(np.sort(start))
             before = after = search.total()
             if start is None and k == 1:
-                before = after = _mend_lone_medoid(search)
+                medoid = lone_medoid(search.square, search.ceiling, int(search.medoids[0]))
+                search.choose(np.array([medoid]))
+                before = after = search.total()
             elif variant is not None:
                 after = search.swap(variant)
             if best is None or after / search.n < best[0][1]:
@@ -252,16 +255,3 @@ def _best_search(
     assert best is not None
     search.choose(best[1])
     return best[0]
-
-
-def _mend_lone_medoid(search: Search) -> float:
-    """The build subtracts each distance from a number above 1, which wipes out tiny ones."""
-    if search.ceiling < 1.001:
-        totals = search.square.sum(axis=1)
-        if totals.min() < search.total() - 1e-9 * abs(search.total()):
-            depart(
-                "R loses tiny distances in rounding, and so misses the single best medoid",
-                *("medoids", "id.med", "objective", "clusinfo"),
-            )
-            search.choose(totals.argmin(keepdims=True))
-    return search.total()

@@ -10,7 +10,7 @@ from rport._core.labels import names_of
 from rport._core.result import component, result
 from rport._core.types import Ints
 from rport._format import as_text, matrix_text, value_text, vector_text
-from rport.cluster._summaries import summarised_as
+from rport.cluster._summaries import component_lines, silhouette_lines, summarised_as
 from rport.cluster.dissimilarity import Dissimilarity, summary_lines
 from rport.cluster.silinfo import HoldsSilInfo, SilInfo
 from rport.generics import Partition, as_partition
@@ -125,7 +125,7 @@ class PAM(HoldsSilInfo):
                 *("Clustering vector:", value_text(self.clustering)),
                 *("Objective function:", value_text(self.objective, digits)),
                 *self._details(digits),
-                *("\nAvailable components:", vector_text(self.keys())),
+                *component_lines(self),
             ]
         )
 
@@ -157,13 +157,7 @@ class PAMSummary(PAM):
         for kind in ("L", "L*"):
             names = np.array(self.isolation.index[self.isolation == kind], dtype=str)
             lines.append(f" {kind}-clusters: {vector_text(names, quote=False)}")
-        if self.silinfo is not None:
-            lines += ["\nSilhouette plot information:", value_text(self.silinfo.widths, digits)]
-            lines.append("Average silhouette width per cluster:")
-            lines.append(value_text(self.silinfo.clus_avg_widths, digits))
-            lines.append("Average silhouette width of total data set:")
-            lines.append(value_text(self.silinfo.avg_width, digits))
-        return lines + summary_lines(self.diss, digits)
+        return lines + silhouette_lines(self.silinfo, digits) + summary_lines(self.diss, digits)
 
 
 @as_partition.register(PAM)

@@ -42,9 +42,6 @@ class Twins(Result):
         shown = self.order if self.order_lab is None else as_text(self.order_lab)
         return ["Order of objects:", vector_text(shown, quote=False)]
 
-    def _component_lines(self) -> list[str]:
-        return ["\nAvailable components:", vector_text(self.keys())]
-
 
 @as_hclust.register(Twins)
 def _as_hclust(x: Twins) -> HClust:

@@ -1,0 +1,264 @@
+"""The cluster package's ``clara``."""
+
+from typing import Any, Literal, NamedTuple, overload
+
+import numpy as np
+import pandas as pd
+
+from rport._core.arguments import as_bool, as_int, choice
+from rport._core.attributes import scaling_of
+from rport._core.call import call_text
+from rport._core.errors import WHOLE_RESULT, DataWarning, RefusedError, depart, warn
+from rport._core.inputs import frame, frozen, series
+from rport._core.memory import require_memory
+from rport._core.registry import r_function
+from rport._core.types import Floats, Ints, TableLike
+from rport._kernels import clara as kernels
+from rport._runtime.progress import Progress
+from rport._runtime.threads import for_each, spans
+from rport.base.random import RNG, resolve
+from rport.cluster._medoids import plain_sum
+from rport.cluster._observations import Observations, require_no_trace
+from rport.cluster._pam_figures import crisp_silinfo
+from rport.cluster._pam_input import BARE, require_measurable
+from rport.cluster._samples import Sampler, sample_medoids
+from rport.cluster.clara_result import Clara
+from rport.cluster.dissimilarity import Dissimilarity
+
+_METRICS = ("euclidean", "manhattan", "jaccard")
+_PARAMETERS = (
+    *("x", "k", "metric", "stand", "cluster.only", "samples", "sampsize", "trace", "medoids.x"),
+    *("keep.data", "rngR", "pamLike", "correct.d"),
+)
+_CLUSINFO = pd.Index(["size", "max_diss", "av_diss", "isolation"])
+_PRESENT_ABOVE = 0.9  # R's Jaccard distances count 0.95 as present, and 0.9 as absent.
+_TERMS_PER_PIECE = 2**21
+# What the last assignment of the rows decides.
+_ASSIGNED = ("clustering", "medoids", "i.med", "clusinfo", "silinfo")
+
+
+@overload
+def clara(x: TableLike, k: int, *, cluster_only: Literal[True], **named: Any) -> pd.Series: ...  # type: ignore[overload-overlap]
+@overload
+def clara(x: TableLike, k: int, *options: Any, **named: Any) -> Clara: ...
+@r_function("cluster", draws=True, passable=True)  # type: ignore[misc]
+def clara(
+    x: TableLike,
+    k: int,
+    metric: Literal["euclidean", "manhattan", "jaccard"] | str = "euclidean",
+    stand: bool = False,
+    cluster_only: bool = False,
+    samples: int = 5,
+    sampsize: int | None = None,
+    trace: int = 0,
+    medoids_x: bool = True,
+    keep_data: bool | None = None,
+    rngR: bool = False,
+    pamLike: bool = False,
+    correct_d: bool | None = None,
+    *,
+    rng: RNG | None = None,
+) -> Clara | pd.Series:
+    """Partition a large table around the `k` medoids of the best of several samples.
+
+    R: ``clara(x, 3, samples = 50, pamLike = TRUE)``.
+    rport: ``r.clara(x, 3, samples=50, pamLike=True)``.
+
+    Parameters
+    ----------
+    x : table
+        The observations. They may hold NA, except for "jaccard".
+    k : int
+        The number of clusters, below the number of observations.
+    metric : {"euclidean", "manhattan", "jaccard"}
+        The distance between rows. For "jaccard", a value above 0.9 counts as present.
+    stand : bool
+        Whether to centre each column and divide it by its mean absolute deviation.
+    cluster_only : bool
+        Whether to return only the Series of cluster numbers.
+    samples : int
+        The number of samples. Each holds the best medoids so far. R's help page advises 50 or more.
+    sampsize : int, optional
+        The rows in a sample, by default 40 + 2 k or all.
+    trace : int
+        Must be 0: R's trace is not printed.
+    medoids_x, keep_data : bool
+        Whether the result keeps the medoids' rows, and the table (by default, as `medoids_x`).
+    rngR : bool
+        Whether to draw from the stream that `set_seed` seeds. By default clara has a generator of
+        its own, which always starts alike and can reach at most 65,536 different rows.
+    pamLike : bool
+        Whether to swap medoids exactly as `pam` does. The default overlooks some swaps, as in R.
+    correct_d : bool, optional
+        False gives R's formula of before 2016, which shrinks a distance with NA instead of
+        stretching it. If it is left out, a table with NA gets a warning, as in R.
+    rng : RNG, optional
+        With `rngR`, the stream to draw from in place of the shared one.
+
+    Returns
+    -------
+    Clara or Series
+        The fit or, with `cluster_only`, each observation's cluster from 1.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> fit = r.clara(r.scale(r.datasets.load("USArrests")), 4, samples=50, pamLike=True)
+    >>> fit.medoids.index.tolist()
+    ['Alabama', 'Michigan', 'Oklahoma', 'New Hampshire']
+    """
+    metric, like_pam = choice(metric, "metric", _METRICS), as_bool(pamLike, "pamLike")
+    cluster_only, medoids_x = as_bool(cluster_only, "cluster_only"), as_bool(medoids_x, "medoids_x")
+    keep_data = medoids_x if keep_data is None else as_bool(keep_data, "keep_data")
+    if keep_data and not medoids_x:
+        raise ValueError("with `medoids_x=False`, `keep_data` must be False too")
+    if rng is not None and not rngR:
+        raise ValueError("`rng` needs `rngR=True`: otherwise clara has a generator of its own")
+    stream = resolve(rng) if as_bool(rngR, "rngR") else None
+    require_no_trace(trace, "trace")
+    observations = Observations(x, False, metric, stand)
+    n, labels, k = observations.n, observations.labels, as_int(k, "k")
+    if k >= n:
+        raise ValueError(f"`k` must be less than the number of observations, {n}, not {k}")
+    size = min(n, 40 + 2 * k) if sampsize is None else as_int(sampsize, "sampsize", k + 1, n)
+    count = as_int(samples, "samples")
+    require_memory(48 * size * size, f"a sample of {size:,} rows", "lower `sampsize`")
+    table = _Table(observations, correct_d)
+    best = _best_sample(table, Sampler(n, size, stream), k, count if size < n else 1, like_pam)
+
+    # Clusters are numbered as they first appear. That order then settles the ties anew.
+    order = pd.unique(best.owner)
+    medoids = best.medoids[order]
+    cluster = table.assign(medoids)[0]
+    clustering = series(cluster + 1, labels)
+    table.note_departures(medoids, cluster_only)
+    if cluster_only:
+        return clustering
+    rows = pd.RangeIndex(n) if labels is None else labels
+    pairs = best.square[~np.tri(size, dtype=bool)]
+    raw, sample = observations.raw, pd.Index(best.rows) if labels is None else labels[best.rows]
+    return Clara(
+        sample=sample,
+        medoids=frame(raw.values[medoids], rows[medoids], raw.columns) if medoids_x else None,
+        i_med=medoids + 1,
+        clustering=clustering,
+        objective=best.total / n,
+        clusinfo=_describe_clusters(best, order, np.bincount(cluster)),
+        diss=Dissimilarity(pairs, size, None if labels is None else sample, **BARE, metric=metric),
+        call=call_text("clara", _PARAMETERS, f"x = x, k = {k}"),
+        silinfo=crisp_silinfo(pairs, cluster[best.rows], sample, labels is None) if k > 1 else None,
+        data=observations.kept_data(keep_data),
+        _scaling=observations.scaled[1] or None,
+    )
+
+
+class _Table:
+    """The observations as they are measured, with a row per variable."""
+
+    def __init__(self, observations: Observations, correct_d: Any) -> None:
+        data, used = observations.scaled
+        self.metric, values = _METRICS.index(observations.metric), data.values
+        is_correct = correct_d is None or as_bool(correct_d, "correct_d")
+        self.stretch = 0
+        if not np.isfinite(values).all():
+            require_measurable(data, scaling_of(observations.x) | used)
+            if (is_empty := np.isnan(values).all(axis=1)).any():
+                raise ValueError(f"{data.row(int(is_empty.argmax()))} of `x` holds only NA")
+            if self.metric == kernels.JACCARD:
+                raise RefusedError('with NA, R has no one distance for "jaccard": use `daisy`')
+            if correct_d is None:
+                warn("`x` holds NA: to confirm R's formula, set `correct_d=True`", DataWarning)
+            self.stretch = 1 if is_correct else -1
+        if self.metric == kernels.JACCARD:
+            values = (values > _PRESENT_ABOVE).astype(np.float64)
+        self.columns = frozen(np.ascontiguousarray(values.T))
+
+    def square(self, rows: Ints) -> Floats:
+        """The distances within a sample. A pair that shares no column is infinitely far apart."""
+        columns = frozen(np.ascontiguousarray(self.columns[:, rows]))
+        square = np.empty((len(rows), len(rows)))
+        for_each(
+            lambda span: kernels.distances(columns, self.metric, abs(self.stretch), *span, square),
+            spans(len(rows), _TERMS_PER_PIECE // columns.size),
+            "clara",
+        )
+        return square
+
+    def assign(self, medoids: Ints) -> tuple[Ints, Floats]:
+        """Each row's nearest medoid, as a place in `medoids`, and its distance from it."""
+        (p, n), centres = self.columns.shape, self.columns[:, medoids].T.copy()
+        owner, nearest = np.empty(n, dtype=np.int64), np.empty(n)
+        measure = (self.columns, centres, self.metric, self.stretch)
+        for_each(
+            lambda span: kernels.assign(*measure, *span, owner, nearest),
+            spans(n, max(1024, _TERMS_PER_PIECE // (p * len(medoids)))),
+            "clara",
+        )
+        owner[medoids] = np.arange(len(medoids))
+        return owner, nearest
+
+    def note_departures(self, medoids: Ints, cluster_only: bool) -> None:
+        is_jaccard = self.metric == kernels.JACCARD
+        if is_jaccard and np.count_nonzero(~self.columns.any(axis=0)) > 0:
+            depart("R's Jaccard distance between rows of zeros is NaN, and not 0", WHOLE_RESULT)
+        elif is_jaccard or (self.stretch and self._misleads_r(medoids)):
+            depart(
+                "with NA or Jaccard's distance, R puts some rows with a medoid that is not nearest",
+                *([WHOLE_RESULT] if cluster_only else _ASSIGNED),
+            )
+
+    def _misleads_r(self, medoids: Ints) -> bool:
+        """Of a table with NA, R gets only Manhattan distances right, and only where they exist."""
+        if self.metric == kernels.EUCLIDEAN:
+            return True
+        is_present = ~np.isnan(self.columns)
+        return not all(is_present[is_present[:, medoid]].any(axis=0).all() for medoid in medoids)
+
+
+class _Trial(NamedTuple):
+    """A sample with its medoids, and how the whole table fares with them."""
+
+    rows: Ints
+    square: Floats
+    medoids: Ints
+    owner: Ints
+    nearest: Floats
+    total: float
+
+
+def _best_sample(table: _Table, sampler: Sampler, k: int, count: int, like_pam: bool) -> _Trial:
+    best = None
+    with Progress("clara: samples", count) as progress:
+        for _ in range(count):
+            rows = sampler.draw(np.empty(0, dtype=np.int64) if best is None else best.medoids)
+            square = table.square(rows)
+            progress.advance()
+            if np.isinf(square.max()):
+                continue
+            medoids = rows[sample_medoids(square, k, like_pam)]
+            if best is not None and np.array_equal(medoids, best.medoids):
+                continue
+            owner, nearest = table.assign(medoids)
+            total = plain_sum(nearest)
+            if total < (np.inf if best is None else best.total):
+                best = _Trial(rows, square, medoids, owner, nearest, total)
+    if best is None:
+        raise RefusedError(
+            "in every sample, some rows have no finite distance between them or to the medoids: "
+            "drop the rows with most NA, raise `samples`, or change the unit of huge values"
+        )
+    return best
+
+
+def _describe_clusters(best: _Trial, order: Ints, sizes: Ints) -> pd.DataFrame:
+    """R's `clusinfo`. `order` lists the places in ``best.medoids`` by cluster."""
+    k, places = len(order), np.searchsorted(best.rows, best.medoids)
+    farthest = np.zeros(k)
+    np.maximum.at(farthest, best.owner, best.nearest)
+    mean = np.bincount(best.owner, best.nearest) / np.bincount(best.owner)
+    apart = best.square[np.ix_(places, places)]
+    np.fill_diagonal(apart, np.inf)
+    gap = apart.min(axis=1)
+    isolation = np.divide(farthest, gap, out=np.full(k, -1.0), where=gap > 0)
+    figures = [sizes, farthest[order], mean[order], isolation[order]]
+    return frame(np.column_stack(figures), None, _CLUSINFO)
