@@ -17,7 +17,7 @@ def component(
     *,
     optional: bool = False,
     rows: bool = False,
-    held_as: Literal["array", "matrix named last"] | None = None,
+    held_as: Literal["array", "matrix named last", "data.frame"] | None = None,
     **kwargs: Any,
 ) -> Any:
     """Declare a field whose R name is not its own with dots for underscores, or is optional.
@@ -25,7 +25,8 @@ def component(
     An optional component is absent from R's list when it is None; any other is NULL there.
     `rows` says that the component is, or is indexed by, the labels of the observations.
     `held_as` is for two things that R's ``str`` shows: a named vector that is an array of one
-    dimension, and a matrix whose ``dimnames`` come after its other attributes.
+    dimension, and a matrix whose ``dimnames`` come after its other attributes. It also marks a
+    table of numbers that is a data frame in R, and no matrix.
     """
     metadata = {"r_name": r_name, "optional": optional, "rows": rows, "held_as": held_as}
     return field(metadata=metadata, **kwargs)
@@ -78,6 +79,12 @@ class Result(Classed):
     def set_key_order(self, names: Iterable[str]) -> None:
         """List the components in this order, as R had them. Any others follow."""
         self._key_order = tuple(names)
+
+    @classmethod
+    def data_frames(cls) -> list[str]:
+        """The components that are declared to be data frames in R."""
+        declared = cls.r_names().items()
+        return [name for name, own in declared if own.metadata.get("held_as") == "data.frame"]
 
     def row_order(self) -> pd.Index | None:
         """The labels of the observations in their original order, if the class has such rows."""

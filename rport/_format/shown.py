@@ -1,10 +1,12 @@
 """Bases for what shows itself as R's text: pandas objects, and results that are plain lists."""
 
 import pickle
+from dataclasses import dataclass
 from typing import Any
 
 from rport._core.classed import Classed
 from rport._core.result import Result
+from rport._format.matrices import data_frame_text
 from rport._format.values import list_text
 
 
@@ -28,4 +30,15 @@ class ListResult(Result):
     """A result for which R has no print method, and so lists the components."""
 
     def _text(self) -> str:
-        return list_text({name: self[name] for name in self.keys()})
+        frames = {name: _DataFrame(self[name]) for name in self.data_frames()}
+        return list_text({name: frames.get(name, self[name]) for name in self.keys()})
+
+
+@dataclass
+class _DataFrame:
+    """A table that prints as a data frame even if all its columns are numbers."""
+
+    table: Any
+
+    def _text(self) -> str:
+        return data_frame_text(self.table)

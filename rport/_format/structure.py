@@ -43,7 +43,7 @@ def str_text(
     if give_attr is None:
         give_attr = not isinstance(object, HasOutline)
     writer = _Writer(
-        None if max_level is None else as_int(max_level, "max_level", 0),
+        None if pd.isna(max_level) else as_int(max_level, "max_level", 0),
         4 if vec_len is None else as_int(vec_len, "vec_len"),
         as_int(digits_d, "digits_d", 1, 22),
         as_bool(give_attr, "give_attr"),

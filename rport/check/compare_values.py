@@ -78,7 +78,7 @@ def _values(ours: RValue, theirs: RValue, rules: Rules, path: str) -> Comparison
         return differs(path, _described(ours), _described(theirs))
     if _family(theirs) == "code":
         return found  # A result's call is in the language of the side that made it.
-    if theirs.classes and ours.classes == theirs.classes and _is_nested(theirs):
+    if ours.classes == theirs.classes and is_nested(theirs):
         flat = (encode(decode(value).flattened()) for value in (ours, theirs))
         return _compare(*flat, rules=rules, path=path)
     if theirs.kind == "list" or "class" in theirs.attributes:
@@ -95,8 +95,9 @@ def _values(ours: RValue, theirs: RValue, rules: Rules, path: str) -> Comparison
     return found & _attributes(ours, theirs, rules, path)
 
 
-def _is_nested(value: RValue) -> bool:
-    return any(hasattr(cls, "flattened") for cls in classes_for(value))
+def is_nested(value: RValue) -> bool:
+    """Whether its class is one that R nests to any depth."""
+    return bool(value.classes) and any(hasattr(cls, "flattened") for cls in classes_for(value))
 
 
 def _under_its_class(

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rport._core.registry import RFunction
-from rport.check.compare_values import compare
+from rport.check.compare_values import compare, is_nested
 from rport.check.recording import RecordedCall
 from rport.check.verdicts import SAME, Comparison, not_compared
 from rport.io.decode import UnsupportedError, decode
@@ -16,11 +16,11 @@ _STRUCTURE = {"names", "dim", "dimnames", "row.names", "class"}
 
 
 def argument_parts(call: RecordedCall) -> Iterator[RValue]:
-    """The arguments, and the elements of their lists at any depth."""
+    """The arguments, and the elements of their lists. A nested class counts as one part."""
     left = [argument.value for argument in call.arguments]
     while left:
         yield (value := left.pop())
-        if value.kind == "list":
+        if value.kind == "list" and not is_nested(value):
             left += value.data
 
 
@@ -58,6 +58,8 @@ def without_copies(
 
 def _without(value: RValue, dropped: dict[str, RValue]) -> RValue:
     """An attribute of the same name with another value is the result's own, and stays."""
+    if is_nested(value):
+        return value
     data = [_without(part, dropped) for part in value.data] if value.kind == "list" else value.data
     attributes = {
         name: attribute

@@ -127,7 +127,7 @@ def _answers(
         found = compare_text(outcome.output, call.printed or "")
     else:
         found = _value(call, call.value, python, outcome, about)
-        if call.printed is not None and found.agrees:
+        if call.printed and found.agrees:  # R prints nothing for a value that it draws.
             found &= _print_outs(outcome.value, call.value, call.printed, found)
     if call.after is not None and not np.array_equal(outcome.state, call.after.data):
         found &= different("the generator is not where R's is after the call")

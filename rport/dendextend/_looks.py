@@ -1,11 +1,13 @@
 """Setting the "edgePar" and "nodePar" of a dendrogram's nodes."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rport._core.types import Bools, Ints
+from rport._format import as_string
 from rport.stats import _nodes
 from rport.stats._dendrogram_in_r import plain_values
 from rport.stats._leaf_values import places_by_leaf
@@ -21,6 +23,13 @@ def read_values(given: Any, name: str) -> list[Any]:
     if not values:
         raise ValueError(f"`{name}` is empty")
     return [tuple(value) if isinstance(value, list) else value for value in values]
+
+
+def of_one_type(values: list[Any]) -> list[Any]:
+    """As in R's vectors, numbers among text become text."""
+    if not any(isinstance(value, str) for value in values):
+        return values
+    return [as_string(v) if isinstance(v, Real) and not pd.isna(v) else v for v in values]
 
 
 def with_looks(

@@ -15,6 +15,7 @@ from rport._core.types import Ints, VectorLike
 from rport.dendextend._looks import (
     label_list,
     node_clusters,
+    of_one_type,
     read_values,
     with_leaf_looks,
     with_looks,
@@ -185,7 +186,7 @@ def labels_colors(dend: TreeLike, labels: bool = True) -> pd.Series | np.ndarray
         return None
     if any(color is None for color in found):
         depart("R leaves out the labels without a colour, and so shifts the others", WHOLE_RESULT)
-    colors = pd.Series(read_values(found, "dend"), tree.ordered_labels)
+    colors = pd.Series(of_one_type(read_values(found, "dend")), tree.ordered_labels)
     return colors if as_bool(labels, "labels") else colors.to_numpy()
 
 
@@ -247,4 +248,5 @@ def _with_named_colors(tree: Dendrogram, labels: list[str], colors: list[Any]) -
         depart("R deals out `col` from left to right, and not along `labels`", WHOLE_RESULT)
     old = read_values(tree.looks("nodePar", "lab.col")[leaves], "dend")
     new = [chosen.get(text, color) for text, color in zip(texts, old, strict=True)]
+    new = of_one_type(new)
     return with_looks(tree, "nodePar", "lab.col", leaves, new, np.arange(len(leaves)))

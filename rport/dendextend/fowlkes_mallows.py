@@ -11,6 +11,7 @@ import pandas as pd
 
 from rport._core.arguments import as_bool, as_int
 from rport._core.classed import Classed
+from rport._core.errors import WHOLE_RESULT, depart
 from rport._core.inputs import as_pandas
 from rport._core.labels import match_rows, require_same_order, row_order
 from rport._core.layout import Layout
@@ -122,16 +123,24 @@ def cor_FM_index(dend1: TreeLike, dend2: TreeLike, k: int) -> FMIndex:
     FMIndex
         As from `FM_index`.
 
+    Notes
+    -----
+    R pairs the leaves by their places from the left, so that a tree differs from its own mirror
+    image. rport gives R's ``FM_index(cutree(dend1, k), cutree(dend2, k))``.
+
     Examples
     --------
     >>> import rport as r
     >>> d = r.dist([0, 2, 5, 9, 14])
     >>> round(r.cor_FM_index(r.hclust(d), r.hclust(d, "single"), k=2), 3)
-    0.612
+    1.0
     """
     first, second = checked_dendrogram(dend1, "dend1"), checked_dendrogram(dend2, "dend2")
     places, k = partners(first, second), as_int(k, "k")
-    return _index(leaf_clusters(first, k, None), leaf_clusters(second, k, None)[places])
+    ours, theirs = leaf_clusters(first, k, None), leaf_clusters(second, k, None)
+    if not np.array_equal(theirs, theirs[places]):
+        depart("R pairs the leaves by their places from the left, and not by label", WHOLE_RESULT)
+    return _index(ours, theirs[places])
 
 
 def _codes(clusters: Any, name: str) -> Ints:

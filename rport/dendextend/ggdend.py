@@ -7,9 +7,9 @@ import pandas as pd
 
 from rport._core.arguments import as_bool, choice
 from rport._core.registry import r_function
-from rport._core.result import result
-from rport._format import as_string
+from rport._core.result import component, result
 from rport._format.shown import ListResult
+from rport.dendextend._looks import of_one_type
 from rport.graphics.branches import branch_segments
 from rport.stats._dendrogram_in_r import plain_values
 from rport.stats._rows import edited, with_r_labels
@@ -46,9 +46,9 @@ class GGDend(ListResult):
 
     r_class: ClassVar[tuple[str, ...]] = ("ggdend",)
 
-    segments: pd.DataFrame
-    labels: pd.DataFrame
-    nodes: pd.DataFrame
+    segments: pd.DataFrame = component(held_as="data.frame")
+    labels: pd.DataFrame = component(held_as="data.frame")
+    nodes: pd.DataFrame = component(held_as="data.frame")
     _texts: tuple[str, ...] | None = None  # R's row numbers, for a tree without labels.
 
     def as_in_r(self) -> "GGDend":
@@ -127,16 +127,11 @@ def as_ggdend(
 
 def _looks(tree: Dendrogram, group: str, names: tuple[str, ...], nodes: Any) -> dict[str, Any]:
     return {
-        name.removeprefix("lab."): _column(plain_values(tree.looks(group, name)[nodes]))
+        name.removeprefix("lab."): pd.Series(
+            of_one_type(plain_values(tree.looks(group, name)[nodes]))
+        )
         for name in names
     }
-
-
-def _column(values: list[Any]) -> pd.Series:
-    """As in R, numbers among text become text."""
-    if any(isinstance(value, str) for value in values):
-        return pd.Series([None if pd.isna(value) else as_string(value) for value in values])
-    return pd.Series(values)
 
 
 def _in_order(labels: Any) -> pd.Categorical:

@@ -19,7 +19,7 @@ from rport.stats import _nodes
 from rport.stats.cophenetic import gaps_and_heights, meeting_heights
 from rport.stats.cor import cor
 from rport.stats.dendrogram import Dendrogram, checked_dendrogram, is_binary, merge_order
-from rport.stats.tree import TreeLike, two_trees
+from rport.stats.tree import TreeLike, checked_tree, leaves_and_gaps, two_trees
 
 
 @r_function("dendextend")
@@ -59,14 +59,14 @@ def cor_bakers_gamma(
     >>> import rport as r
     >>> d = r.dist([0, 2, 5, 9, 14])
     >>> round(r.cor_bakers_gamma(r.hclust(d), r.hclust(d, "single")), 3)
-    0.68
+    0.881
     """
     if as_bool(to_plot, "to_plot"):
         raise NotImplementedError("`to_plot` is not available: leave it out")
     dend1, dend2 = two_trees(dend1, dend2, which)
     first, second = checked_dendrogram(dend1, "dend1"), checked_dendrogram(dend2, "dend2")
     places = partners(first, second, as_bool(use_labels_not_values, "use_labels_not_values"))
-    steps = _joining_steps(first, places), _joining_steps(second, np.arange(len(places)))
+    steps = _joining_steps(dend1, places), _joining_steps(dend2, np.arange(len(places)))
     return float(cor(*steps, method="spearman"))
 
 
@@ -91,7 +91,7 @@ def cor_common_nodes(dend1: TreeLike, dend2: TreeLike) -> float:
     >>> import rport as r
     >>> d = r.dist([0, 2, 5, 9, 14])
     >>> round(r.cor_common_nodes(r.hclust(d), r.hclust(d, "single")), 3)
-    0.778
+    0.889
     """
     trees = checked_dendrogram(dend1, "dend1"), checked_dendrogram(dend2, "dend2")
     codes, labels = pd.factorize(np.concatenate(leaf_texts(*trees)), use_na_sentinel=False)
@@ -133,8 +133,8 @@ def cor_dendlist(
     >>> trees = {method: r.hclust(d, method) for method in ("single", "complete")}
     >>> r.print(r.cor_dendlist(trees, "common"), digits=3)
              single complete
-    single    1.000    0.778
-    complete  0.778    1.000
+    single    1.000    0.889
+    complete  0.889    1.000
     """
     correlate = _METHODS[choice(method, "method", list(_METHODS))]
     if isinstance(dend, Mapping):
@@ -161,8 +161,12 @@ _METHODS: dict[str, Callable[..., float]] = {
 }
 
 
-def _joining_steps(tree: Dendrogram, places: Ints) -> Floats:
+def _joining_steps(x: Any, places: Ints) -> Floats:
     """For each pair, the rank of the merge that joins it. Leaf i is observation ``places[i]``."""
+    if not isinstance(x, Dendrogram):
+        gaps = leaves_and_gaps(checked_tree(x).merge)[1]
+        return meeting_heights(places, gaps, np.arange(len(gaps), dtype=np.float64))
+    tree = checked_dendrogram(x)
     step = tree.height.copy()
     if tree.is_whole() and is_binary(tree):  # As in `cutree`, tied merges then have an order.
         step[merge_order(tree)] = np.arange(len(tree.order) - 1)

@@ -20,6 +20,7 @@ from rport.factoextra._help import with_shared_help
 from rport.factoextra._labels import geom_leaf_labels, geom_point_labels
 from rport.factoextra._palettes import palette_colors
 from rport.factoextra._style import finish
+from rport.graphics.branches import own_colors
 from rport.graphics.colors import colors
 from rport.graphics.geometry import TreeGeometry, tree_geometry
 from rport.graphics.labels import label_texts
@@ -28,7 +29,6 @@ from rport.stats.cutree import cutree
 from rport.stats.tree import HClust, TreeLike, checked_tree
 
 _ENDS = ["x", "y", "xend", "yend"]
-_BLACK = "#000000"
 _LEAVES_PER_INCH = 24  # Past this, the lines get thinner, down to the share below.
 _THINNEST = 0.4
 
@@ -68,7 +68,8 @@ def fviz_dend(
     Parameters
     ----------
     x : tree
-        Any tree that `as_hclust` takes. A result of `hcut` or `eclust` brings its own k.
+        Any tree that `as_hclust` takes. A result of `hcut` or `eclust` brings its own k. A
+        dendrogram keeps its order, and the colours that `k` or `h` does not replace.
     k : int, optional
         Colour this many clusters, as `cutree` finds them.
     h : float, optional
@@ -138,12 +139,13 @@ def fviz_dend(
         k = x["nbclust"]
     cluster = _cut(hc, k, h)
     palette = k_colors if palette is None else palette
-    shades = _node_colors(tree, cluster, palette)
+    shades, label_shades = own_colors(x, "edgePar", "col"), own_colors(x, "nodePar", "lab.col")
+    if cluster is not None:
+        shades = _with_cluster_colors(shades, tree, cluster, palette)
     texts = np.array(label_texts(hc.labels, tree.n, "x.labels"), object)
-    by_cluster = as_bool(color_labels_by_k, "color_labels_by_k")
-    leaves = pd.DataFrame(
-        {"label": texts[tree.leaves], "col": shades[tree.leaves] if by_cluster else _BLACK}
-    )
+    if as_bool(color_labels_by_k, "color_labels_by_k") and cluster is not None:
+        label_shades = shades
+    leaves = pd.DataFrame({"label": texts[tree.leaves], "col": label_shades[tree.leaves]})
     if label_cols is not None:
         leaves["col"] = _label_colors(label_cols, hc)
     for name, idle, needs in (
@@ -220,14 +222,13 @@ def _label_colors(label_cols: Any, tree: HClust) -> Any:
     return np.resize(shades, len(rows)) if places is None else shades[places][tree.leaves]
 
 
-def _node_colors(tree: TreeGeometry, cluster: Ints | None, palette: Any) -> Any:
-    """The colour of each node's way to its parent: its cluster's, or black above the cut."""
-    if cluster is None:
-        return np.full(len(tree.x), _BLACK, dtype=object)
+def _with_cluster_colors(own: Any, tree: TreeGeometry, cluster: Ints, palette: Any) -> Any:
+    """The colour of each node's way to its parent: its cluster's, or its `own` above the cut."""
     from_left = tree.spans(cluster).cluster
-    shades = np.full(len(from_left) + 1, _BLACK, dtype=object)
+    shades = np.empty(len(from_left) + 1, dtype=object)
     shades[from_left] = palette_colors(palette, pd.Index(from_left), "k_colors")
-    return shades[tree.node_clusters(cluster)]
+    of_node = tree.node_clusters(cluster)
+    return np.where(of_node > 0, shades[of_node], own)
 
 
 def _boxes(

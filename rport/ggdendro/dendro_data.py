@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rport._core.arguments import choice
+from rport._core.errors import R_FAILS, depart
 from rport._core.registry import r_function
 from rport._core.result import component, result
 from rport._format.shown import ListResult
@@ -40,8 +41,8 @@ class DendroData(ListResult):
 
     r_class: ClassVar[tuple[str, ...]] = ("dendro",)
 
-    segments: pd.DataFrame
-    labels: pd.DataFrame
+    segments: pd.DataFrame = component(held_as="data.frame")
+    labels: pd.DataFrame = component(held_as="data.frame")
     leaf_labels: pd.DataFrame | None = component("leaf_labels", default=None)
     class_: str = component("class", default="hclust")
     _numbered: bool = False  # The labels are those of the default index.
@@ -85,6 +86,8 @@ def dendro_data(
     2 1.5 9    2    0
     """
     tree = checked_dendrogram(model, "model")
+    if any("edgetext" in attributes for attributes in tree.attributes):
+        depart("R tries to draw the texts on the branches", R_FAILS)
     segments, below = branch_segments(tree, choice(type, "type", ("rectangle", "triangle")))
     by_parent = np.argsort(_nodes.parents(tree.size)[below], kind="stable")
     labels = pd.DataFrame({"x": tree.left_edges()[tree.size == 1], "y": 0.0})

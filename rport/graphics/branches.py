@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from rport._core.types import Floats
-from rport.graphics.colors import colors
+from rport.graphics.colors import color, colors
 from rport.graphics.style import line_style, several
 from rport.stats import _nodes
-from rport.stats.dendrogram import Dendrogram, merge_order
+from rport.stats.dendrogram import Dendrogram, checked_dendrogram, merge_order
+from rport.stats.tree import checked_tree
 
 
 def branch_points(tree: Dendrogram, x: Floats | None = None) -> Floats:
@@ -60,7 +61,11 @@ def node_looks(tree: Dendrogram, group: str, name: str, default: Any) -> np.ndar
     return np.where(pd.isna(found), pair[(tree.size == 1).astype(np.intp)], found)
 
 
-def merge_looks(tree: Dendrogram, group: str, name: str, default: Any) -> np.ndarray:
-    """`node_looks` in the order of the nodes of ``tree_geometry(tree)``."""
+def own_colors(x: Any, group: str, name: str) -> np.ndarray:
+    """Any tree's colours for the nodes of ``tree_geometry(x)``: black where it has none."""
+    if not isinstance(x, Dendrogram):
+        return np.full(2 * len(checked_tree(x).merge) + 1, color("black"), dtype=object)
+    tree = checked_dendrogram(x)
     leaves = np.flatnonzero(tree.size == 1)[np.argsort(tree.order, kind="stable")]
-    return node_looks(tree, group, name, default)[np.append(leaves, merge_order(tree))]
+    looks = node_looks(tree, group, name, "black")[np.append(leaves, merge_order(tree))]
+    return np.array(colors(looks), dtype=object)

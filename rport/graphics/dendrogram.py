@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection
 
 from rport._core.arguments import as_bool, as_float
 from rport._core.errors import R_FAILS, depart
-from rport._core.labels import match_rows, read_labels
+from rport._core.labels import read_labels
 from rport._core.types import Floats
 from rport.graphics import canvas
 from rport.graphics.colors import color
@@ -83,7 +83,6 @@ def draw_branches(ax: Axes, branches: Floats, **style: Any) -> None:
 def leaf_labels(tree: HClust, geometry: TreeGeometry, labels: Any = None) -> list[str]:
     """The text under each leaf, from left to right."""
     own = read_labels(tree.labels, geometry.n, "labels")
-    labels = match_rows(labels, tree.row_order(), "labels", "x")
     texts = label_texts(labels, geometry.n, "labels", own)
     return [texts[leaf] for leaf in geometry.leaves]
 

@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 
 from rport._core.arguments import as_bool, as_int
 from rport._core.errors import DataWarning, RefusedError, warn
-from rport._core.inputs import read_labels, read_vector
-from rport._core.types import Ints
+from rport._core.inputs import read_vector
+from rport._core.types import Ints, VectorLike
 from rport.base.collation import english_order
 from rport.graphics import canvas
+from rport.graphics.branches import own_colors
 from rport.graphics.colors import color, colors, hcl
 from rport.graphics.dendrogram import draw_branches
 from rport.graphics.geometry import TreeGeometry, tree_geometry, upward
@@ -24,26 +25,27 @@ from rport.graphics.labels import label_text, label_texts
 from rport.graphics.lettering import fit_row, font_size, write
 from rport.graphics.style import LINE, positive
 from rport.stats.cutree import cutree
-from rport.stats.tree import HClust, read_tree
+from rport.stats.dendrogram import Dendrogram
+from rport.stats.tree import HClust, TreeLike, checked_tree, two_trees
 
 
 def tanglegram(
-    dend1: HClust,
-    dend2: HClust,
+    dend1: TreeLike | list[Dendrogram],
+    dend2: TreeLike | None = None,
     sort: bool = False,
-    color_lines: Any = None,
+    color_lines: str | int | VectorLike | None = None,
     lwd: float | None = None,
     edge_lwd: float | None = None,
-    columns_width: Any = (5, 3, 5),
+    columns_width: VectorLike = (5, 3, 5),
     *,
     margin_inner: float | None = None,
     intersecting: bool = True,
     axes: bool = True,
     lab_cex: float | None = None,
-    main: Any = None,
-    main_left: Any = None,
-    main_right: Any = None,
-    sub: Any = None,
+    main: str | None = None,
+    main_left: str | None = None,
+    main_right: str | None = None,
+    sub: str | None = None,
     k_labels: int | None = None,
     k_branches: int | None = None,
     rank_branches: bool = False,
@@ -52,17 +54,66 @@ def tanglegram(
     common_subtrees_color_lines: bool = True,
     common_subtrees_color_branches: bool = False,
     highlight_branches_lwd: bool = True,
+    which: VectorLike = (1, 2),
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw two trees face to face, join the leaves that have one label, and return the axes.
+    """Draw two trees face to face, and join the leaves that have one label.
 
-    R: ``tanglegram(as.dendrogram(hc1), as.dendrogram(hc2))``. rport: ``r.tanglegram(hc1, hc2)``.
+    R: ``tanglegram(dend1, dend2)``. rport: ``r.tanglegram(dend1, dend2)``.
 
-    The lines of a subtree that both trees have share a colour, and a branch is dashed if the other
-    tree has no cluster of the same observations. The result's ``child_axes`` are the left tree,
-    the lines and the right tree.
+    Parameters
+    ----------
+    dend1, dend2 : tree
+        Any trees, or `dend1` alone as a list of trees. A dendrogram keeps its order, and the
+        colours of its branches and labels.
+    sort : bool, default False
+        Whether to turn the branches so that the labels come near to alphabetical order.
+    color_lines : colours, optional
+        The joining lines' colours, from the bottom of the left tree up.
+    lwd, edge_lwd : float, optional
+        The width of the joining lines, and that of the branches.
+    columns_width : three numbers, default (5, 3, 5)
+        The shares of the left tree, the lines and the right tree.
+    margin_inner : float, optional
+        The least room for the labels, in lines of text.
+    intersecting : bool, default True
+        Whether to leave out, with a warning, the leaves that only one tree has.
+    axes : bool, default True
+        Whether to draw the scales of height.
+    lab_cex, cex_main : float
+        The size of the labels, and that of the titles.
+    main, main_left, main_right, sub : str, optional
+        The titles above the lines and above each tree, and the one below.
+    k_labels, k_branches : int, optional
+        Colour the labels, or the branches, by this many clusters of each tree.
+    rank_branches : bool, default False
+        Whether each node stands one step beyond its children, whatever its height.
+    highlight_distinct_edges : bool, default True
+        Whether a branch is dashed if the other tree has no cluster of the same observations.
+    common_subtrees_color_lines, common_subtrees_color_branches : bool
+        Whether the lines, and the branches, of a subtree that both trees have share a colour.
+    highlight_branches_lwd : bool, default True
+        Whether higher branches are thicker.
+    which : pair of int, default (1, 2)
+        The two trees of a list, counted from 1.
+    ax : Axes, optional
+        Where to draw.
+
+    Returns
+    -------
+    Axes
+        Its ``child_axes`` are the left tree, the lines and the right tree.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> d = r.dist(r.datasets.load("USArrests").head(12))
+    >>> left = r.color_branches(r.hclust(d), k=3)
+    >>> len(r.tanglegram(left, r.hclust(d, "single")).child_axes)
+    3
     """
-    trees = _matched(dend1, dend2, as_bool(intersecting, "intersecting"))
+    given = two_trees(dend1, dend2, which)
+    trees, nodes = _matched(*given, as_bool(intersecting, "intersecting"))
     if as_bool(sort, "sort"):
         trees = [_sorted(tree) for tree in trees]
     shapes = [tree_geometry(tree) for tree in trees]
@@ -70,30 +121,36 @@ def tanglegram(
     names = [pd.Index(tree.labels) for tree in trees]
     partner = names[1].get_indexer(names[0])
     shared = _shared_subtrees(shapes[0], shapes[1], partner)
-    subtree_inks = np.array([color("grey"), *_inks(int(shared.max()))])
+    subtree_colors = np.array([color("grey"), *_hues(int(shared.max()))])
     if color_lines is not None:
-        line_inks = colors(color_lines, "color_lines")
-        if len(line_inks) not in (1, n):
-            warn(f"`color_lines` has {len(line_inks)} colours for {n} lines, and is recycled")
-        line_inks = np.resize(line_inks, n).tolist()
+        line_colors = colors(color_lines, "color_lines")
+        if len(line_colors) not in (1, n):
+            warn(f"`color_lines` has {len(line_colors)} colours for {n} lines, and is recycled")
+        line_colors = np.resize(line_colors, n).tolist()
     elif as_bool(common_subtrees_color_lines, "common_subtrees_color_lines"):
-        line_inks = subtree_inks[shared[shapes[0].leaves]].tolist()
+        line_colors = subtree_colors[shared[shapes[0].leaves]].tolist()
     else:
-        line_inks = [color("darkgrey")]
+        line_colors = [color("darkgrey")]
 
     halves = []
-    for tree, shape, same, distinct in zip(
+    for source, kept, tree, shape, same, distinct in zip(
+        given,
+        nodes,
         trees,
         shapes,
         (shared, shared[np.argsort(partner)]),
         _distinct_nodes(shapes[0], shapes[1], partner),
         strict=True,
     ):
-        branch_inks = _cluster_inks(tree, shape, k_branches, "k_branches")
+        branch_colors = own_colors(source, "edgePar", "col")[kept]
+        branch_colors = _cluster_colors(branch_colors, tree, shape, k_branches, "k_branches")
         if as_bool(common_subtrees_color_branches, "common_subtrees_color_branches"):
             group = shape.node_clusters(same)
-            branch_inks = np.where(group > 0, subtree_inks[group], branch_inks)
-        label_inks = _cluster_inks(tree, shape, k_labels, "k_labels")[shape.leaves]
+            branch_colors = np.where(group > 0, subtree_colors[group], branch_colors)
+        label_colors = own_colors(source, "nodePar", "lab.col")[kept]
+        label_colors = _cluster_colors(label_colors, tree, shape, k_labels, "k_labels")[
+            shape.leaves
+        ]
         if as_bool(rank_branches, "rank_branches"):
             depth = upward(shape.children, [0.0] * n, lambda a, b: max(a, b) + 1)
             shape = replace(shape, y=np.array(depth))
@@ -104,7 +161,7 @@ def tanglegram(
             widths += 2 * (shape.y - shape.y.min()) / (np.ptp(shape.y) or 1)
         dashed = distinct & as_bool(highlight_distinct_edges, "highlight_distinct_edges")
         texts = np.asarray(tree.labels)[shape.leaves].tolist()
-        halves.append(_Half(shape, texts, label_inks, branch_inks, LINE * widths, dashed))
+        halves.append(_Half(shape, texts, label_colors, branch_colors, LINE * widths, dashed))
 
     shares = read_vector(columns_width, "columns_width").values
     if len(shares) != 3 or not ((shares > 0) & (shares < np.inf)).all():
@@ -119,7 +176,7 @@ def tanglegram(
     ax = canvas.new_plot(ax, (9, canvas.inches_for(n, size, 1) if n <= 250 else canvas.PAGE))
     ax.set_axis_off()
     page = canvas.room(ax)
-    titled = any(each is not None for each in (main, main_left, main_right))
+    titled = any(title is not None for title in (main, main_left, main_right))
     bottom = 2 * font_size() * axes + 1.5 * title_size * (sub is not None)
     height = max(page[1] - bottom - 1.8 * title_size * titled, page[1] / 2)
     pitch = height / n
@@ -141,7 +198,7 @@ def tanglegram(
         row = fit_row(panel, half.texts, pitch, max(0.5 * width, inner), size, lab_cex is not None)
         _draw_half(panel, half, min(max(row.width + 6, inner) / width, 0.9), way, axes)
         for i, text in zip(row.shown, row.texts, strict=True):
-            style = {"ha": "left" if way > 0 else "right", "color": half.label_inks[i]}
+            style = {"ha": "left" if way > 0 else "right", "color": half.label_colors[i]}
             write(panel, half.shape.y.min(), i + 1, text, (3 * way, 0), size=row.size, **style)
     leaves = shapes[0].leaves
     ends = np.zeros((n, 2, 2))
@@ -151,7 +208,7 @@ def tanglegram(
         shapes[1].x[partner[leaves]],
     )
     line_width = line_width or float(np.clip(pitch / 4, 0.2, 3.5 * LINE))
-    panels[1].add_collection(LineCollection(list(ends), colors=line_inks, linewidths=line_width))
+    panels[1].add_collection(LineCollection(list(ends), colors=line_colors, linewidths=line_width))
     panels[1].set_xlim(0, 1)
     return ax
 
@@ -161,8 +218,8 @@ class _Half(NamedTuple):
 
     shape: TreeGeometry
     texts: list[str]
-    label_inks: NDArray[np.str_]
-    branch_inks: NDArray[np.str_]
+    label_colors: NDArray[np.str_]
+    branch_colors: NDArray[np.str_]
     widths: NDArray[np.float64]
     dashed: NDArray[np.bool_]
 
@@ -173,9 +230,9 @@ def _draw_half(ax: Axes, half: _Half, label_share: float, way: int, axes: bool) 
     thin = min(1, 200 / half.shape.n) ** 0.25
     for dashed, style in ((False, "solid"), (True, (0, (2.5, 1.5)))):
         own = np.flatnonzero(half.dashed[:-1] == dashed)
-        inks, widths = half.branch_inks[own].tolist(), thin * half.widths[own]
+        shades, widths = half.branch_colors[own].tolist(), thin * half.widths[own]
         if len(own):
-            draw_branches(ax, branches[own], colors=inks, linewidths=widths, linestyles=[style])
+            draw_branches(ax, branches[own], colors=shades, linewidths=widths, linestyles=[style])
     low = half.shape.y.min()
     high = low + 1.04 * (np.ptp(half.shape.y) or 1)
     ax.set(xlim=(high, low - (high - low) * label_share / (1 - label_share))[::way])
@@ -186,41 +243,43 @@ def _draw_half(ax: Axes, half: _Half, label_share: float, way: int, axes: bool) 
         ax.spines["bottom"].set_bounds(low, half.shape.y.max())
 
 
-def _matched(first: HClust, second: HClust, intersecting: bool) -> list[HClust]:
-    """Copies of both trees with labels as text, and without the leaves that only one has."""
+def _matched(first: Any, second: Any, intersecting: bool) -> tuple[list[HClust], list[Ints]]:
+    """Both trees with labels as text, less the leaves that only one has; and their kept nodes."""
     trees = []
-    for tree, name in ((first, "dend1"), (second, "dend2")):
-        n = tree_geometry(tree, name).n
-        labels = pd.Index(label_texts(None, n, name, read_labels(tree.labels, n, name)))
+    for given, name in ((first, "dend1"), (second, "dend2")):
+        tree = checked_tree(given, name)
+        labels = pd.Index(label_texts(None, len(tree.merge) + 1, name, tree.labels))
         if labels.has_duplicates:
             raise RefusedError(
                 f"`{name}` has several leaves labelled {labels[labels.duplicated()][0]!r}, so "
                 "they cannot be matched with the other tree's"
             )
-        trees.append(HClust(*read_tree(tree, name), tree.leaves + 1, labels))
+        trees.append(HClust(tree.merge, tree.height, tree.leaves + 1, labels))
     kept = [pd.Index(a.labels).isin(b.labels) for a, b in (trees, trees[::-1])]
     if kept[0].all() and kept[1].all():
-        return trees
+        return trees, [np.arange(2 * len(keep) - 1) for keep in kept]
     if kept[0].sum() < 2:
         raise ValueError("`dend1` and `dend2` have fewer than two labels in common")
     if not intersecting:
         raise ValueError("`dend1` and `dend2` have different labels, and `intersecting` is False")
     warn(f"only the {kept[0].sum()} labels that both trees have are drawn", DataWarning)
-    return [_pruned(tree, keep) for tree, keep in zip(trees, kept, strict=True)]
+    pruned = list(map(_pruned, trees, kept))
+    return [tree for tree, _ in pruned], [nodes for _, nodes in pruned]
 
 
-def _pruned(tree: HClust, keep: NDArray[np.bool_]) -> HClust:
+def _pruned(tree: HClust, keep: NDArray[np.bool_]) -> tuple[HClust, Ints]:
     shape, numbers = tree_geometry(tree), keep.cumsum()
     stands_for = (-numbers * keep).tolist()  # Each node's entry in the new `merge`, or 0.
-    merge, height = [], []
-    for (left, right), level in zip(shape.children.tolist(), shape.height, strict=True):
+    merge, forks = [], []
+    for node, (left, right) in enumerate(shape.children.tolist(), shape.n):
         a, b = stands_for[left], stands_for[right]
         if a and b:
             merge.append((a, b))
-            height.append(level)
+            forks.append(node)
         stands_for.append(len(merge) if a and b else a or b)
     order = numbers[shape.leaves[keep[shape.leaves]]]
-    return HClust(np.array(merge), np.array(height), order, pd.Index(tree.labels)[keep])
+    pruned = HClust(np.array(merge), shape.y[forks], order, pd.Index(tree.labels)[keep])
+    return pruned, np.append(np.flatnonzero(keep), forks)
 
 
 def _sorted(tree: HClust) -> HClust:
@@ -271,15 +330,18 @@ def _shared_subtrees(first: TreeGeometry, second: TreeGeometry, partner: Ints) -
     return numbers[np.argsort(first.leaves)]
 
 
-def _inks(count: int) -> list[str]:
+def _hues(count: int) -> list[str]:
     return hcl(np.arange(count) * 137.5, 80, 52)  # The golden angle keeps neighbours unlike.
 
 
-def _cluster_inks(tree: HClust, shape: TreeGeometry, k: Any, name: str) -> NDArray[np.str_]:
-    """For each node, the colour of its cluster among k, or black."""
+def _cluster_colors(
+    own: Any, tree: HClust, shape: TreeGeometry, k: Any, name: str
+) -> NDArray[np.str_]:
+    """For each node, the colour of its cluster among k, or else its `own`."""
     if k is None:
-        return np.full(len(shape.x), color("black"))
+        return own
     cluster = cutree(tree, as_int(k, name, 1, shape.n))
-    inks = np.array([color("black"), *_inks(cluster.max())])
-    inks[shape.spans(cluster).cluster] = inks[1:].copy()
-    return inks[shape.node_clusters(cluster)]
+    shades = np.array([color("black"), *_hues(cluster.max())])
+    shades[shape.spans(cluster).cluster] = shades[1:].copy()
+    of_node = shape.node_clusters(cluster)
+    return np.where(of_node > 0, shades[of_node], own)

@@ -169,10 +169,11 @@ class Encoder:
         own = x.r_attributes()
         if not x.keys():  # A vector or a matrix with attributes.
             return _with_class(self._layout(Layout(np.asarray(x), own)), x)
-        added, parts = x.added_components(), {}
+        as_given, parts = [*x.added_components(), *x.data_frames()], {}
         for name in x.keys():  # noqa: SIM118  # A result need not iterate over its names.
             with _blaming(f"component {name!r}"):
-                parts[name] = self.encode(x[name]) if name in added else self._part(name, x[name])
+                part = x[name]
+                parts[name] = self.encode(part) if name in as_given else self._part(name, part)
         attributes = {name: self._part(name, part) for name, part in own.items()}
         return _with_class(with_attributes(named_list(parts), attributes), x)
 

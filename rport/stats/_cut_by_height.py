@@ -23,7 +23,7 @@ def clusters_of(tree: Dendrogram, count: int) -> Ints:
         return np.ones(len(tree.order), np.int64)
     if count == len(tree.order):
         return _numbered(tree, tree.size == 1)
-    levels = np.unique(tree.height[tree.size > 1])
+    levels = np.unique(tree.height[(tree.size > 1) & (tree.height < tree.height[0])])
     low, high = 0, len(levels)  # A higher cut never leaves more clusters.
     while low < high:
         middle = (low + high) // 2

@@ -231,7 +231,7 @@ def dendrapply(
 
 
 def _attributes_from(returned: Any, node: DendrogramNode) -> dict[str, Any]:
-    """What `FUN` made of a node, without what the tree's shape fixes. None removes, as NULL does."""
+    """What `FUN` made of a node, less what the tree's shape fixes. None removes, like NULL."""
     if not isinstance(returned, dict | None):
         raise TypeError(f"`FUN` must return the node, not a {type(returned).__name__}")
     return {

@@ -17,7 +17,13 @@ from rport._kernels.tree import cut
 from rport._runtime.threads import for_each, spans
 from rport.stats._cut_by_height import clusters_at, clusters_of
 from rport.stats._rows import with_r_labels
-from rport.stats.dendrogram import Dendrogram, checked_dendrogram, has_inversions, is_binary
+from rport.stats.dendrogram import (
+    Dendrogram,
+    checked_dendrogram,
+    has_inversions,
+    is_binary,
+    note_inversions,
+)
 from rport.stats.tree import HClust, TreeLike, checked_tree
 
 _LABELS_PER_PIECE = 2**19
@@ -125,9 +131,7 @@ def _has_merges(tree: Dendrogram, k: Any) -> bool:
     if len(tree.size) == 1 or not (tree.is_whole() and is_binary(tree)):
         return False
     if k is None and has_inversions(tree):
-        depart(
-            "R sorts the merges by height, and so uses a cluster before it is made", WHOLE_RESULT
-        )
+        note_inversions()
         return False
     return True
 

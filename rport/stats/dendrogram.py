@@ -313,7 +313,9 @@ def _to_hclust(x: Dendrogram) -> HClust:
     merge = np.column_stack([number[inner + 1], number[inner + 1 + tree.size[inner + 1]]])
     labels = None if tree.labels is None and tree.is_whole() else tree.row_order()
     call = "as.hclust.dendrogram(x = x)"
-    return HClust(merge, tree.height[inner], order, labels, call=call)
+    made = HClust(merge, tree.height[inner], order, labels, call=call, _methods_are_na=True)
+    made.set_key_order(["merge", "height", "order", "labels", "call"])
+    return made
 
 
 def is_binary(tree: Dendrogram) -> bool:
@@ -327,15 +329,18 @@ def has_inversions(tree: Dendrogram) -> bool:
     return bool((tree.height[inner] > tree.height[_nodes.parents(tree.size)[inner]]).any())
 
 
+def note_inversions() -> None:
+    reason = "R sorts the merges by height, and so uses a cluster before it is made"
+    depart(reason, WHOLE_RESULT, R_FAILS)
+
+
 def merge_order(tree: Dendrogram) -> Ints:
     """The inner nodes from the lowest up. Of tied nodes, R takes the last listed first."""
     inner = np.flatnonzero(tree.size > 1)[::-1]
     height = tree.height
     if has_inversions(tree):
         parent = _nodes.parents(tree.size)
-        depart(
-            "R sorts the merges by height, and so uses a cluster before it is made", WHOLE_RESULT
-        )
+        note_inversions()
         highest = height.tolist()  # In each node's branch.
         for node, above in zip(inner[:-1].tolist(), parent[inner[:-1]].tolist(), strict=True):
             highest[above] = max(highest[above], highest[node])

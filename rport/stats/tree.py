@@ -1,6 +1,6 @@
 """R's class ``hclust``."""
 
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -59,6 +59,7 @@ class HClust(Result):
     method: str | None = None
     call: str | None = None
     dist_method: str | None = None
+    _methods_are_na: bool = False  # R's tree of a dendrogram has NA for both, and prints that.
 
     @property
     def leaves(self) -> Ints:
@@ -90,12 +91,23 @@ class HClust(Result):
             sizes.append(sizes[left] + sizes[right])
         return np.column_stack([nodes, height, sizes[n:]])
 
+    def as_in_r(self) -> Self:
+        if not self._methods_are_na:
+            return self
+        missing = pd.array([None], dtype="string")
+        unset = [name for name in ("method", "dist_method") if getattr(self, name) is None]
+        return edited(self, **dict.fromkeys(unset, missing))
+
+    def from_r(self) -> Self:
+        missing = [name for name in ("method", "dist_method") if np.ndim(getattr(self, name))]
+        return edited(self, **dict.fromkeys(missing), _methods_are_na=True) if missing else self
+
     def _text(self) -> str:
         lines = [] if self.call is None else ["", "Call:", self.call, ""]
         if self.method is not None:
-            lines.append(f"Cluster method   : {self.method} ")
+            lines.append(f"Cluster method   : {_word(self.method)} ")
         if self.dist_method is not None:
-            lines.append(f"Distance         : {self.dist_method} ")
+            lines.append(f"Distance         : {_word(self.dist_method)} ")
         return "\n".join([*lines, f"Number of objects: {len(self.height) + 1} ", ""])
 
 
@@ -103,9 +115,7 @@ TreeLike: TypeAlias = Result | Floats
 """Whatever `as_hclust` takes."""
 
 
-@r_function(
-    "stats", "as.hclust", adapt=with_r_labels, allows=[allow.absent("method", "dist.method")]
-)
+@r_function("stats", "as.hclust", adapt=with_r_labels)
 @generic
 def as_hclust(x: Any) -> HClust:
     """Return any tree as an `HClust`.
@@ -115,14 +125,15 @@ def as_hclust(x: Any) -> HClust:
     Parameters
     ----------
     x : tree
-        A result that is a tree, such as that of `hclust`, or a linkage matrix from
-        ``scipy.cluster.hierarchy``.
+        A result that is a tree, such as that of `hclust`, `as_dendrogram` or `agnes`, or a linkage
+        matrix from ``scipy.cluster.hierarchy``.
 
     Returns
     -------
     HClust
         The same merges and heights, with the leaves in the same order. An `HClust` is returned as
-        it is. A linkage matrix has no labels: set `labels` to give the tree some.
+        it is. A linkage matrix has no labels: set `labels` to give the tree some. The merges of a
+        dendrogram are sorted by height, and the observations of a branch are numbered from 1.
 
     Notes
     -----
@@ -230,7 +241,12 @@ def children_of(merge: Ints) -> Ints:
     return np.where(merge < 0, -merge - 1, merge + len(merge))
 
 
+def _word(method: Any) -> str:
+    return "NA" if np.ndim(method) else str(method)
+
+
 def _not_a_tree(x: Any, name: str) -> TypeError:
     return TypeError(
-        f"`{name}` must be a tree, such as one from `hclust`, or a linkage matrix, not a {type(x).__name__}"
+        f"`{name}` must be a tree, such as one from `hclust`, or a linkage matrix, "
+        f"not a {type(x).__name__}"
     )

@@ -34,9 +34,10 @@ restyled <- function(dend) {
 for (i in seq_len(count / 22)) {
   n <- some_size(3, 30)
   d <- structure(some_dist(n), Labels = if (chance(0.6)) paste0(some_names(n), "_", seq_len(n)))
-  tree <- hclust(d, one_of(linkages))
+  tree <- hclust(d, one_of(if (chance(0.8)) linkages[1:6] else linkages))
   first <- as.dendrogram(tree)
-  second <- as.dendrogram(hclust(structure(some_dist(n), Labels = attr(d, "Labels")), one_of(linkages)))
+  other <- hclust(structure(some_dist(n), Labels = attr(d, "Labels")), one_of(linkages))
+  second <- as.dendrogram(other)
   dend <- first
   if (chance(0.2) && !is.leaf(first[[2]])) dend <- first[[2]]
 
@@ -50,9 +51,10 @@ for (i in seq_len(count / 22)) {
   attempt(dendro_data(pick(dend, tree), pick("rectangle", "triangle")))
 
   k <- between(2, n)
-  attempt(pick(cor_bakers_gamma(first, second), cor_bakers_gamma(tree, as.hclust(second))))
+  attempt(pick(cor_bakers_gamma(first, second), cor_bakers_gamma(tree, other)))
   attempt(cor_common_nodes(pick(first, dend), second))
-  attempt(pick(cor_FM_index(first, second, k), FM_index(between(1, 3, n), between(1, 4, n))))
+  attempt(pick(cor_FM_index(first, pick(first, second), k), FM_index(cutree(tree, k), cutree(other, k)),
+               FM_index(between(1, 3, n), between(1, 4, n))))
   attempt(pick(cor_cophenetic(first, second), entanglement(first, second), cor_cophenetic(first, d),
                cor.dendlist(dendlist(a = first, b = second, c = rev(first)), pick("coph", "common"))))
 }

@@ -18,7 +18,7 @@ for (i in seq_len(count / 16)) {
   attempt(as.hclust(dend))
   attempt(cophenetic(dend))
   parts <- cut(dend, pick(one_of(tree$height), mean(tree$height), 0, 2 * max(tree$height)))
-  for (piece in list(dend, pick(parts$upper, one_of(parts$lower)))) {
+  for (piece in list(dend, if (chance(0.5) || !length(parts$lower)) parts$upper else one_of(parts$lower))) {
     labels(piece)
     order.dendrogram(piece)
     is.leaf(piece)
