@@ -40,6 +40,8 @@ nav:
       - gallery.md
   - Proof:
       - checking.md
+      - verdicts.md
+      - recordings.md
       - differences.md
   - About:
       - performance.md
