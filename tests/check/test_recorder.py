@@ -12,17 +12,6 @@ from rport.check.recording import read_recording
 pytestmark = pytest.mark.live
 
 
-@pytest.fixture
-def script(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def write(text, name="analysis.R"):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return tmp_path / name
-
-    return write
-
-
 def seen(report):
     return [(row["line"], row["r"].partition("(")[0], row["count"]) for row in report["calls"]]
 
