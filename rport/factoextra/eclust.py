@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from copy import copy
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, cast, overload
+from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 import numpy as np
 import pandas as pd
@@ -14,21 +14,19 @@ from rport._core.call import RCall
 from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, ExtraWarning, depart, warn
 from rport._core.inputs import read_matrix
 from rport._core.registry import r_function
-from rport._core.result import component, result
 from rport._core.types import TableLike
 from rport.base.random import RNG, resolve, set_seed, using
 from rport.cluster.clusgap import ClusGap
-from rport.cluster.pam_result import PAM
 from rport.cluster.silhouette import silhouette
-from rport.cluster.silinfo import HoldsSilInfo, SilInfo
-from rport.factoextra._algorithms import PARTITIONERS, TREE_BUILDERS, algorithm
+from rport.cluster.silinfo import SilInfo
+from rport.factoextra._algorithms import PARTITIONERS, TREE_BUILDERS
 from rport.factoextra._gap import best_k, gap_statistic
 from rport.factoextra._results import extended, kept_data, show, silhouette_info
+from rport.factoextra.eclust_result import EClustKMeans, EClustPAM
 from rport.factoextra.get_dist import Metric
 from rport.factoextra.hcut import HCut, hcut
-from rport.generics import Partition, as_partition
+from rport.generics import as_partition
 from rport.stats.distances import Dist
-from rport.stats.kmeans import KMeans
 
 if TYPE_CHECKING:
     from plotnine import ggplot
@@ -37,11 +35,11 @@ if TYPE_CHECKING:
 @overload
 def eclust(
     x: TableLike | Dist, FUNcluster: Literal["kmeans"] = "kmeans", *options: Any, **named: Any
-) -> "EClustKMeans": ...
+) -> EClustKMeans: ...
 @overload
 def eclust(
     x: TableLike | Dist, FUNcluster: Literal["pam"], *options: Any, **named: Any
-) -> "EClustPAM": ...
+) -> EClustPAM: ...
 @overload
 def eclust(
     x: TableLike | Dist, FUNcluster: Literal["hclust"], *options: Any, **named: Any
@@ -75,9 +73,8 @@ def eclust(
     ----------
     x : table or Dist
         The observations. With `k`, an algorithm that works on distances also takes a `Dist`.
-    FUNcluster : str
-        The algorithm's name, such as "kmeans", "pam" or "hclust". One of R's that rport lacks
-        raises `NotImplementedError`.
+    FUNcluster : {"kmeans", "pam", "clara", "fanny", "hclust", "agnes", "diana"}
+        The algorithm.
     k : int or table, optional
         The number of clusters, or k-means' starting centres. By default the gap statistic chooses.
     k_max : int
@@ -104,7 +101,7 @@ def eclust(
 
     Returns
     -------
-    EClustKMeans, EClustPAM or HCut
+    EClustKMeans, EClustPAM, EClustClara, EClustFanny, HCut, HCutAgnes or HCutDiana
         The algorithm's own result, with `nbclust`, `silinfo`, `data`, `clust_plot` and `gap_stat`
         as far as they apply. Labels, heights and silhouette widths are R's bit for bit.
 
@@ -123,7 +120,7 @@ def eclust(
     ([50, 53, 47], 0.46)
     """
     name = choice(FUNcluster, "FUNcluster", [*PARTITIONERS, *TREE_BUILDERS])
-    function: Any = algorithm(PARTITIONERS | TREE_BUILDERS, name, "FUNcluster")
+    function: Any = PARTITIONERS.get(name)
     graph, is_tree = as_bool(graph, "graph"), name in TREE_BUILDERS
     if isinstance(x, Dist):
         if k is None:
@@ -152,74 +149,6 @@ def eclust(
             cut = hcut(table, k, None, name, hc_method, hc_metric, graph=graph, **arguments)
             return extended(cut, "eclust", data=data, gap_stat=gap)
         return _partition(data, function, k, graph, gap, arguments)
-
-
-@result
-class EClustKMeans(HoldsSilInfo, KMeans):
-    """The result of `eclust` with "kmeans". It has the components of `KMeans` too.
-
-    Attributes
-    ----------
-    clust_plot : plotnine.ggplot or None
-        The plot of `fviz_cluster`, with `graph` and two or more columns.
-    nbclust : int
-        The number of clusters.
-    gap_stat : ClusGap or None
-        The gap statistic, if it chose the number of clusters.
-    silinfo : SilInfo or None
-        The silhouette, by euclidean distances. None for one cluster.
-    data : DataFrame or Series
-        A copy of `x`, scaled if `stand` was given.
-
-    Examples
-    --------
-    >>> import rport as r
-    >>> r.eclust([0, 1, 5], "kmeans", 2).silinfo.widths["sil_width"].sort_index().tolist()
-    [0.8, 0.75, 0.0]
-    """
-
-    r_class: ClassVar[tuple[str, ...]] = ("kmeans", "eclust")  # type: ignore[assignment]
-
-    clust_plot: "ggplot | None" = component("clust_plot", optional=True, default=None)
-    silinfo: SilInfo | None = component(optional=True, default=None)
-    nbclust: int = component(kw_only=True)
-    data: Any = component(kw_only=True)
-    gap_stat: ClusGap | None = component("gap_stat", optional=True, default=None)
-
-
-@result
-class EClustPAM(PAM):
-    """The result of `eclust` with "pam". It has the components of `PAM` too.
-
-    Its `data` is a copy of `x`, scaled if `stand` was given, and its `silinfo` is by euclidean
-    distances.
-
-    Attributes
-    ----------
-    clust_plot : plotnine.ggplot or None
-        The plot of `fviz_cluster`, with `graph` and two or more columns.
-    nbclust : int
-        The number of clusters.
-    gap_stat : ClusGap or None
-        The gap statistic, if it chose the number of clusters.
-
-    Examples
-    --------
-    >>> import rport as r
-    >>> r.eclust({"a": 0, "b": 1, "c": 5}, "pam", 2).clustering.to_dict()
-    {'a': 1, 'b': 1, 'c': 2}
-    """
-
-    r_class: ClassVar[tuple[str, ...]] = ("pam", "partition", "eclust")
-
-    clust_plot: "ggplot | None" = component("clust_plot", optional=True, default=None)
-    nbclust: int = component(kw_only=True)
-    gap_stat: ClusGap | None = component("gap_stat", optional=True, default=None)
-
-
-@as_partition.register(EClustKMeans)
-def _as_partition(x: EClustKMeans, name: str = "object") -> Partition:
-    return Partition(x.cluster, x.data, x.silinfo)
 
 
 def _partition(

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from inspect import signature
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, overload
 
 import numpy as np
 import pandas as pd
 
 from rport._core import allow
-from rport._core.arguments import as_bool, as_float
+from rport._core.arguments import as_bool, as_float, choice
 from rport._core.call import RCall
 from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, RefusedError, depart, warn
 from rport._core.inputs import read_matrix, require_finite
@@ -19,17 +19,27 @@ from rport.cluster.clusgap import ClusGap
 from rport.cluster.silhouette import silhouette
 from rport.cluster.silinfo import HoldsSilInfo, SilInfo
 from rport.cluster.sweep import sweeps_at_once
-from rport.factoextra._algorithms import TREE_BUILDERS, algorithm
+from rport.factoextra._algorithms import TREE_BUILDERS
 from rport.factoextra._results import extended, kept_data, note_repeats, show, silhouette_info
+from rport.factoextra.cut_twins import HCutAgnes, HCutDiana
 from rport.factoextra.get_dist import Metric, get_dist, read_metric
 from rport.generics import Partition, as_partition
 from rport.stats.cutree import cutree
 from rport.stats.distances import Dist
-from rport.stats.hclust import read_linkage
 from rport.stats.tree import HClust, as_hclust
 
 
-@r_function("factoextra", passable=True)
+@overload
+def hcut(
+    x: TableLike | Dist, k: int = 2, *, hc_func: Literal["agnes"], **named: Any
+) -> HCutAgnes: ...  # type: ignore[overload-overlap]
+@overload
+def hcut(
+    x: TableLike | Dist, k: int = 2, *, hc_func: Literal["diana"], **named: Any
+) -> HCutDiana: ...  # type: ignore[overload-overlap]
+@overload
+def hcut(x: TableLike | Dist, k: int = 2, *options: Any, **named: Any) -> "HCut": ...
+@r_function("factoextra", passable=True)  # type: ignore[misc]
 def hcut(
     x: TableLike | Dist,
     k: int = 2,
@@ -40,7 +50,7 @@ def hcut(
     stand: bool = False,
     graph: bool = False,
     **arguments: Any,
-) -> "HCut":
+) -> Any:
     """Build a tree from a table or a `Dist`, and cut it into `k` clusters.
 
     R: ``hcut(x, k = 4, stand = TRUE)``. rport: ``r.hcut(x, k=4, stand=True)``.
@@ -53,10 +63,10 @@ def hcut(
         The number of clusters, from 1 to n - 1.
     isdiss : bool, optional
         Whether `x` holds distances. By default, whether it is a `Dist`.
-    hc_func : str
-        The function that builds the tree. One that rport lacks raises `NotImplementedError`.
+    hc_func : {"hclust", "agnes", "diana"}
+        The function that builds the tree.
     hc_method : str
-        A linkage of `hclust`.
+        A linkage of `hclust` or `agnes`. For `agnes`, "ward.D" and "ward.D2" both mean "ward".
     hc_metric : str
         A method of `get_dist`.
     stand : bool
@@ -68,7 +78,7 @@ def hcut(
 
     Returns
     -------
-    HCut
+    HCut, HCutAgnes or HCutDiana
         The tree with its cut. Labels, heights and silhouette widths are R's bit for bit.
 
     Notes
@@ -168,8 +178,8 @@ def _grow(
     **arguments: Any,
 ) -> tuple[Any, Dist, Any]:
     """Check `hcut`'s arguments. Return the data as it keeps them, their distances and the tree."""
-    builder = algorithm(TREE_BUILDERS, hc_func, "hc_func")
-    hc_method = read_linkage(hc_method, "hc_method")
+    builder = TREE_BUILDERS[choice(hc_func, "hc_func", list(TREE_BUILDERS))]
+    hc_method = builder.read_method(hc_method, "hc_method")
     hc_metric, stand = read_metric(hc_metric, "hc_metric"), as_bool(stand, "stand")
     as_bool(graph, "graph")
     given_distances = isinstance(x, Dist)
