@@ -96,6 +96,8 @@ from .factoextra.fviz_pca import fviz_pca_var as fviz_pca_var
 from .factoextra.fviz_pca_biplot import fviz_pca as fviz_pca
 from .factoextra.fviz_pca_biplot import fviz_pca_biplot as fviz_pca_biplot
 from .factoextra.fviz_silhouette import fviz_silhouette as fviz_silhouette
+from .factoextra.get_clust_tendency import ClustTendency as ClustTendency
+from .factoextra.get_clust_tendency import get_clust_tendency as get_clust_tendency
 from .factoextra.get_dist import get_dist as get_dist
 from .factoextra.get_eig import get_eig as get_eig
 from .factoextra.get_eig import get_eigenvalue as get_eigenvalue
@@ -114,6 +116,7 @@ from .generics import predict as predict
 from .ggdendro.dendro_data import DendroData as DendroData
 from .ggdendro.dendro_data import dendro_data as dendro_data
 from .ggdendro.ggdendrogram import ggdendrogram as ggdendrogram
+from .ggfortify.autoplot import autoplot as autoplot
 from .graphics.abline import abline as abline
 from .graphics.pairs import pairs as pairs
 from .graphics.pca import biplot as biplot

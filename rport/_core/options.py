@@ -16,6 +16,7 @@ class Settings:
     threads: int = 0
     memory: int = 0
     lapack: str = "3.12"
+    factoextra: str = "2.0.0"
 
 
 settings = Settings()
@@ -28,7 +29,7 @@ _RANGES = {
     "threads": (0, 2**16),
     "memory": (0, 2**62),
 }
-_VERSIONS = {"lapack": ("3.9", "3.12")}
+_VERSIONS = {"lapack": ("3.9", "3.12"), "factoextra": ("1.0.7", "2.0.0")}
 
 
 class options:
@@ -57,6 +58,11 @@ class options:
     lapack : {"3.9", "3.12"}, optional
         Whose signs `prcomp`, `svd` and all that builds on them give. "3.9" stands for every LAPACK
         before 3.10. At first it is "3.12", which stands for the later ones.
+    factoextra : {"1.0.7", "2.0.0"}, optional
+        Whose results factoextra's functions give. At first it is "2.0.0". Under "1.0.7",
+        `fviz_nbclust` starts with ``set_seed(123)``; it, `eclust` and `get_clust_tendency` leave
+        the stream where their own draws end; and Hopkins' statistic and the length of a biplot's
+        arrows follow that version's formulas.
 
     Notes
     -----
@@ -85,12 +91,13 @@ class options:
         threads: int | None = None,
         memory: float | None = None,
         lapack: Literal["3.9", "3.12"] | None = None,
+        factoextra: Literal["1.0.7", "2.0.0"] | None = None,
     ) -> None:
         given = zip(_RANGES, (digits, width, max_print, scipen, threads, memory), strict=True)
         changes: dict[str, Any] = {
             name: as_int(value, name, *_RANGES[name]) for name, value in given if value is not None
         }
-        for name, version in {"lapack": lapack}.items():
+        for name, version in {"lapack": lapack, "factoextra": factoextra}.items():
             if version is not None:
                 changes[name] = choice(version, name, _VERSIONS[name])
         self._before = {name: getattr(settings, name) for name in changes}

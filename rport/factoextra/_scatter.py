@@ -61,18 +61,19 @@ def outlines(
     alpha: Any,
     color: str | None = None,
     fill: str | None = None,
+    prefix: str = "ellipse",
 ) -> list[Any]:
     """The layer that draws a hull or an ellipse round each group that is large enough.
 
-    `color` and `fill` follow the group unless they are given.
+    `color` and `fill` follow the group unless they are given. `prefix` starts the arguments' names.
     """
-    kind, level = choice(kind, "ellipse_type", _OUTLINES), share(level, "ellipse_level")
+    kind, level = choice(kind, f"{prefix}_type", _OUTLINES), share(level, f"{prefix}_level")
     if level in (0, 1):
-        raise ValueError("`ellipse_level` must lie strictly between 0 and 1")
+        raise ValueError(f"`{prefix}_level` must lie strictly between 0 and 1")
     paints = {"color": color, "fill": fill}
     mapping = p9.aes("x", "y", **{name: group for name in paints if paints[name] is None})
     look: dict[str, Any] = {name: shade for name, shade in paints.items() if shade is not None}
-    look |= {"alpha": share(alpha, "ellipse_alpha"), "inherit_aes": False}
+    look |= {"alpha": share(alpha, f"{prefix}_alpha"), "inherit_aes": False}
     pieces = []
     drawn = points.dropna(subset=["x", "y"]).reset_index(drop=True)
     for _, own in drawn.groupby(group, observed=True):

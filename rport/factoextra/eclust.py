@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Mapping
-from copy import copy
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
@@ -15,13 +14,14 @@ from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, ExtraWarning,
 from rport._core.inputs import read_matrix
 from rport._core.registry import r_function
 from rport._core.types import TableLike
-from rport.base.random import RNG, resolve, set_seed, using
+from rport.base.random import RNG, set_seed
 from rport.cluster.clusgap import ClusGap
 from rport.cluster.silhouette import silhouette
 from rport.cluster.silinfo import SilInfo
 from rport.factoextra._algorithms import PARTITIONERS, TREE_BUILDERS
 from rport.factoextra._gap import best_k, gap_statistic
 from rport.factoextra._results import extended, kept_data, show, silhouette_info
+from rport.factoextra._version import stream_to_seed
 from rport.factoextra.eclust_result import EClustKMeans, EClustPAM
 from rport.factoextra.get_dist import Metric
 from rport.factoextra.hcut import HCut, hcut
@@ -93,7 +93,8 @@ def eclust(
     verbose : bool, optional
         As for `clusGap`.
     seed : int or None
-        The seed of the call's own draws. The caller's stream stays where it was.
+        The seed of the call's own draws. The caller's stream stays where it was, except under
+        ``options(factoextra="1.0.7")``.
     rng : RNG, optional
         The stream whose sampler is used, by default the shared one.
     **arguments
@@ -132,7 +133,7 @@ def eclust(
         warn(f"`hc_metric` and `hc_method` have no effect on {name}", ExtraWarning)
     data, gap = kept_data(x, as_bool(stand, "stand")), None
     table = data.to_frame() if isinstance(data, pd.Series) else data
-    with using(copy(resolve(rng))):
+    with stream_to_seed(rng):
         set_seed(seed)
         if k is None:
             # As in R, hcut's own metric and linkage choose k, whatever the tree is built with.

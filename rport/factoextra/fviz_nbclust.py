@@ -16,13 +16,14 @@ from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, TableLike
 from rport._kernels.extended import long_mean
 from rport._runtime.progress import Progress
-from rport.base.random import RNG, resolve, using
+from rport.base.random import RNG, resolve, set_seed, using
 from rport.cluster.clusgap import ClusGap
 from rport.cluster.silhouette import silhouette
 from rport.cluster.sweep import sweep, within_sum
 from rport.factoextra._figure import Plot
 from rport.factoextra._gap import best_k, gap_statistic
 from rport.factoextra._style import STEELBLUE, counting_axis, finish
+from rport.factoextra._version import OLD_SEED, is_old
 from rport.graphics.colors import color
 from rport.stats.dist import dist
 from rport.stats.distances import Dist, as_dist, read_dist
@@ -95,6 +96,8 @@ def fviz_nbclust(
     -----
     The fits run through joblib, and a long run shows its progress on a terminal.
 
+    Under ``options(factoextra="1.0.7")`` the call starts with ``set_seed(123)``.
+
     Examples
     --------
     >>> import rport as r
@@ -120,10 +123,14 @@ def fviz_nbclust(
     as_bool(print_summary, "print_summary")
     for name in filter(idle.get, idle):
         warn(f"`{name}` has no effect on the {method} plot", ExtraWarning)
+    title = _TITLE if is_old() else f'{_TITLE} (method = "{method}")'
+    if is_old():
+        with using(resolve(rng)):
+            set_seed(OLD_SEED)
     if method == "gap_stat":
         with using(resolve(rng)):
             gap = gap_statistic(data, FUNcluster, k_max, nboot, verbose, arguments)
-        return _gap_plot(gap, linecolor, maxSE, f'{_TITLE} (method = "gap_stat")')
+        return _gap_plot(gap, linecolor, maxSE, title)
 
     table = read_matrix(data)
     d = _distances(diss, data)
@@ -137,7 +144,6 @@ def fviz_nbclust(
     if d is None and len(table.values) <= _MOST_STORED:
         d = dist(data)
     y = [0.0, *_average_widths(cuts, d, table.values)]
-    title = f'{_TITLE} (method = "silhouette")'
     best = [_marker(int(np.nanargmax(y)) + 1, linecolor)]
     return _curve(_by_k({}, y=y), "y", best, linecolor, title, "Average silhouette width")
 

@@ -16,6 +16,7 @@ from rport.factoextra._help import with_shared_help
 from rport.factoextra._rows import R_NAMES
 from rport.factoextra._side import POINT_SIZE
 from rport.factoextra._style import STEELBLUE
+from rport.factoextra._version import is_old
 from rport.factoextra.get_pca import note_dropped_axes
 
 # No help page gives these. They come from dividing the arrows' ends in `layer_data` of R's biplot
@@ -173,6 +174,8 @@ def _stretch(points: Floats, arrows: Floats, kind: str) -> float:
     with np.errstate(all="ignore"):
         if kind == "form":
             ratio = _FORM * abs(points).max() / abs(arrows).max()
+        elif is_old():  # Moving R's outermost scores one at a time shows that only one is divided.
+            ratio = _AUTO * np.fmin.reduce(points.max(0) - points.min(0) / np.ptp(arrows, axis=0))
         else:
             ratio = _AUTO * np.fmin.reduce(np.ptp(points, axis=0) / np.ptp(arrows, axis=0))
     return float(ratio) if np.isfinite(ratio) else 1.0

@@ -16,6 +16,7 @@ from rport._core.result import Result, component, result
 from rport._core.types import Floats
 from rport._format.values import value_text
 from rport._kernels.long_sums import long_row_sums
+from rport.factoextra._version import is_old
 from rport.factoextra.get_eig import dimension_names, eigenvalues
 from rport.generics import as_ordination
 from rport.stats._rows import edited, r_numbers
@@ -203,7 +204,8 @@ def describe_variables(pca: Any, name: str) -> PCAVar:
     coord = loadings.values[:, :count] * ordination.sdev[:count]
     cos2 = coord**2
     with np.errstate(invalid="ignore"):
-        contrib = cos2 / long_row_sums(np.ascontiguousarray(cos2.T)) * 100
+        totals = long_row_sums(np.ascontiguousarray(cos2.T))
+        contrib = cos2 * 100 / totals if is_old() else cos2 / totals * 100
     return PCAVar(*_tables(loadings.index, coord, coord.copy(), cos2, contrib))
 
 
@@ -221,7 +223,8 @@ def describe_observations(pca: Any, name: str) -> PCAInd:
     squares = coord**2
     with np.errstate(invalid="ignore", divide="ignore"):
         cos2 = squares / squares.sum(axis=1, keepdims=True)
-        contrib = 100 / len(coord) * (squares / variances)
+        weight = 100 * (1 / len(coord)) if is_old() else 100 / len(coord)
+        contrib = weight * (squares / variances)
     return PCAInd(*_tables(scores.index, coord, cos2, contrib), _numbered=numbered)
 
 

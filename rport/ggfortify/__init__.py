@@ -1,0 +1,1 @@
+"""ggfortify: `autoplot` for principal components and clusterings."""
