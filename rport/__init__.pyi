@@ -133,6 +133,10 @@ from .io.rds import load as load
 from .io.rds import readRDS as readRDS
 from .io.rds import save as save
 from .io.rds import saveRDS as saveRDS
+from .io.read_csv import read_csv as read_csv
+from .io.read_csv import read_csv2 as read_csv2
+from .io.read_csv import read_delim as read_delim
+from .io.read_table import read_table as read_table
 from .io.values import RList as RList
 from .stats.branches import DendrogramCut as DendrogramCut
 from .stats.branches import DendrogramNode as DendrogramNode

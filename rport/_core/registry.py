@@ -81,6 +81,10 @@ class RFunction:
     """Reads the code of its dots, so the recorder cannot defer them, and evaluates them at once."""
     trees: bool = False
     """Takes dendrograms where rport takes any tree, so they are recorded as hclust objects."""
+    reads: str = ""
+    """The argument that names a file to read. The recorder stores the file's bytes in its place."""
+    incidental: bool = False
+    """Not the analysis itself, as `mean` is not: only the first turns of a loop are recorded."""
 
     # Replaying.
     passable: bool = False
@@ -91,6 +95,8 @@ class RFunction:
     """Turns R's arguments into rport's, where they differ. It may raise NotImplementedError."""
     formula: bool = False
     """Takes a formula, which in Python is text that starts with a tilde."""
+    by_name: tuple[str, ...] = ()
+    """R's functions that it takes as text, such as "median"."""
     own: tuple[str, ...] = ()
     """Arguments that rport has and R has not."""
 

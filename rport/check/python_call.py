@@ -64,9 +64,8 @@ def translate(call: RecordedCall, declared: RFunction, decode: Decoder = decode)
     shown: list[tuple[str, str, RArgument | None]] = []
     for at, argument in enumerate(call.arguments):
         name = argument.name.rstrip(".").replace(".", "_")
-        keyword = (
-            "" if at == 0 and parameters.is_first(name) else parameters.full_name(name) or name
-        )
+        is_first = name == declared.reads if declared.reads else parameters.is_first(name)
+        keyword = "" if at == 0 and is_first else parameters.full_name(name) or name
         taken = None
         if argument.value.kind == "other" and argument.value.data == ["unevaluated"]:
             python.unevaluated.append(name)
@@ -84,7 +83,10 @@ def translate(call: RecordedCall, declared: RFunction, decode: Decoder = decode)
     python.args = [argument.value for argument in given if not argument.name]
     python.kwargs = {argument.name: argument.value for argument in given if argument.name}
     python.kwargs |= declared.fixed
-    if not _WITHHELD.isdisjoint(parameters.names[: len(python.args)]):
+    by_position = parameters.names[: len(python.args)]
+    if declared.reads and python.args and isinstance(python.args[0], bytes):
+        by_position = by_position[1:]  # The file's contents, which stand in for its path.
+    if not _WITHHELD.isdisjoint(by_position):
         raise UnsupportedError("too many arguments are given by position")
     python.text = call_line(declared, [(keyword, text) for keyword, text, _ in shown])
     return python
@@ -95,6 +97,8 @@ def _take(
 ) -> RArgument | None:
     """The argument for rport, or None if a plot can be compared without it."""
     declared, parameters = python.declared, parameters_of(python.declared.function)
+    if argument.value.kind == "function" and argument.value.data[0] in declared.by_name:
+        return RArgument(keyword, argument.value.data[0], argument.written)
     try:
         value = _value(argument, decode, is_option=keyword in parameters.names)
         if keyword and keyword not in parameters.names:

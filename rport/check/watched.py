@@ -9,7 +9,7 @@ from typing import Any
 
 from rport._core.registry import TABLES, r_class_of, r_functions, result_classes
 
-_TRAITS = ("general", "draws", "prints", "eager")
+_TRAITS = ("general", "draws", "prints", "eager", "incidental")
 _FIELDS = ("package", "role", "names", "except", "argument", "takes", "keeps", "traits")
 _OTHER_PLAIN_CLASSES = ("table", "xtabs", "Date", "POSIXct", "grouped_df")
 
@@ -45,6 +45,7 @@ def _recorded() -> Iterator[dict[str, str]]:
             "package": function.package,
             "role": "recorded",
             "names": function.name,
+            "argument": function.reads,
             "takes": " ".join(function.recorded_classes),
             "keeps": " ".join(function.keeps),
             "traits": " ".join(trait for trait in _TRAITS if getattr(function, trait)),

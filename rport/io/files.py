@@ -29,10 +29,10 @@ COMPRESSORS: dict[str, Callable[[Any], Any]] = {
     "none": nullcontext,
 }
 _OPENERS: dict[bytes, Any] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZ": bz2.open,
-    b"\xfd7": lzma.open,
-    b"\x28\xb5": zstd.open,
+    b"\x1f\x8b\x08": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7z": lzma.open,
+    b"\x28\xb5\x2f": zstd.open,
 }
 COMPRESSION_ERRORS: tuple[type[Exception], ...] = (
     OSError,
@@ -45,8 +45,15 @@ COMPRESSION_ERRORS: tuple[type[Exception], ...] = (
 def open_decompressed(path: Path) -> Any:
     """Open a file for reading, through the decompressor that its first bytes call for."""
     with path.open("rb") as file:
-        opener = _OPENERS.get(file.read(2))
+        opener = _OPENERS.get(file.read(3))
     return io.BufferedReader(opener(path)) if opener else path.open("rb")
+
+
+def decompressed(file: BinaryIO) -> Any:
+    """The same for a file that is open at its start, and that the caller closes."""
+    opener = _OPENERS.get(file.read(3))
+    file.seek(0)
+    return opener(file) if opener else file
 
 
 @contextmanager

@@ -3,6 +3,8 @@
 # Bounds on the print-outs that are recorded although the script does not ask for them.
 MAX_PRINTED_BYTES <- 2^17
 MAX_PRINTED_TURNS <- if (as.logical(setting$thorough)) Inf else 100
+MAX_INCIDENTAL_TURNS <- MAX_PRINTED_TURNS
+MAX_FILE_BYTES <- 2^25
 
 # The first statement of a recorded function calls this. It returns whether the call is recorded.
 enter <- function(id) {
@@ -25,6 +27,9 @@ enter <- function(id) {
     spec = spec, call = call, frame = frame, finish = leave, turn = 0L, mask = origin$mask,
     arguments = list(), written = list(), names = character(), deferred = list()
   ))
+  if (spec$incidental && is.null(origin$mask)) {
+    if (site_of(spec$name, call, origin)$turns >= MAX_INCIDENTAL_TURNS) return(FALSE)
+  }
   matched <- if (!spec$eager) match.call(spec$original, call, FALSE, caller)
   take_arguments(record, matched, caller)
   record$site <- if (is.null(origin$mask)) site_of(spec$name, call, origin) else origin$mask$site
@@ -118,6 +123,9 @@ write_call <- function(record, value, returned) {
 
 stored_parts <- function(record, arguments, value, returned) {
   spec <- record$spec
+  for (name in intersect(spec$argument, names(arguments))) {
+    arguments[[name]] <- bytes_of_file(arguments[[name]])
+  }
   parts <- list(arguments = vapply(arguments, store, 0L), options = store(printing_options()))
   if (spec$draws) parts[c("before", "after")] <- list(store(record$before), store(record$after))
   if (!returned) return(parts)
@@ -138,6 +146,17 @@ stored_parts <- function(record, arguments, value, returned) {
     }
   }
   parts
+}
+
+# A replay opens no file, so the recording holds what R read.
+bytes_of_file <- function(path) {
+  is_file <- is.character(path) && length(path) == 1L && isFALSE(file.info(path)$isdir)
+  if (!is_file) stop("R read from something other than a file, such as a URL or a connection")
+  size <- file.size(path)
+  if (size > MAX_FILE_BYTES) stop("the file is too large to be stored in the recording")
+  input <- file(path, "rb", raw = TRUE)
+  on.exit(close(input))
+  readBin(input, "raw", size)
 }
 
 printing_options <- function() {

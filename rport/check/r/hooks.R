@@ -5,7 +5,7 @@ groups <- local({
   rows <- read.dcf(file.path(folder, "functions"))
   lapply(seq_len(nrow(rows)), function(i) {
     group <- strsplit(rows[i, ], "\\s+")
-    traits <- c("general", "draws", "prints", "eager")
+    traits <- c("general", "draws", "prints", "eager", "incidental")
     group[traits] <- traits %in% group$traits
     group
   })
@@ -72,12 +72,19 @@ rebind <- function(name, value, env) {
   if (locked) lockBinding(name, env)
 }
 
+# A primitive has no body to change. The script finds this in its place, and packages do not.
+stand_in <- function(primitive, namespace) {
+  eval(bquote(function(x, ...) .(primitive)(x, ...)), namespace)
+}
+
 # `holders` are the environments that may already have a copy of the function.
 watch <- function(name, group, namespace, holders = list()) {
   id <- paste0(group$package, "::", name)
   if (!is.null(watched[[id]]) || !exists(name, namespace, inherits = FALSE)) return()
   original <- if (!bindingIsActive(name, namespace)) namespace[[name]]
   if (group$role == "named") return(nameable[[id]] <<- list(name = name, original = original))
+  is_stood_in_for <- is.primitive(original) && group$role == "recorded"
+  if (is_stood_in_for) original <- stand_in(original, namespace)
   if (typeof(original) != "closure" || !is.null(spec_of(original))) return()
   formals <- names(formals(original))
   spec <- list2env(c(group, list(id = id, name = name, original = original, formals = formals)))
@@ -86,6 +93,7 @@ watch <- function(name, group, namespace, holders = list()) {
   spec$eager <- spec$eager || "UseMethod" %in% all.names(body(original))
   watched[[id]] <- spec
   changed <- with_first_statement(spec)
+  if (is_stood_in_for) assign(name, changed, .AutoloadEnv)
   for (env in c(namespace, holders)) {
     if (identical(get0(name, env, inherits = FALSE), original)) rebind(name, changed, env)
   }

@@ -78,7 +78,7 @@ plain <- function(x, depth = 0L) {
   if (is.function(x)) return(marked(function_name(x), "function"))
   if (inherits(x, "formula")) return(marked(paste(deparse(x, 500L), collapse = " "), "formula"))
   if (is.call(x)) return(marked(in_utf8(deparse(short_call(x))), "call"))
-  simple <- typeof(x) %in% c("logical", "integer", "double", "character", "list")
+  simple <- typeof(x) %in% c("logical", "integer", "double", "complex", "character", "raw", "list")
   if (!simple || isS4(x) || depth > MAX_DEPTH || inherits(x, c("ggplot", "gtable"))) {
     return(marked(class(x)[[1L]], "other"))
   }
