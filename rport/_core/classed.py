@@ -27,11 +27,6 @@ class PrintsItself(Protocol):
         """R's ``print(x)`` under the current options, without the last newline."""
 
 
-@runtime_checkable
-class _NumberedInR(Protocol):
-    def as_in_r(self) -> Any: ...
-
-
 def class_of(x: object) -> tuple[str, ...]:
     """R's ``oldClass(x)``: nothing for a plain vector, matrix, list or data frame."""
     return x.r_class if isinstance(x, Classed) else ()
@@ -39,4 +34,4 @@ def class_of(x: object) -> tuple[str, ...]:
 
 def as_in_r(x: Any) -> Any:
     """`x` with R's numbers for the rows that rport names by the default index's own labels."""
-    return x.as_in_r() if isinstance(x, _NumberedInR) else x
+    return x.as_in_r() if hasattr(type(x), "as_in_r") else x

@@ -24,7 +24,7 @@ class _DaskCollection(Protocol):
 
 def from_other_library(x: Any, name: str) -> Any:
     """A DataFrame or Series if `x` is another library's, or else `x`. A Dask array is computed."""
-    if isinstance(x, _NEVER_FOREIGN):
+    if isinstance(x, _NEVER_FOREIGN) or type(x) in (pd.DataFrame, pd.Series):
         return x
     import narwhals as nw
 

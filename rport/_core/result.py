@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import Field, dataclass, field, fields
+from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, dataclass_transform
 
 import pandas as pd
@@ -53,6 +54,7 @@ class Result(Classed):
     _key_order: tuple[str, ...] = field(default=(), kw_only=True)
 
     @classmethod
+    @cache
     def r_names(cls) -> dict[str, Field[Any]]:
         """Every component that the class can have, by R's name and in R's order."""
         return {

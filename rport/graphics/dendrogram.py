@@ -1,6 +1,5 @@
 """R's ``plot`` of a tree."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,8 @@ from matplotlib.collections import LineCollection
 from rport._core.arguments import as_bool, as_float
 from rport._core.errors import R_FAILS, depart
 from rport._core.labels import read_labels
+from rport._core.language import Call, Symbol, deparse
+from rport._core.parsing import parse
 from rport._core.types import Floats
 from rport.graphics import canvas
 from rport.graphics.colors import color
@@ -117,14 +118,9 @@ def floor_for_labels(low: float, top: float, tips: Floats, lengths: Floats) -> f
 
 def _captions(tree: HClust) -> tuple[str | None, str | None]:
     """R's `xlab` and `sub`: the call's first argument, and its function with the linkage."""
-    call = re.fullmatch(r"([^(]*)\((?:[\w.]+ = )?(.*)\)", str(tree.call), re.DOTALL)
-    if call is None:
+    call = parse(str(tree.call)) if "(" in str(tree.call) else None
+    if not isinstance(call, Call) or not call.arguments:
         return None, None
-    function, arguments = call.groups()
-    depth, end = 0, len(arguments)
-    for token in re.finditer(r'"(?:\\.|[^"\\])*"|[][(){},]', arguments):
-        depth += (token[0] in "([{") - (token[0] in ")]}")
-        if token[0] == "," and depth == 0:
-            end = token.start()
-            break
-    return arguments[:end], f'{function} (*, "{tree.method}")'
+    _, first = call.arguments[0]
+    data = first.name if isinstance(first, Symbol) else deparse(first)
+    return data, f'{deparse(call.head)} (*, "{tree.method}")'

@@ -86,7 +86,7 @@ class Encoder:
             return self._array(cells, mixes=vectors.are_plain_scalars(cells.flat))
         if "xarray" in sys.modules and isinstance(x, sys.modules["xarray"].DataArray):
             return self._data_array(x)
-        if hasattr(x, "tocsc"):
+        if hasattr(type(x), "tocsc"):
             return encode_sparse(x)
         if is_opaque(x):
             raise TypeError(f"a {type(x).__name__} has no counterpart in R")
