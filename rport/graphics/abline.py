@@ -67,18 +67,17 @@ def abline(
     ]
 
     ax = canvas.last_plot(ax, "abline")
-    limits = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
-    if sloped is not None:
-        # As in R, the line is straight on the page: on a log axis it relates the logarithms.
-        intercept, slope = sloped
-        xs = ax.xaxis.get_transform().inverted().transform([0.0, 1.0])
-        ys = ax.yaxis.get_transform().inverted().transform([intercept, intercept + slope])
-        ax.axline((xs[0], ys[0]), (xs[1], ys[1]), **styles.pop(0))
-    for y in horizontal:
-        ax.axhline(y, **styles.pop(0))
-    for x in vertical:
-        ax.axvline(x, **styles.pop(0))
-    ax.set(**limits)
+    with canvas.limits_kept(ax):
+        if sloped is not None:
+            # As in R, the line is straight on the page: on a log axis it relates the logarithms.
+            intercept, slope = sloped
+            xs = ax.xaxis.get_transform().inverted().transform([0.0, 1.0])
+            ys = ax.yaxis.get_transform().inverted().transform([intercept, intercept + slope])
+            ax.axline((xs[0], ys[0]), (xs[1], ys[1]), **styles.pop(0))
+        for y in horizontal:
+            ax.axhline(y, **styles.pop(0))
+        for x in vertical:
+            ax.axvline(x, **styles.pop(0))
     return ax
 
 

@@ -5,6 +5,8 @@ their own making, so that a bare ``Figure`` can be drawn in any thread.
 """
 
 import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
@@ -14,6 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
+from rport._core.arguments import as_bool
 from rport._core.inputs import read_vector
 from rport._core.memory import require_memory
 from rport._core.types import Floats
@@ -134,6 +137,23 @@ def read_limits(limits: Any, name: str) -> tuple[float, float] | None:
     if len(ends) != 2 or not np.isfinite(ends).all() or ends[0] == ends[1]:
         raise ValueError(f"`{name}` must be two different finite numbers, not {ends.tolist()}")
     return ends[0], ends[1]
+
+
+def read_frame(frame_plot: Any, frame: Any, default: bool) -> bool:
+    """Whether to draw a box round a plot. Most R scripts shorten `frame.plot` to `frame`."""
+    if frame_plot is not None and frame is not None:
+        raise TypeError("`frame` is short for `frame_plot`: give only one of them")
+    if frame is not None:
+        return as_bool(frame, "frame")
+    return default if frame_plot is None else as_bool(frame_plot, "frame_plot")
+
+
+@contextmanager
+def limits_kept(ax: Axes) -> Iterator[None]:
+    """As in R, what is added to a plot does not change its limits."""
+    limits = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
+    yield
+    ax.set(**limits)
 
 
 def padded(low: float, high: float, share: float = 0.04) -> tuple[float, float]:

@@ -2,7 +2,8 @@
 
 The names in ``x11_colors.json`` are those of the X Window System's ``rgb.txt`` (X.Org
 Foundation, MIT licence), which R uses too. Five of them differ from CSS: green, gray, grey,
-maroon and purple.
+maroon and purple. The Brewer palettes are ColorBrewer's (Cynthia Brewer, Mark Harrower and The
+Pennsylvania State University; Apache 2.0; colorbrewer2.org), as mizani holds them.
 """
 
 import json
@@ -11,22 +12,44 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rport._core.types import VectorLike
+from rport._core.arguments import as_int
+from rport._core.errors import warn
+from rport._core.registry import r_function
+from rport._core.types import Floats, VectorLike
 
 Color: TypeAlias = str | float | tuple[float, ...] | None
 """One of R's colour names, a hex code, a palette number, or red, green and blue from 0 to 1."""
 
 Colors: TypeAlias = Color | VectorLike | pd.Categorical
-"""One colour, or several. A categorical takes the palette by level."""
+"""One colour, several, or the name of a Brewer palette. A categorical gives one for each level."""
 
 TRANSPARENT = "#FFFFFF00"
 PALETTE = ("#000000", "#DF536B", "#61D04F", "#2297E6", "#28E2E5", "#CD0BBC", "#F5C710", "#9E9E9E")
+
+# Each Brewer palette's kind, and the most colours that it has.
+BREWER_PALETTES: dict[str, tuple[Literal["seq", "div", "qual"], int]] = {
+    **dict.fromkeys(
+        ("Blues", "BuGn", "BuPu", "GnBu", "Greens", "Greys", "Oranges", "OrRd", "PuBu"), ("seq", 9)
+    ),
+    **dict.fromkeys(
+        ("PuBuGn", "PuRd", "Purples", "RdPu", "Reds", "YlGn", "YlGnBu", "YlOrBr", "YlOrRd"),
+        ("seq", 9),
+    ),
+    **dict.fromkeys(
+        ("BrBG", "PiYG", "PRGn", "PuOr", "RdBu", "RdGy", "RdYlBu", "RdYlGn", "Spectral"),
+        ("div", 11),
+    ),
+    **dict.fromkeys(("Accent", "Dark2", "Pastel2", "Set2"), ("qual", 8)),
+    **dict.fromkeys(("Pastel1", "Set1"), ("qual", 9)),
+    **dict.fromkeys(("Paired", "Set3"), ("qual", 12)),
+}
+_FEWEST_BREWER_COLORS = 3
 
 _HEX = re.compile("#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
 
@@ -61,7 +84,12 @@ def color(value: Any, name: str = "col") -> str:
 
 
 def colors(values: Any, name: str = "col") -> list[str]:
-    """One colour or many. A categorical takes the palette by level, as R's factors do."""
+    """One colour or many. A categorical takes the palette by level, as R's factors do.
+
+    The name of a Brewer palette stands for all its colours.
+    """
+    if is_brewer(values):
+        return brewer_pal(BREWER_PALETTES[values][1], values).tolist()
     if not pd.api.types.is_list_like(values):
         return [color(values, name)]
     if isinstance(getattr(values, "dtype", None), pd.CategoricalDtype):
@@ -74,9 +102,56 @@ def colors(values: Any, name: str = "col") -> list[str]:
     return table[codes].tolist()
 
 
+def is_brewer(name: Any) -> bool:
+    return isinstance(name, str) and name in BREWER_PALETTES
+
+
+@r_function("RColorBrewer", "brewer.pal")
+def brewer_pal(n: int, name: str) -> NDArray[np.object_]:
+    """Return the colours of one of ColorBrewer's palettes.
+
+    R: ``brewer.pal(9, "YlOrRd")``. rport: ``r.brewer_pal(9, "YlOrRd")``.
+
+    Parameters
+    ----------
+    n : int
+        The number of colours. A palette has from 3 to between 8 and 12. For any other number, the
+        nearest is returned with a warning, as in R.
+    name : str
+        The palette, such as "Blues", "RdBu" or "Set2".
+
+    Returns
+    -------
+    array of str
+        The hex codes.
+
+    References
+    ----------
+    Cynthia Brewer, Mark Harrower and The Pennsylvania State University, ColorBrewer.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.brewer_pal(3, "Set1").tolist()
+    ['#E41A1C', '#377EB8', '#4DAF4A']
+    """
+    from mizani import palettes  # It takes a while to import.
+
+    if not is_brewer(name):
+        raise ValueError(f"`name` must be one of {', '.join(BREWER_PALETTES)}, not {name!r}")
+    kind, most = BREWER_PALETTES[name]
+    wanted = as_int(n, "n", 0)
+    count = min(max(wanted, _FEWEST_BREWER_COLORS), most)
+    if count != wanted:
+        warn(f"{name} has {_FEWEST_BREWER_COLORS} to {most} colours, so it gives {count}, not {n}")
+    return np.array(palettes.brewer_pal(kind, name)(count), dtype=object)
+
+
 def color_ramp(stops: Sequence[Any], n: int) -> list[str]:
     """R's ``colorRampPalette(stops)(n)``: straight lines in RGB, rounded down."""
     ends = channels(colors(stops))[:, :3] / 255
+    if len(ends) == 1:
+        ends = np.repeat(ends, 2, axis=0)
     at = np.linspace(0, 1, n)
     knots = np.linspace(0, 1, len(ends))
     left = np.minimum(np.searchsorted(knots, at, side="right"), len(ends) - 1) - 1
@@ -100,7 +175,7 @@ def hcl(hue: Any, chroma: float, luminance: float) -> list[str]:
     ]
     linear = np.clip(xyz @ np.transpose(to_rgb), 0, 1)
     rgb = np.where(linear > 0.00304, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
-    return _hex((255 * rgb + 0.5).astype(np.uint8))
+    return hex_codes(rgb)
 
 
 def hue_palette(n: int) -> list[str]:
@@ -112,6 +187,11 @@ def channels(codes: Sequence[str]) -> NDArray[np.uint8]:
     """Hex codes from `color` as rows of red, green, blue and alpha."""
     digits = "".join(code[1:].ljust(8, "F") for code in codes)
     return np.frombuffer(bytes.fromhex(digits), np.uint8).reshape(-1, 4)
+
+
+def hex_codes(rgb: Floats) -> list[str]:
+    """R's ``rgb``: rows of red, green, blue and perhaps alpha, from 0 to 1, as hex codes."""
+    return _hex((255 * rgb + 0.5).astype(np.uint8))
 
 
 def _hex(rows: NDArray[np.uint8]) -> list[str]:

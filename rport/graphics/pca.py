@@ -22,6 +22,7 @@ from rport.graphics.lettering import font_size, measure, shortened, spread, writ
 from rport.graphics.style import LINE, Limits, Symbols, not_negative, positive, several
 from rport.graphics.xy import plot_xy
 from rport.stats.prcomp_result import PRComp
+from rport.stats.princomp_result import PrinComp
 
 _MOST_LABELS = 200  # Of each set. More cannot be read on one page.
 # The arrows that R's biplot records in its display list end at 0.8 of the way to their labels.
@@ -147,6 +148,7 @@ def biplot(
 
 
 @plot.register(PRComp)
+@plot.register(PrinComp)
 def screeplot(
     x: Result,
     npcs: int | None = None,

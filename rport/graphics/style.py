@@ -39,6 +39,7 @@ _LINE_TYPES: dict[str, Any] = {
 # R's symbols 0 to 25, some of which are two shapes on top of each other.
 _SYMBOLS = "s o ^ + x D v sx +x D+ o+ ^v s+ ox s^ s o ^ D o o o s D ^ v".split()  # noqa: SIM905
 _SOLID_SYMBOLS = range(15, 21)
+FILLABLE_SYMBOLS = range(21, 26)
 _SYMBOL_SIZE = 5.4  # Points: the width of the circle of pch = 1 in a PDF of R's.
 _ODD_SYMBOL_SIZES = {18: 4.0, 19: 6.2, 20: 4.2}
 
@@ -49,26 +50,31 @@ class Points(NamedTuple):
     rgba: Floats
     pch: NDArray[np.object_]
     cex: Floats
+    bg: Floats | None = None  # The insides of the symbols 21 to 25.
 
-    def draw(self, ax: Axes, x: Floats, y: Floats) -> None:
+    def draw(self, ax: Axes, x: Floats, y: Floats, line_width: float = LINE) -> None:
         for pch in pd.unique(self.pch):
             own = self.pch == pch
             rgba = self.rgba[own]
             rgba = rgba[:1] if (rgba == rgba[0]).all() else rgba  # One colour draws far faster.
             markers, filled, size = symbol_markers(pch)
+            paint: dict[str, Any] = {"facecolors": rgba if filled else "none", "edgecolors": rgba}
+            if self.bg is not None and pch in FILLABLE_SYMBOLS:
+                paint["facecolors"] = self.bg[own]
             for marker in markers:
-                paint = {"facecolors": rgba if filled else "none", "edgecolors": rgba}
                 ax.scatter(
                     x[own],
                     y[own],
                     s=(size * self.cex[own]) ** 2,
                     marker=marker,
-                    linewidths=0 if filled else LINE,
+                    linewidths=0 if filled else line_width,
                     **({"color": rgba} if marker in ("+", "x") else paint),  # type: ignore[arg-type]
                 )
 
 
-def read_points(col: Any, pch: Any, cex: Any, n: int, index: pd.Index | None) -> Points:
+def read_points(
+    col: Any, pch: Any, cex: Any, n: int, index: pd.Index | None, bg: Any = None
+) -> Points:
     """Check the looks of n points, each one value or a vector that is recycled, as in R.
 
     A Series is matched by label to `index`, the labels of the points.
@@ -81,17 +87,23 @@ def read_points(col: Any, pch: Any, cex: Any, n: int, index: pd.Index | None) ->
     if not len(sizes) or not ((sizes >= 0) & (sizes < np.inf)).all():
         raise ValueError("`cex` must hold finite sizes that are not negative")
     rgba = channels(colors(1 if col is None else col)) / 255
-    return Points(np.resize(rgba, (n, 4)), np.resize(symbols, n), np.resize(sizes, n))
+    if bg is not None:
+        bg = np.resize(channels(colors(match_rows(bg, index, "bg"), "bg")) / 255, (n, 4))
+    return Points(np.resize(rgba, (n, 4)), np.resize(symbols, n), np.resize(sizes, n), bg)
 
 
 def read_symbols(pch: Symbols) -> list[int | str]:
     """R's symbol numbers, or single characters. A categorical takes the symbols by level."""
     if isinstance(getattr(pch, "dtype", None), pd.CategoricalDtype):
-        pch = pd.Categorical(pch).codes + 1  # type: ignore[arg-type]
-    return [
-        symbol if isinstance(symbol, str) and len(symbol) == 1 else as_int(symbol, "pch", 0, 25)
-        for symbol in several(pch, "pch")
-    ]
+        codes = pd.Categorical(pch).codes  # type: ignore[arg-type]
+        pch = np.where(codes < 0, np.nan, codes + 1.0)
+    return [_read_symbol(symbol) for symbol in several(pch, "pch")]
+
+
+def _read_symbol(symbol: Any) -> int | str:
+    if pd.isna(symbol):
+        return " "  # As in R, nothing is drawn.
+    return symbol if isinstance(symbol, str) and len(symbol) == 1 else as_int(symbol, "pch", 0, 25)
 
 
 def line_style(lty: Any, lwd: Any) -> dict[str, Any]:

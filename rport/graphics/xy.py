@@ -1,6 +1,6 @@
 """R's ``plot`` of plain vectors."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,11 @@ from rport._core.labels import match_rows
 from rport._core.types import Floats
 from rport.graphics import canvas
 from rport.graphics.labels import label_text
-from rport.graphics.style import line_style, positive, read_points
+from rport.graphics.style import Points, line_style, positive, read_points
 from rport.stats.distances import Dist
+
+PlotType: TypeAlias = Literal["p", "l", "b", "o", "h", "s", "S", "n"]
+TYPES = get_args(PlotType)
 
 _LINES = {"l": "default", "b": "default", "o": "default", "s": "steps-post", "S": "steps-pre"}
 
@@ -33,9 +36,12 @@ def plot_xy(
     xlab: Any = None,
     ylab: Any = None,
     *,
-    frame_plot: bool = True,
+    axes: bool = True,
+    frame_plot: bool | None = None,
+    frame: bool | None = None,
     asp: float | None = None,
     col: Any = 1,
+    bg: Any = None,
     pch: Any = 1,
     cex: Any = 1,
     lty: Any = "solid",
@@ -47,29 +53,21 @@ def plot_xy(
     R: ``plot(shares, type = "b")``. rport: ``r.plot(shares, type="b")``.
     """
     given = read_coordinates(x, y)
-    type = choice(type, "type", ("p", "l", "b", "o", "h", "s", "S", "n"))
+    type = choice(type, "type", TYPES)
     log = choice(log, "log", ("", "x", "y", "xy", "yx"))
     xs, ys = _drawable(given.x, "x", "x" in log), _drawable(given.y, "y", "y" in log)
     limits = canvas.read_limits(xlim, "xlim"), canvas.read_limits(ylim, "ylim")
     for side, ends in zip("xy", limits, strict=True):
         if side in log and ends and min(ends) <= 0:
             raise ValueError(f"`{side}lim` must be above 0 on a log axis, not {min(ends):g}")
-    points, style = read_points(col, pch, cex, len(xs), given.rows), line_style(lty, lwd)
-    frame_plot = as_bool(frame_plot, "frame_plot")
+    points, style = read_points(col, pch, cex, len(xs), given.rows, bg), line_style(lty, lwd)
+    axes = as_bool(axes, "axes")
+    framed = canvas.read_frame(frame_plot, frame, default=axes)
     asp = None if asp is None else positive(asp, "asp")
 
     ax = canvas.new_plot(ax)
     ax.set(**{f"{side}scale": "log" for side in log})
-    if type in _LINES:
-        ax.plot(xs, ys, color=tuple(points.rgba[0]), drawstyle=_LINES[type], zorder=1, **style)
-    if type == "b":  # R's line stops short of each point.
-        ax.scatter(xs, ys, s=(10 * points.cex) ** 2, color=ax.get_facecolor(), linewidths=0)
-    if type in "pbo":
-        points.draw(ax, xs, ys)
-    if type == "h":
-        ax.vlines(xs, np.nanmin(ys) if "y" in log else 0, ys, colors=points.rgba.tolist(), **style)
-    if type == "n":
-        ax.plot(xs, ys, linestyle="none")
+    draw_xy(ax, xs, ys, type, points, style)
     if "x" not in log and (xs == np.round(xs)).all():
         ax.locator_params("x", integer=True)
     canvas.set_limits(ax, xlim=limits[0], ylim=limits[1])
@@ -77,12 +75,36 @@ def plot_xy(
         _plain_log_ticks(getattr(ax, f"{side}axis"))
     if asp is not None:
         ax.set_aspect(asp, adjustable="box" if any(limits) else "datalim")
-    if not frame_plot:
-        canvas.keep_spines(ax, "left", "bottom")
+    if not framed:
+        canvas.keep_spines(ax, *(("left", "bottom") if axes else ()))
+    if not axes:
+        ax.set(xticks=[], yticks=[])
     canvas.titles(
         ax, main, sub, given.xlab if xlab is None else xlab, given.ylab if ylab is None else ylab
     )
     return ax
+
+
+def draw_xy(
+    ax: Axes, xs: Floats, ys: Floats, type: str, points: Points, style: dict[str, Any]
+) -> None:
+    """Draw points, lines or both, as R's `type` says."""
+    if type in _LINES:
+        ax.plot(xs, ys, color=tuple(points.rgba[0]), drawstyle=_LINES[type], zorder=1, **style)
+    if type == "b":  # R's line stops short of each point.
+        ax.scatter(xs, ys, s=(10 * points.cex) ** 2, color=ax.get_facecolor(), linewidths=0)
+    if type in "pbo":
+        points.draw(ax, xs, ys, style["linewidth"])
+    if type == "h":
+        ax.vlines(
+            xs,
+            np.nanmin(ys) if ax.get_yscale() == "log" else 0,
+            ys,
+            colors=points.rgba.tolist(),
+            **style,
+        )
+    if type == "n":
+        ax.plot(xs, ys, linestyle="none")
 
 
 class Coordinates(NamedTuple):

@@ -1,0 +1,1 @@
+"""The gplots package: `heatmap_2` and its palettes."""
