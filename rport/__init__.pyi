@@ -125,6 +125,8 @@ from .gplots.colorpanel import redgreen as redgreen
 from .graphics.abline import abline as abline
 from .graphics.colors import brewer_pal as brewer_pal
 from .graphics.legend import legend as legend
+from .graphics.clusplot import ClusPlot as ClusPlot
+from .graphics.clusplot import clusplot as clusplot
 from .graphics.pairs import pairs as pairs
 from .graphics.palettes import cm_colors as cm_colors
 from .graphics.palettes import colorRampPalette as colorRampPalette
@@ -142,6 +144,8 @@ from .graphics.points import points as points
 from .graphics.points import text as text
 from .graphics.rect_hclust import rect_hclust as rect_hclust
 from .graphics.tanglegram import tanglegram as tanglegram
+from .graphics.twins import bannerplot as bannerplot
+from .graphics.twins import pltree as pltree
 from .io.embedded import from_r as from_r
 from .io.embedded import to_r as to_r
 from .io.inert import RObject as RObject

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rport._core.arguments import as_float
 from rport._core.call import call_text
 from rport._core.errors import ExtraWarning, RefusedError, warn
-from rport._core.inputs import series
+from rport._core.inputs import read_vector, series
 from rport._core.labels import read_labels, require_same_order, row_order
 from rport._core.registry import r_function
 from rport._core.result import Result
@@ -17,6 +18,7 @@ from rport._core.types import Floats, Ints, TableLike, VectorLike
 from rport._kernels import silhouette as kernels
 from rport._kernels.dist import PANEL
 from rport._runtime.threads import for_each, spans
+from rport.base.sample import sample
 from rport.cluster.silhouette_result import (
     COLUMNS,
     Silhouette,
@@ -32,7 +34,7 @@ from rport.stats.distances import Dist, from_square, not_finite, read_dist
 _BLOCK = 1024  # Observations whose sums stay in the cache together.
 
 
-@r_function("cluster", own=("data",))
+@r_function("cluster", own=("data",), draws=True)
 def silhouette(
     x: VectorLike | Result,
     dist: Dist | TableLike | None = None,
@@ -41,6 +43,8 @@ def silhouette(
     data: TableLike | None = None,
     metric: Measure | str | None = None,
     p: float = 2,
+    full: bool | float = False,
+    subset: VectorLike | None = None,
 ) -> Silhouette | Any:
     """Return each observation's neighbouring cluster and silhouette width.
 
@@ -51,9 +55,9 @@ def silhouette(
 
     Parameters
     ----------
-    x : vector of int, or PAM
+    x : vector of int, PAM, Clara or Fanny
         A whole number for each observation's cluster, in the order of the distances. A result of
-        `pam` needs no other argument.
+        `pam`, `clara` or `fanny` needs no other argument.
     dist : Dist or table, optional
         The distances, or their square matrix, of which the lower triangle is read.
     dmatrix : table, optional
@@ -65,6 +69,11 @@ def silhouette(
         For `data`: a method of `dist`, by default "euclidean".
     p : float
         For `data`: the power of "minkowski".
+    full : bool or float
+        For `clara`, whose own silhouette is that of its best sample: True measures all rows, and a
+        share below 1 measures a random sample of that size.
+    subset : vector of int, optional
+        For `clara`, in place of `full`: the numbers of the rows to measure, from 1.
 
     Returns
     -------
@@ -79,11 +88,13 @@ def silhouette(
     >>> sil.sil_width.to_dict()
     {'a': 0.8, 'b': 0.75, 'c': 0.0}
     """
+    if full or subset is not None:
+        return _beyond_sample(x, full, subset)
     if isinstance(x, Result):
         sil = _of_partition(x)
         if p != 2 or any(given is not None for given in (dist, dmatrix, data, metric)):
             warn(
-                "only `x` has an effect, since a pam result holds its own silhouette: for other "
+                "only `x` has an effect, since such a result holds its own silhouette: for other "
                 "distances, pass `x.clustering`",
                 ExtraWarning,
             )
@@ -158,6 +169,24 @@ def sortSilhouette(object: Silhouette) -> Silhouette:
         row_names=row_names,
         _positions=positions,
     )
+
+
+def _beyond_sample(x: Any, full: Any, subset: Any) -> Silhouette | Any:
+    if not isinstance(x, Result) or "clara" not in x.r_class or x["data"] is None:
+        raise TypeError("`full` and `subset` go with a result of `clara` that has kept its data")
+    data, n, metric = x["data"], len(x["data"]), x["diss"].metric
+    if subset is not None:
+        numbers = read_vector(subset, "subset").values
+        if not ((numbers >= 1) & (numbers <= n)).all():
+            raise ValueError(f"`subset` must hold row numbers from 1 to {n}")
+        rows = numbers.astype(np.int64) - 1
+    elif not 0 < as_float(full, "full") <= 1:
+        raise ValueError(f"`full` must be True or a share from 0 to 1, not {full}")
+    else:
+        rows = np.arange(n) if full == 1 else sample(n, int(full * n)) - 1
+    if metric == "jaccard":
+        raise ValueError('for "jaccard", use `silhouette(x.clustering, data=..., metric="binary")`')
+    return silhouette(x["clustering"].iloc[rows], data=data.iloc[rows], metric=metric)
 
 
 def _of_partition(x: Result) -> Silhouette:

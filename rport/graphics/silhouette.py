@@ -1,4 +1,4 @@
-"""The cluster package's ``plot`` of a silhouette, of a pam result and of a gap statistic."""
+"""The cluster package's ``plot`` of a silhouette and of a gap statistic."""
 
 from typing import Any
 
@@ -13,8 +13,7 @@ from rport._core.inputs import names_of, read_labels, read_matrix
 from rport._core.labels import match_rows
 from rport._core.types import Floats, Ints
 from rport.cluster.clusgap import ClusGap
-from rport.cluster.pam_result import PAM
-from rport.cluster.silhouette import Silhouette, read_silhouette, silhouette
+from rport.cluster.silhouette import Silhouette, read_silhouette
 from rport.graphics import canvas
 from rport.graphics.colors import TRANSPARENT, color, colors
 from rport.graphics.generic import plot
@@ -97,16 +96,6 @@ def plot_silhouette(
                 write(ax, 1, place, summary, (4, 0), at_bar, ha="left", size=small)
                 above = place
     return ax
-
-
-@plot.register(PAM)
-def plot_partition(x: Any, which_plots: int = 2, **arguments: Any) -> Axes:
-    """Draw the silhouette of a `pam` result, which is the second of R's two plots."""
-    if as_int(which_plots, "which_plots", 1, 2) == 1:
-        raise ValueError(
-            "`which_plots` must be 2, the silhouette: `fviz_cluster` maps the clusters"
-        )
-    return plot_silhouette(silhouette(x), **arguments)
 
 
 @plot.register(ClusGap)

@@ -21,5 +21,7 @@ for (i in seq_len(count)) {
   setTimeLimit(cpu = 1)  # Rounding can keep R swapping for ever.
   fit <- try(do.call("clara", given), silent = TRUE)
   setTimeLimit()
-  if (inherits(fit, "clara") && chance(0.2)) attempt(if (k > 1 && chance(0.3)) silhouette(fit) else summary(fit))
+  if (!inherits(fit, "clara") || chance(0.7)) next
+  full <- pick(FALSE, FALSE, TRUE, 0.8)
+  attempt(if (k > 1 && !anyNA(x) && chance(0.4)) silhouette(fit, full = full) else summary(fit))
 }
