@@ -228,11 +228,6 @@ class ClusPlot(ListResult):
         return f"<ClusPlot of {len(self.Shading)} clusters>"  # R's value is invisible.
 
 
-def can_clusplot(fit: Any, dist: Any) -> bool:
-    """Whether a clustering has anything to place its observations by."""
-    return any(part is not None for part in (as_partition(fit).data, _own_distances(fit), dist))
-
-
 def _own_distances(fit: Any) -> Dist | None:
     """clara's are those of a sample, and do not count."""
     kept = getattr(fit, "diss", None)
@@ -241,9 +236,9 @@ def _own_distances(fit: Any) -> Dist | None:
 
 def _source(fit: Any, dist: Any) -> Any:
     """A clustering's table, or its distances if it has no table or one with NA."""
-    if not can_clusplot(fit, dist):
-        raise ValueError("`x` has kept neither its data nor its distances: pass them as `dist`")
     data, distances = as_partition(fit).data, _own_distances(fit) if dist is None else dist
+    if data is None and distances is None:
+        raise ValueError("`x` has kept neither its data nor its distances: pass them as `dist`")
     if data is None:
         return distances
     has_gaps = np.isnan(np.asarray(data, dtype=float)).any() and "sample" not in fit

@@ -9,7 +9,7 @@ from rport.cluster.clara_result import Clara
 from rport.cluster.fanny_result import Fanny
 from rport.cluster.pam_result import PAM
 from rport.cluster.silhouette import silhouette
-from rport.graphics.clusplot import can_clusplot, clusplot
+from rport.graphics.clusplot import clusplot
 from rport.graphics.generic import plot
 from rport.graphics.pages import chosen_plots
 from rport.graphics.silhouette import plot_silhouette
@@ -23,9 +23,9 @@ _FOR_SILHOUETTE = signature(plot_silhouette).parameters.keys()
 @plot.register(Clara)
 @plot.register(Fanny)
 def plot_partition(
-    x: Any, which_plots: Any = None, *, data: Any = None, ax: Axes | None = None, **arguments: Any
+    x: Any, which_plots: Any = 2, *, data: Any = None, ax: Axes | None = None, **arguments: Any
 ) -> Axes:
-    """Draw the `clusplot` (1) and then the silhouette (2), or on `ax` by default the silhouette.
+    """Draw the `clusplot` (1), the silhouette (2), or with ``which_plots=[1, 2]`` both.
 
     R: ``plot(fit, which.plots = 1, shade = TRUE)``.
     rport: ``r.plot(fit, which_plots=1, shade=True)``.
@@ -36,10 +36,6 @@ def plot_partition(
     if unknown := arguments.keys() - _FOR_CLUSPLOT - _FOR_SILHOUETTE:
         raise TypeError(f"the plot of a {type(x).__name__} takes no `{min(unknown)}`")
     x = x if data is None else edited(x, data=data)
-    if which_plots is None and not can_clusplot(x, arguments.get("dist")):
-        chosen = {2}
-    elif which_plots is None and x.silinfo is None:
-        chosen = {1}
     if 1 in chosen:
         own = {name: arguments[name] for name in arguments.keys() & _FOR_CLUSPLOT}
         drawn = clusplot(x, ax=ax, **own).ax
