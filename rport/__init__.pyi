@@ -25,6 +25,9 @@ from .base.table import Table as Table
 from .base.table import table as table
 from .base.variates import rnorm as rnorm
 from .base.variates import runif as runif
+from .broom.augment import augment as augment
+from .broom.tidy import glance as glance
+from .broom.tidy import tidy as tidy
 from .check.assertions import assert_same as assert_same
 from .check.verdicts import Comparison as Comparison
 from .check.verify import verify as verify

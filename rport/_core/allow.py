@@ -73,6 +73,20 @@ class Absent(Allowance):
     """See `absent`."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Tibble(Allowance):
+    """R's value is a tibble, which has no index, where rport's is a plain DataFrame.
+
+    In a column that names rows, R has its numbers from 1 for the labels of the default index.
+    """
+
+    cause: Cause = "absence"
+    labels: tuple[str, ...] = ()
+    """Such columns, if the table has them."""
+    texts: tuple[str, ...] = ()
+    """Such columns that are always text in R."""
+
+
 def powers(*components: str, among: Among = "value", **options: Any) -> Rounding:
     """Numbers that pass through pow, log or exp, whose last bits depend on the C library."""
     return Rounding("powers", components, among=among, **options)

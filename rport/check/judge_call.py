@@ -21,6 +21,7 @@ from rport.check.outcome import Outcome, is_raised_by_rport, run
 from rport.check.plot_data import plot_data
 from rport.check.python_call import PythonCall
 from rport.check.recording import RecordedCall
+from rport.check.tibbles import comparable
 from rport.check.verdicts import SAME, Comparison, Verdict, different, not_covered, refused
 from rport.io.classes import classes_for
 from rport.io.decode import decode
@@ -28,7 +29,7 @@ from rport.io.encode import encode
 from rport.io.values import RValue
 
 # That a package uses a deprecated part of ggplot2 is no remark on the input.
-_DEPRECATION = re.compile(r"(was|is) deprecated\s+(in|as\s+of)\s+\w+\s+\d")
+_DEPRECATION = re.compile(r"(was|is) deprecated\s+(in|as\s+of)\s+\w+\s+\d|deprecated feature")
 _WITH_LONG_DOUBLES = ("x86_64", "i386", "i686")
 
 
@@ -145,7 +146,7 @@ def _value(
     if declared.keeps:
         ours, theirs, found = plot_data(declared, outcome.value, theirs)
     else:
-        ours = encode(outcome.value)
+        ours, theirs = comparable(outcome.value, theirs, declared.allows)
     rules = _rules(python, outcome, about, theirs)
     for axes in _own_axes(python):
         if axes.ask and not part_at(theirs, axes.values):

@@ -1,0 +1,1 @@
+"""broom: results as plain tables."""
