@@ -15,7 +15,7 @@ from rport._core.layout import Layout, Stored
 from rport._core.registry import r_function
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints
-from rport._format import as_text
+from rport._format import as_string, as_text
 from rport._kernels.dendrogram import fill_midpoints, unfold
 from rport.stats import _nodes
 from rport.stats._dendrogram_in_r import Columns, read_columns, write_columns
@@ -70,7 +70,7 @@ class Dendrogram(Result):
     attributes: np.ndarray
     order: Ints
     labels: pd.Index | None = component(rows=True, default=None)
-    _numeric_labels: bool = False  # R holds the labels as numbers, and not as text.
+    _numeric_labels: bool = False  # R holds the labels that are numbers as such, not as text.
 
     @classmethod
     def r_names(cls) -> dict[str, Field[Any]]:
@@ -85,7 +85,10 @@ class Dendrogram(Result):
     def ordered_labels(self) -> pd.Index:
         """The labels from left to right; without labels, the default index's 0, 1, 2, ...."""
         labels = read_labels(self.labels, len(self.order), "labels")
-        return pd.Index(self.leaves) if labels is None else labels
+        if labels is None:
+            return pd.Index(self.leaves)
+        is_mixed = self._numeric_labels and labels.dtype == object  # As after a `cut`.
+        return pd.Index([as_string(label) for label in labels]) if is_mixed else labels
 
     @property
     def members(self) -> Ints:
@@ -117,7 +120,7 @@ class Dendrogram(Result):
         """The labels as R holds them: as text, or as numbers."""
         if not self._numeric_labels:
             return self.label_texts()
-        return (self.order if self.labels is None else self.ordered_labels).tolist()
+        return (self.order if self.labels is None else pd.Index(self.labels)).tolist()
 
     def positions(self) -> Floats:
         """Where each node stands in a plot whose leaves are at 1, 2, 3, ...."""
@@ -159,7 +162,7 @@ class Dendrogram(Result):
     @classmethod
     def from_layout(cls, stored: Stored) -> Self:
         size, height, midpoint, attributes, order, labels = read_columns(stored)
-        are_numbers = not any(isinstance(label, str) for label in labels)
+        are_numbers = not all(isinstance(label, str) for label in labels)
         index = None if labels == order.tolist() else pd.Index(labels)
         return cls(size, height, midpoint, attributes, order, index, are_numbers)
 

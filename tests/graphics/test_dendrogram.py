@@ -61,8 +61,7 @@ def test_labels_follow_their_observations():
     ax = r.plot(TREE, labels=ARRESTS["UrbanPop"], cex=0.5, ann=False)
     assert texts(ax) == [str(each) for each in ARRESTS["UrbanPop"].iloc[TREE.leaves]]
     assert {each.get_size() for each in ax.texts} == {5}
-    with pytest.raises(r.RefusedError, match="different orders"):
-        r.plot(TREE, labels=ARRESTS["UrbanPop"][::-1])
+    assert texts(r.plot(TREE, labels=ARRESTS["UrbanPop"][::-1], cex=0.5, ann=False)) == texts(ax)
     with pytest.raises(ValueError, match="50 labels, not 2"):
         r.plot(TREE, labels=["a", "b"])
 
