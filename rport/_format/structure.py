@@ -38,6 +38,8 @@ def str_text(
     digits_d: int = 3,
     give_attr: bool | None = None,
     list_len: int = 99,
+    last_str: str = "`",
+    stem: str = "--",
 ) -> str:
     """The text that `str` writes, without the last newline."""
     if give_attr is None:
@@ -49,6 +51,7 @@ def str_text(
         as_bool(give_attr, "give_attr"),
         as_int(list_len, "list_len"),
         fills_line=vec_len is None,
+        marks=(str(last_str), str(stem)),
     )
     return "\n".join(writer.lines(object))
 
@@ -57,8 +60,10 @@ def str_text(
 class HasOutline(Protocol):
     """A value for which R's ``str`` has a method of its own."""
 
-    def _structure(self, levels: int | None, digits: int, give_attr: bool) -> list[str]:
-        """Its lines, down to so many levels."""
+    def _structure(
+        self, levels: int | None, digits: int, give_attr: bool, *marks: str
+    ) -> list[str]:
+        """Its lines, down to so many levels. `marks` are `last_str` and `stem`."""
 
 
 @dataclass
@@ -99,6 +104,7 @@ class _Writer:
     give_attr: bool
     list_len: int
     fills_line: bool  # Text fills the line only at the top, and only if `vec_len` is not given.
+    marks: tuple[str, str]
     level: int = 0
     give_length: bool = True
 
@@ -115,7 +121,8 @@ class _Writer:
         if isinstance(x, HasOutline):
             levels = None if self.max_level is None else max(self.max_level - self.level, 0)
             indent = f" {' ..' * self.level}" if self.level else ""
-            return [indent + line for line in x._structure(levels, self.digits, self.give_attr)]
+            outline = x._structure(levels, self.digits, self.give_attr, *self.marks)
+            return [indent + line for line in outline]
         x = as_in_r(x)
         if isinstance(x, Result) and not isinstance(x, ArrayConvertible):
             return self._list(_components(x)) + self._attributes(_of_result(x))

@@ -1,5 +1,6 @@
 """R's ``str``."""
 
+import builtins
 import sys
 
 from rport._core.registry import PLAIN_DATA, RESULTS, r_function
@@ -19,6 +20,8 @@ def str(
     *,
     give_attr: bool | None = None,
     list_len: int = 99,
+    last_str: builtins.str = "`",
+    stem: builtins.str = "--",
 ) -> None:
     """Write the structure of a vector, matrix, data frame, dict or result, as R shows it.
 
@@ -38,6 +41,8 @@ def str(
         Whether attributes are shown. By default they are, except for a dendrogram.
     list_len : int, default 99
         The most components to show of one list or data frame.
+    last_str, stem : str
+        For a dendrogram: the mark before a node's last branch, and the line that leads to a node.
 
     Notes
     -----
@@ -54,4 +59,5 @@ def str(
      $ Murder : num  13.2 10 8.1 8.8 9 7.9 3.3 5.9 15.4 17.4 ...
      $ Assault: int  236 263 294 190 276 204 110 238 335 211 ...
     """
-    sys.stdout.write(str_text(object, max_level, vec_len, digits_d, give_attr, list_len) + "\n")
+    text = str_text(object, max_level, vec_len, digits_d, give_attr, list_len, last_str, stem)
+    sys.stdout.write(text + "\n")

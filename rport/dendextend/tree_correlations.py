@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rport._core.arguments import as_bool, choice
+from rport._core.errors import WHOLE_RESULT, depart
 from rport._core.inputs import frame
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, VectorLike
@@ -66,6 +67,8 @@ def cor_bakers_gamma(
     dend1, dend2 = two_trees(dend1, dend2, which)
     first, second = checked_dendrogram(dend1, "dend1"), checked_dendrogram(dend2, "dend2")
     places = partners(first, second, as_bool(use_labels_not_values, "use_labels_not_values"))
+    if not isinstance(dend1, Dendrogram) and first.labels is None:
+        depart("R gives 1 for any two hclust trees without labels", WHOLE_RESULT)
     steps = _joining_steps(dend1, places), _joining_steps(dend2, np.arange(len(places)))
     return float(cor(*steps, method="spearman"))
 
@@ -168,7 +171,7 @@ def _joining_steps(x: Any, places: Ints) -> Floats:
         return meeting_heights(places, gaps, np.arange(len(gaps), dtype=np.float64))
     tree = checked_dendrogram(x)
     step = tree.height.copy()
-    if tree.is_whole() and is_binary(tree):  # As in `cutree`, tied merges then have an order.
+    if is_binary(tree):  # As in `cutree`, tied merges then have an order.
         step[merge_order(tree)] = np.arange(len(tree.order) - 1)
     return meeting_heights(places, gaps_and_heights(tree)[0], step[::-1])
 

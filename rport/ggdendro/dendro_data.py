@@ -86,8 +86,8 @@ def dendro_data(
     2 1.5 9    2    0
     """
     tree = checked_dendrogram(model, "model")
-    if any("edgetext" in attributes for attributes in tree.attributes):
-        depart("R tries to draw the texts on the branches", R_FAILS)
+    if any(attributes.keys() & {"edgetext", "nodePar"} for attributes in tree.attributes):
+        depart("R tries to draw the nodes' symbols and texts, and may have no plot", R_FAILS)
     segments, below = branch_segments(tree, choice(type, "type", ("rectangle", "triangle")))
     by_parent = np.argsort(_nodes.parents(tree.size)[below], kind="stable")
     labels = pd.DataFrame({"x": tree.left_edges()[tree.size == 1], "y": 0.0})

@@ -1,4 +1,4 @@
-"""dendextend's way to cut a dendrogram that cannot be an ``hclust``, such as a branch of one."""
+"""dendextend's way to cut a dendrogram by its heights, where it cannot be an ``hclust``."""
 
 import numpy as np
 

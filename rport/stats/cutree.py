@@ -70,8 +70,8 @@ def cutree(
         As in dendextend, False puts the rows in the order of the leaves, and numbers the clusters
         from left to right.
     try_cutree_hclust : bool, default True
-        As in dendextend, False cuts a dendrogram by its heights alone. So is a branch cut, and a
-        tree with a node of more than two branches. The largest cluster is then number 1, and tied
+        As in dendextend, False cuts a dendrogram by its heights alone. So is a tree cut that has a
+        node of more than two branches. The largest cluster is then number 1, and tied
         heights may allow no cut into `k`.
     NA_to_0L : bool, default True
         Whether such an impossible cut gives 0 for every row, or NaN. Both come with a warning.
@@ -117,7 +117,10 @@ def cutree(
             depart("R does not say which row is which", "names", "rownames")
         index = index[leaves]
         clusters = np.array([pd.factorize(row[leaves])[0] + 1 for row in clusters]) * is_cut
+        if is_cut.any() and not is_cut.all():
+            depart("beside an impossible cut, R does not number from the left", WHOLE_RESULT)
     if not is_cut.all():
+        depart("R does not name the rows of an impossible cut", "names")
         impossible = wanted[~is_cut[:, 0]][0]
         errors.warn(f"tied heights allow no cut into {impossible} clusters", DataWarning)
         clusters = clusters if zeros else np.where(is_cut, clusters, np.nan)
@@ -128,7 +131,7 @@ def cutree(
 
 def _has_merges(tree: Dendrogram, k: Any) -> bool:
     """Whether the dendrogram can be cut as an `HClust`. At a height, that needs rising merges."""
-    if len(tree.size) == 1 or not (tree.is_whole() and is_binary(tree)):
+    if len(tree.size) == 1 or not is_binary(tree):
         return False
     if k is None and has_inversions(tree):
         note_inversions()
@@ -168,6 +171,12 @@ def _cut_merges(tree: HClust, k: Any, h: Any) -> tuple[np.ndarray, np.ndarray]:
 def _cut_heights(tree: Dendrogram, k: Any, h: Any) -> tuple[np.ndarray, np.ndarray]:
     n = len(tree.order)
     wanted = _values(h, "h") if k is None else _counts(k, n)
+    if (
+        k is not None
+        and n > 1
+        and (has_inversions(tree) or np.ptp(tree.height[tree.size > 1]) == 0)
+    ):
+        depart("R's count of clusters fails where the heights do not rise", WHOLE_RESULT)
     in_data_order = np.argsort(tree.order, kind="stable")
     clusters = _room_for(len(wanted), n)
     for row, value in zip(clusters, wanted.tolist(), strict=True):

@@ -199,8 +199,10 @@ class Dendrogram(Result):
     def _text(self) -> str:
         return heading(self._columns())
 
-    def _structure(self, levels: int | None, digits: int, give_attr: bool) -> list[str]:
-        return outline(checked_dendrogram(self)._columns(), levels, digits, give_attr)
+    def _structure(
+        self, levels: int | None, digits: int, give_attr: bool, *marks: str
+    ) -> list[str]:
+        return outline(checked_dendrogram(self)._columns(), levels, digits, give_attr, *marks)
 
 
 @r_function("stats", "as.dendrogram")

@@ -1,5 +1,6 @@
 source("inputs.R")
 suppressMessages({ library(dendextend); library(ggdendro); requireNamespace("colorspace") })
+pdf(NULL)
 
 some_colors <- function(n = between(1, 4)) {
   pick(between(1, 8, n), c("red", "blue", "gold", "#11AA55")[between(1, 4, n)])
@@ -48,6 +49,7 @@ for (i in seq_len(count / 22)) {
   attempt(labels_colors(dend))
   capture.output(str(dend))
   attempt(as.ggdend(dend, pick("rectangle", "triangle")))
+  plot.new() # dendro_data draws the nodes' symbols.
   attempt(dendro_data(pick(dend, tree), pick("rectangle", "triangle")))
 
   k <- between(2, n)

@@ -23,7 +23,8 @@ for (i in seq_len(count / 16)) {
     order.dendrogram(piece)
     is.leaf(piece)
     capture.output(do.call("str", list(quote(piece), give.attr = chance(0.5), digits.d = between(1, 7),
-                                       max.level = pick(NA, 1, 3))))
+                                       max.level = pick(NA, 1, 3), last.str = pick("`", "'"),
+                                       stem = pick("--", "--", "-", "===>"))))
     attempt(pick(rev(piece), cut(piece, one_of(tree$height)), print(piece, digits = 4)))
   }
 }
