@@ -79,8 +79,6 @@ class RFunction:
     """For a plot: the components that hold its numbers."""
     eager: bool = False
     """Reads the code of its dots, so the recorder cannot defer them, and evaluates them at once."""
-    trees: bool = False
-    """Takes dendrograms where rport takes any tree, so they are recorded as hclust objects."""
     reads: str = ""
     """The argument that names a file to read. The recorder stores the file's bytes in its place."""
     incidental: bool = False

@@ -29,7 +29,8 @@ def plot_tree(
     hang: float = 0.1,
     *,
     axes: bool = True,
-    frame_plot: bool = False,
+    frame_plot: bool | None = None,
+    frame: bool | None = None,
     ann: bool = True,
     main: Any = "Cluster Dendrogram",
     sub: Any = None,
@@ -51,7 +52,7 @@ def plot_tree(
     shade, style = color(col), line_style(lty, lwd)
     axes, frame_plot, ann = (
         as_bool(axes, "axes"),
-        as_bool(frame_plot, "frame_plot"),
+        canvas.read_frame(frame_plot, frame, False),
         as_bool(ann, "ann"),
     )
     if tree.n == 2:

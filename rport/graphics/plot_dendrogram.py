@@ -39,13 +39,14 @@ def plot_dendrogram(
     xaxt: str = "n",
     yaxt: str = "s",
     horiz: bool = False,
-    frame_plot: bool = False,
+    frame_plot: bool | None = None,
     xlim: VectorLike | None = None,
     ylim: VectorLike | None = None,
     *,
     main: str | None = None,
     sub: str | None = None,
     axes: bool = True,
+    frame: bool | None = None,
     cex: float | None = None,
     ax: Axes | None = None,
 ) -> Axes:
@@ -59,7 +60,7 @@ def plot_dendrogram(
     tree = checked_dendrogram(x, "x")
     is_triangle = choice(type, "type", ("rectangle", "triangle")) == "triangle"
     leaflab = choice(leaflab, "leaflab", ("perpendicular", "textlike", "none"))
-    horiz, frame_plot = as_bool(horiz, "horiz"), as_bool(frame_plot, "frame_plot")
+    horiz, frame_plot = as_bool(horiz, "horiz"), canvas.read_frame(frame_plot, frame, False)
     nodePar, edgePar = _settings(nodePar, "nodePar"), _settings(edgePar, "edgePar")
     limits = {"xlim": canvas.read_limits(xlim, "xlim"), "ylim": canvas.read_limits(ylim, "ylim")}
     size = font_size() * (1 if cex is None else positive(cex, "cex"))

@@ -82,7 +82,7 @@ def labels(object: TreeLike) -> pd.Index:
     return checked_dendrogram(object, "object").ordered_labels
 
 
-@r_function("stats", takes=("dendrogram",), general=True)
+@r_function("stats", takes=("dendrogram",), general=True, by_name=tuple(_AGGLOMERATIONS))
 def reorder(
     x: TreeLike,
     wts: VectorLike,
@@ -166,7 +166,7 @@ def rotated(tree: Dendrogram, key: np.ndarray) -> Dendrogram:
 
 def _weigh_branches(size: Ints, weight: Floats, agglomerate: Any) -> None:
     """Fill in the weights of the inner nodes."""
-    if agglomerate is sum or agglomerate is np.sum or agglomerate is np.mean:
+    if agglomerate in (sum, min, max, *_AGGLOMERATIONS.values()):
         agglomerate = agglomerate.__name__
     if not callable(agglomerate):
         name = choice(agglomerate, "agglo_FUN", list(_AGGLOMERATIONS))
