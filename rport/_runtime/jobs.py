@@ -1,18 +1,17 @@
-"""Independent jobs, run through joblib: on threads, or on the backend that the user has chosen.
+"""Independent jobs, run on threads, or on the joblib backend that the user has chosen.
 
 ``joblib.parallel_config(backend="dask")`` spreads them over a cluster. A job draws nothing from
 the caller's random stream, so results are the same wherever it runs.
 """
 
 import sys
-import threading
 from collections.abc import Callable, Sequence
-from contextvars import Context
+from contextvars import copy_context
 from typing import Any, NamedTuple, TypeVar
 
 from rport._core.errors import Departure, RWarning, depart, departures, held_warnings, warn
 from rport._runtime.progress import Progress
-from rport._runtime.threads import abandoned, checkpoint, thread_count
+from rport._runtime.threads import in_job, run_on_threads, thread_count
 
 T = TypeVar("T")
 
@@ -21,7 +20,7 @@ _WORTH_THREADS = 0.004  # Seconds of work, below which starting threads costs mo
 
 def runs_in_place(seconds: float) -> bool:
     """Whether work that takes about this long on one thread stays in the calling thread."""
-    if abandoned.get() is not None:
+    if in_job.get():
         return True
     return not _has_backend() and (seconds < _WORTH_THREADS or thread_count() == 1)
 
@@ -85,28 +84,17 @@ def _has_backend() -> bool:
 def _on_threads(
     work: Callable[..., Any], data: Any, jobs: Sequence[Any], progress: Progress
 ) -> list[_Outcome]:
-    from joblib import Parallel, delayed
-    from joblib.parallel import ThreadingBackend
-
-    unwanted = threading.Event()
-    failed = [len(jobs)]
+    failed: list[int] = []
 
     def attempt(number: int) -> _Outcome:
-        if number > min(failed):
+        if number > min(failed, default=number):  # The plain loop would not have come this far.
             return _Outcome(None, None, [], [])
-        outcome = _attempt(work, data, jobs[number], unwanted)
+        outcome = _attempt(work, data, jobs[number])
         if outcome.error is not None:
             failed.append(number)
-        progress.advance()
         return outcome
 
-    backend = ThreadingBackend(nesting_level=0)
-    backend.supports_retrieve_callback = False  # Wait on each job, and not in naps of 10 ms.
-    pool = Parallel(min(thread_count(), len(jobs)), backend, batch_size=1, pre_dispatch="all")
-    try:
-        return list(pool(delayed(attempt)(number) for number in range(len(jobs))))
-    finally:
-        unwanted.set()
+    return run_on_threads(attempt, range(len(jobs)), thread_count(), progress, caller_works=False)
 
 
 def _on_backend(
@@ -119,27 +107,21 @@ def _on_backend(
     pool = Parallel(return_as="generator" if streams else "list", verbose=0)
     outcomes = []
     # joblib scatters an array once only if it is an argument in its own right.
-    for outcome in pool(delayed(_attempt)(work, data, job, None) for job in jobs):
+    for outcome in pool(delayed(_attempt)(work, data, job) for job in jobs):
         outcomes.append(outcome)
         progress.advance()
     return outcomes
 
 
-def _attempt(
-    work: Callable[..., Any], data: Any, job: Any, unwanted: threading.Event | None
-) -> _Outcome:
+def _attempt(work: Callable[..., Any], data: Any, job: Any) -> _Outcome:
     def attempt() -> _Outcome:
-        abandoned.set(unwanted or threading.Event())
-        held_warnings.set(held := list[tuple[str, type[RWarning]]]())
+        in_job.set(True)
+        warnings: list[tuple[str, type[RWarning]]] = []
+        held_warnings.set(warnings)
         with departures() as reasons:
             try:
-                checkpoint()
-                return _Outcome(work(data, job), None, held, reasons)
+                return _Outcome(work(data, job), None, warnings, reasons)
             except Exception as error:
-                return _Outcome(None, error, held, reasons)
-            except KeyboardInterrupt:
-                if unwanted is None:
-                    raise
-                return _Outcome(None, None, [], [])  # It would kill one of the pool's threads.
+                return _Outcome(None, error, warnings, reasons)
 
-    return Context().run(attempt)
+    return copy_context().run(attempt)

@@ -15,7 +15,6 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rport._core.types import Floats
-from rport._runtime.threads import abandoned as outer_job
 from rport._runtime.threads import checkpoint, for_each, interruptible
 
 T = TypeVar("T")
@@ -23,8 +22,6 @@ U = TypeVar("U")
 
 SMALL = 4000  # No BLAS starts threads for a matrix of this many values.
 _QUICK = 250_000  # Any factorization of this many values ends well within a second.
-
-_local = threading.local()
 
 
 def run(job: Callable[[], T], size: int) -> T:
@@ -36,32 +33,23 @@ def run(job: Callable[[], T], size: int) -> T:
     if size <= SMALL:
         with np.errstate(all="ignore"):
             return job()
-    _libraries()  # Imports in an abandoned thread could hold up the caller's.
-    if size <= _QUICK or outer_job.get() is not None:  # Nobody waits for an abandoned outer job.
+    _libraries()  # Imports in a cancelled thread could hold up the caller's.
+
+    def work() -> T:
         with _serial_blas.held(), np.errstate(all="ignore"):
             return job()
 
-    def work(abandoned: threading.Event) -> T:
-        _local.abandoned = abandoned
-        with _serial_blas.held(), np.errstate(all="ignore"):
-            return job()
-
-    return interruptible(work)
+    return work() if size <= _QUICK else interruptible(work)
 
 
 def in_pieces(work: Callable[[T], U], pieces: Sequence[T], title: str) -> list[U]:
-    """Within a job, call `work` on every piece, on threads. The results keep the pieces' order."""
-    abandoned = getattr(_local, "abandoned", None)
-    results: list[Any] = [None] * len(pieces)
+    """`for_each`, for pieces that call BLAS within `run`."""
 
-    def one(i: int) -> None:
-        _stop_if(abandoned)
+    def with_serial_blas(piece: T) -> U:
         _serial_blas.join()
-        with np.errstate(all="ignore"):
-            results[i] = work(pieces[i])
+        return work(piece)
 
-    for_each(one, range(len(pieces)), title)
-    return results
+    return for_each(with_serial_blas, pieces, title)
 
 
 def call(name: str, *arguments: str | int | float | np.ndarray) -> None:
@@ -69,7 +57,7 @@ def call(name: str, *arguments: str | int | float | np.ndarray) -> None:
 
     SciPy's Python wrappers lack several of the routines, and most of them keep the GIL.
     """
-    _stop_if(getattr(_local, "abandoned", None))
+    checkpoint()
     _routine(name)(*map(_pointer, arguments))
 
 
@@ -97,12 +85,6 @@ def fortran(rows: int, columns: int) -> Floats:
 def leading(matrix: Floats) -> int:
     """The leading dimension of a matrix, or a part of one, in LAPACK's memory order."""
     return max(matrix.strides[1] // matrix.itemsize, len(matrix))
-
-
-def _stop_if(abandoned: threading.Event | None) -> None:
-    checkpoint()
-    if abandoned is not None and abandoned.is_set():
-        raise KeyboardInterrupt
 
 
 def _pointer(value: str | int | float | np.ndarray) -> Any:

@@ -32,7 +32,7 @@ class Progress:
             self._done += amount
             if self._bar is not None:
                 self._bar.update(amount)
-            elif time.monotonic() >= self._due and _is_watched():
+            elif time.monotonic() >= self._due and is_watched():
                 from tqdm import tqdm
 
                 self._bar = tqdm(
@@ -44,5 +44,5 @@ class Progress:
                 )
 
 
-def _is_watched() -> bool:
+def is_watched() -> bool:
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())

@@ -169,6 +169,4 @@ def _in_pieces(work: Callable[[Any], object], pieces: list[Any], title: str, lea
     if least <= _PIECE:
         for_each(work, pieces, title)
     else:
-        interruptible(
-            lambda stop: for_each(lambda piece: stop.is_set() or work(piece), pieces, title)
-        )
+        interruptible(lambda: for_each(work, pieces, title))

@@ -15,7 +15,10 @@ _EPS = np.finfo(float).eps
 _PANEL = 32
 # A sign can hang on the last bit, in R too. Up to this size, syevr itself takes milliseconds, and
 # its rounding is the likeliest to be R's.
-_WHOLE = 256
+_PLAIN_UP_TO = 256
+_MOST_EXTRA_COLUMNS = 16 * _PANEL  # Past k and these, the tests for stopping cost too much.
+_NEGLIGIBLE = 1e-13  # Of the largest eigenvalue: what is left of a matrix of low rank.
+_GAP = 1e-9  # Of the largest eigenvalue: far more than rounding can move one.
 
 
 def leading_eigenpairs(matrix: Floats, k: int, every_value: bool) -> tuple[Floats, Floats]:
@@ -23,29 +26,32 @@ def leading_eigenpairs(matrix: Floats, k: int, every_value: bool) -> tuple[Float
     from scipy.linalg import eigh
 
     n = len(matrix)
-    if n <= _WHOLE:
+    if n <= _PLAIN_UP_TO:
         values, vectors = eigh(matrix, driver="evr", overwrite_a=True, check_finite=False)
         return values[::-1].copy(), vectors[:, : -k - 1 : -1]
-    diagonal, beside, tau = np.zeros((3, n))
-    done, hopeful = 0, True
+    diagonal, off_diagonal, tau = np.zeros((3, n))
+    done, may_stop = 0, True
     while done < n:
-        done += _reduce_panel(matrix, done, diagonal, beside, tau)
-        if hopeful and k < done < min(n - 2 * _PANEL, k + 16 * _PANEL):
-            values, inner = _tridiagonal_eigenpairs(diagonal[:done], beside[:done], done)
-            coupling, scale = beside[done - 1] * inner[-1], np.abs(values).max()
+        done += _reduce_panel(matrix, done, diagonal, off_diagonal, tau)
+        if may_stop and k < done < min(n - 2 * _PANEL, k + _MOST_EXTRA_COLUMNS):
+            values, small_vectors = _tridiagonal_eigenpairs(
+                diagonal[:done], off_diagonal[:done], done
+            )
+            coupling, scale = off_diagonal[done - 1] * small_vectors[-1], np.abs(values).max()
             rest = matrix[done:, done:]
             if every_value:
-                if abs(beside[done - 1]) <= 1e-13 * scale >= _norm(rest):
+                negligible = _NEGLIGIBLE * scale
+                if abs(off_diagonal[done - 1]) <= negligible and _norm(rest) <= negligible:
                     values = np.sort(np.append(values, np.zeros(n - done)))[::-1]
                     break
             elif np.abs(coupling[:k]).max() <= _EPS * scale:
                 if _hides_nothing(rest, values / scale, coupling / scale, scale, k):
                     break
-                hopeful = False
+                may_stop = False
     else:
-        values, inner = _tridiagonal_eigenpairs(diagonal, beside, k)
+        values, small_vectors = _tridiagonal_eigenpairs(diagonal, off_diagonal, k)
     vectors = fortran(n, k)
-    vectors[:done] = inner[:, :k]
+    vectors[:done] = small_vectors[:, :k]
     reflectors = (matrix[1:], n, tau)
     with_workspace("dormqr", "L", "N", n - 1, k, min(done, n - 1), *reflectors, vectors[1:], n)
     return values.copy(), vectors
@@ -62,15 +68,17 @@ def is_positive_definite(matrix: Floats) -> bool:
     return True
 
 
-def _reduce_panel(matrix: Floats, done: int, diagonal: Floats, beside: Floats, tau: Floats) -> int:
+def _reduce_panel(
+    matrix: Floats, done: int, diagonal: Floats, off_diagonal: Floats, tau: Floats
+) -> int:
     """One step of LAPACK's sytrd. Returns the number of columns that it reduced."""
     n, rest = len(matrix), matrix[done:, done:]
     size = n - done
     if size <= _PANEL:
-        checked("dsytd2", "L", size, rest, n, diagonal[done:], beside[done:], tau[done:])
+        checked("dsytd2", "L", size, rest, n, diagonal[done:], off_diagonal[done:], tau[done:])
         return size
     update = fortran(size, _PANEL)
-    call("dlatrd", "L", size, _PANEL, rest, n, beside[done:], tau[done:], update, size)
+    call("dlatrd", "L", size, _PANEL, rest, n, off_diagonal[done:], tau[done:], update, size)
     call(
         "dsyr2k",
         *("L", "N", size - _PANEL, _PANEL, -1.0, rest[_PANEL:], n, update[_PANEL:], size),
@@ -92,8 +100,8 @@ def _hides_nothing(rest: Floats, values: Floats, coupling: Floats, scale: float,
 
     `values` and `coupling` come in units of `scale`.
     """
-    bar = values[k - 1] - 1e-9
-    if not values[k] < bar - 1e-9:
+    bar = values[k - 1] - _GAP
+    if not values[k] < bar - _GAP:
         return False
     correction = float((coupling**2 / (bar - values)).sum())
     if _norm(rest) / scale + max(correction, 0) < bar:
@@ -104,20 +112,22 @@ def _hides_nothing(rest: Floats, values: Floats, coupling: Floats, scale: float,
     return is_positive_definite(complement)
 
 
-def _tridiagonal_eigenpairs(diagonal: Floats, beside: Floats, k: int) -> tuple[Floats, Floats]:
+def _tridiagonal_eigenpairs(
+    diagonal: Floats, off_diagonal: Floats, k: int
+) -> tuple[Floats, Floats]:
     """All eigenvalues in decreasing order, and the first k vectors."""
     n = len(diagonal)
     values, vectors = diagonal.copy(), fortran(n, k)
-    checked("dsterf", n, values, beside.copy())
+    checked("dsterf", n, values, off_diagonal.copy())
     found, accurate = np.zeros(1, np.intc), np.ones(1, np.intc)
     try:
         checked(
             "dstemr",
-            *("V", "I", n, diagonal.copy(), beside.copy(), 0.0, 0.0, n - k + 1, n),
+            *("V", "I", n, diagonal.copy(), off_diagonal.copy(), 0.0, 0.0, n - k + 1, n),
             *(found, np.empty(n), vectors, n, k, np.empty(2 * n, np.intc), accurate),
             *(np.empty(18 * n), 18 * n, np.empty(10 * n, np.intc), 10 * n),
         )
     except np.linalg.LinAlgError:  # It can fail on a tight cluster, and syevr too then falls back.
         vectors = fortran(n, n)
-        checked("dsteqr", "I", n, diagonal.copy(), beside.copy(), vectors, n, np.empty(2 * n))
+        checked("dsteqr", "I", n, diagonal.copy(), off_diagonal.copy(), vectors, n, np.empty(2 * n))
     return values[::-1], vectors[:, : -k - 1 : -1]

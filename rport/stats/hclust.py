@@ -1,7 +1,6 @@
 """R's ``hclust``."""
 
-from threading import Thread
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -12,27 +11,38 @@ from rport._core.inputs import frozen, read_vector
 from rport._core.labels import read_labels, require_same_order, row_order
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
-from rport._core.types import Floats, Ints
+from rport._core.types import Floats, Ints, Numbers, TableLike
 from rport._kernels import hclust as kernels
 from rport._runtime.progress import Progress
-from rport._runtime.threads import checkpoint, for_each, spans, thread_count
+from rport._runtime.threads import checkpoint, for_each, run_on_threads, spans, thread_count
 from rport.stats.dist import read_rows
 from rport.stats.distances import Dist, not_finite, read_dist
 from rport.stats.tree import HClust, leaves_and_gaps
 
-METHODS = ("ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2")
+Linkage = Literal[
+    "ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2"
+]
+METHODS: tuple[str, ...] = get_args(Linkage)  # In the order of the kernels' codes.
+
 _PIECE = 2**22  # Distances that one kernel call visits.
 _SHARE_FROM = 3000  # With fewer slots, a merge is too short to share between threads.
+_MOST_THREADS = 4
+_SHARES_PER_ASSISTANT = 3
 _COMPACT_FROM = 1000  # Fewer slots than this fit the cache as they are.
+_COMPACT_BELOW = 0.55  # The share of live slots at which the dead ones are dropped.
+_LEAST_BATCH = 250  # Merges that are worth a kernel call.
+_LEAST_BATCHES = 7  # So that the chance to compact comes often enough.
+_MOST_OBJECTS_IN_R = 65536
+_HIGHEST_MERGE_IN_R = 1e300
 
 
 @r_function("stats", own=("data",))
 def hclust(
     d: Dist | None = None,
-    method: str = "complete",
-    members: Any = None,
+    method: Linkage = "complete",
+    members: Numbers | None = None,
     *,
-    data: Any = None,
+    data: TableLike | None = None,
     metric: str | None = None,
     p: float = 2,
 ) -> HClust:
@@ -40,11 +50,46 @@ def hclust(
 
     R: ``hclust(dist(x), method = "ward.D2")``. rport: ``r.hclust(r.dist(x), method="ward.D2")``.
 
-    `method` is "ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median" or
-    "centroid". `members` gives each object's starting size. ``hclust(data=x, metric=..., p=...)``
-    is ``hclust(dist(x, metric, p=p))`` in half the memory.
+    Parameters
+    ----------
+    d : Dist, optional
+        The distances, from `dist` or `as_dist`, with no NA or infinity. Give either `d` or `data`.
+    method : str, default "complete"
+        The linkage: "ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median" or
+        "centroid". "ward.D2" squares the distances first, as Ward's criterion requires, and
+        "ward.D" does not. "median" and "centroid" are meant for squared Euclidean distances, and
+        their heights may fall from one merge to the next.
+    members : vector, optional
+        The size of each object, if the objects are clusters themselves. The default is 1 for all.
+    data : table, optional
+        Observations, one to a row. ``hclust(data=x, metric=m, p=p)`` gives the tree of
+        ``hclust(dist(x, m, p=p))`` in half the memory. R has no such argument.
+    metric : str, optional
+        With `data`, one of the methods of `dist`. The default is "euclidean".
+    p : float, default 2
+        With `data`, the power of the Minkowski distance.
+
+    Returns
+    -------
+    HClust
+        The tree. Its `merge` and `order` count from 1, as in R.
+
+    See Also
+    --------
+    cutree : Cut the tree into clusters.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> tree = r.hclust(r.dist({"a": 0, "b": 9, "c": 1}), method="average")
+    >>> tree.merge.tolist()
+    [[-1, -3], [-2, 1]]
+    >>> tree.height.tolist()
+    [1.0, 8.5]
+    >>> tree.order.tolist()
+    [2, 1, 3]
     """
-    method = read_linkage(method, "method")
+    linkage = read_linkage(method, "method")
     if (d is None) == (data is None):
         raise TypeError("give either `d`, a Dist, or `data`, a table of observations")
     if d is None:
@@ -70,21 +115,20 @@ def hclust(
     floats = np.zeros((3, n))
     ints = np.zeros((4, n), dtype=np.int64)
     floats[kernels.SIZE, :n] = sizes
-    squared = method == "ward.D2"
-    finite: list[bool] = []
-    for_each(
-        lambda span: finite.append(kernels.prepare(source, n, squared, *span, work, floats, ints)),
+    squared = linkage == "ward.D2"
+    finite = for_each(
+        lambda span: kernels.prepare(source, n, squared, *span, work, floats, ints),
         spans(n, _PIECE // 2 // n),
         "hclust",
     )
     if not all(finite):
         raise not_finite(source, n, labels, name)
-    merge, height = _agglomerate(work, n, method, floats, ints)
+    merge, height = _agglomerate(work, n, linkage, floats, ints)
     order = leaves_and_gaps(frozen(merge))[0] + 1
-    fallback = f'd = {name}, method = "{method}"' if method != "complete" else f"d = {name}"
+    fallback = f'd = {name}, method = "{linkage}"' if linkage != "complete" else f"d = {name}"
     call = call_text("hclust", ("d", "method", "members"), fallback)
     return HClust(
-        merge, np.sqrt(height) if squared else height, order, labels, method, call, metric
+        merge, np.sqrt(height) if squared else height, order, labels, linkage, call, metric
     )
 
 
@@ -98,7 +142,7 @@ def read_linkage(method: Any, name: str) -> str:
 def _sizes(members: Any, n: int, objects: Any, name: str) -> Floats | float:
     if n < 2:
         raise ValueError(f"clustering needs at least 2 objects, but `{name}` has {n}")
-    if n > 65536:
+    if n > _MOST_OBJECTS_IN_R:
         depart("R clusters at most 65,536 objects", WHOLE_RESULT, R_FAILS)
     if members is None:
         return 1.0
@@ -115,22 +159,11 @@ def _sizes(members: Any, n: int, objects: Any, name: str) -> Floats | float:
 def _agglomerate(d: Floats, n: int, method: str, floats: Floats, ints: Ints) -> tuple[Ints, Floats]:
     merge, height = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
     code, slots, done = METHODS.index(method), n, 0
-    threads = min(thread_count(), 4) if n > _SHARE_FROM else 1
     with Progress("hclust", n * n) as progress:
         while done < n - 1:
             checkpoint()
-            stop = min(n - 1, done + max(min(4 * _PIECE // slots, slots // 7), 250))
-            board = np.zeros(kernels.BOARD, dtype=np.int64)  # A late helper finds its own closed.
-            state = (d, slots, code, floats, ints, board)
-            helpers = threads - 1 if slots > _SHARE_FROM else 0
-            board[kernels.SHARES] = 2 + 3 * helpers
-            board[kernels.RUNNING] = 1
-            try:
-                for _ in range(helpers):
-                    Thread(target=kernels.assist, args=state, daemon=True).start()
-                kernels.agglomerate(*state, done, stop, merge, height)
-            finally:
-                board[kernels.RUNNING] = 0
+            stop = min(n - 1, done + _merges_per_batch(slots))
+            _merge_batch((d, slots, code, floats, ints), (done, stop, merge, height), slots)
             if not np.isfinite(height[done:stop]).all():
                 raise RefusedError(
                     f"{method} linkage overflows or divides by zero here, because the distances "
@@ -138,16 +171,47 @@ def _agglomerate(d: Floats, n: int, method: str, floats: Floats, ints: Ints) -> 
                 )
             progress.advance((n - done) ** 2 - (n - stop) ** 2)
             done = stop
-            if slots > _COMPACT_FROM and n - done <= 0.55 * slots:
+            if slots > _COMPACT_FROM and n - done <= _COMPACT_BELOW * slots:
                 _compact(d, slots, n - done, floats, ints)
                 slots = n - done
-    if height.max() >= 1e300:
+    if height.max() >= _HIGHEST_MERGE_IN_R:
         depart(
             "R returns an invalid tree, or crashes, when a merge is at 1e300 or above",
             WHOLE_RESULT,
             R_FAILS,
         )
     return merge, height
+
+
+def _merges_per_batch(slots: int) -> int:
+    """Few enough that Ctrl-C is soon seen."""
+    return max(min(4 * _PIECE // slots, slots // _LEAST_BATCHES), _LEAST_BATCH)
+
+
+def _merge_batch(state: tuple[Any, ...], batch: tuple[Any, ...], slots: int) -> None:
+    """One thread leads the merges, and any others assist it with each one."""
+    threads = min(thread_count(), _MOST_THREADS) if slots > _SHARE_FROM else 1
+    board = np.zeros(kernels.BOARD, dtype=np.int64)
+    board[kernels.SHARES] = kernels.LEAST_SHARES + _SHARES_PER_ASSISTANT * (threads - 1)
+    board[kernels.RUNNING] = 1
+
+    def lead() -> None:
+        try:
+            kernels.agglomerate(*state, board, *batch)
+        finally:
+            board[kernels.RUNNING] = 0
+
+    def assist() -> None:
+        kernels.assist(*state, board)
+
+    if threads == 1:
+        lead()
+        return
+    try:
+        roles = [lead] + [assist] * (threads - 1)
+        run_on_threads(lambda role: role(), roles, threads, None, caller_works=True)
+    finally:
+        board[kernels.RUNNING] = 0  # After Ctrl-C there may be assistants with no leader.
 
 
 def _compact(d: Floats, slots: int, count: int, floats: Floats, ints: Ints) -> None:

@@ -16,7 +16,7 @@ from rport._kernels.rows import mark_first_rows
 from rport._kernels.simd import LANES
 from rport._runtime.jobs import run_jobs, runs_in_place, worker_count
 from rport._runtime.progress import Progress
-from rport._runtime.threads import abandoned, checkpoint, spans
+from rport._runtime.threads import checkpoint, in_job, spans
 from rport.base.random import RNG
 from rport.base.sampling import draw_uniformly
 
@@ -222,7 +222,7 @@ def _run_batch(values: Any, batch: _Batch) -> Found:
             kmeans.advance(*arguments, turns)
             if batch.trace:
                 _trace(run, len(values), batch.trace)
-            if abandoned.get() is None:
+            if not in_job.get():
                 progress.advance(int(now["start"] - begun))
     return Found(
         best, float(now["least"]), int(now["best_iteration"]), int(best.endings[now["best"], 0])
