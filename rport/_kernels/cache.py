@@ -34,8 +34,8 @@ def read(folders: Sequence[Path], name: str) -> bytes | None:
     return None
 
 
-def write(folders: Sequence[Path], name: str, content: bytes) -> None:
-    """Store an entry in the first folder that takes it."""
+def write(folders: Sequence[Path], name: str, content: bytes) -> bool:
+    """Store an entry in the first folder that takes it. Returns whether any did."""
     for folder in folders:
         draft = folder / f"draft-{os.urandom(8).hex()}{_SUFFIX}"
         try:
@@ -47,7 +47,8 @@ def write(folders: Sequence[Path], name: str, content: bytes) -> None:
                 draft.unlink()
         else:
             _prune(folder)
-            return
+            return True
+    return False
 
 
 def _checksum(name: str, content: bytes) -> bytes:

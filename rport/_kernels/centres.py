@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rport._kernels.jit import step
-from rport._kernels.rows import bit_count, lane_sum, load_first, store_whole, transpose
+from rport._kernels.rows import bit_count, lane_sum, load_first, store_ints, transpose
 from rport._kernels.simd import LANES, bits, load, peek, prefetch, splat, store
 
 # A sum of p squares is within p / 2^53 of its true value in any order, or else it underflows.
@@ -21,7 +21,8 @@ SLACK = 1 + 2.0**-20
 TINY = 1e-150
 _ROUND_UP = 1 + 2.0**-48
 _MOVES = 100  # Between anchors: enough to cancel out, and few enough to keep bounds tight.
-BLOCK = 512  # Rows whose wakeful ones are listed at once.
+_HEADROOM_DECAY, _HEADROOM_MARGIN = 0.9, 1.5
+BLOCK = 512  # Rows that are searched at once for those that are awake.
 
 CLUSTER = np.dtype(
     [
@@ -46,7 +47,8 @@ NOW = np.dtype(
 )
 
 # For each mask, its lanes in order. Storing them packs a list without a branch.
-_LANES_OF = np.argsort(~np.arange(256)[:, None] >> np.arange(LANES) & 1, kind="stable") * 1.0
+_IS_CLEAR = (~np.arange(2**LANES)[:, None] >> np.arange(LANES)) & 1
+_LANES_OF = np.argsort(_IS_CLEAR, kind="stable").astype(np.float64)
 
 
 class Run(NamedTuple):
@@ -166,6 +168,12 @@ def earliest(now: Any) -> float:
 
 
 @step
+def fit_headroom(now: Any, began: float) -> None:
+    """After a block, guess how far the clock will move in the next. A bad guess costs only time."""
+    now.headroom = max(_HEADROOM_DECAY * now.headroom, _HEADROOM_MARGIN * (latest(now) - began))
+
+
+@step
 def list_awake(wake_at: Any, start: int, stop: int, horizon: float, awake: Any) -> int:
     """List the rows of start..stop that are awake by `horizon`, and return their number.
 
@@ -174,9 +182,9 @@ def list_awake(wake_at: Any, start: int, stop: int, horizon: float, awake: Any) 
     count = 0
     for i in range(start, stop, LANES):
         mask = ~bits(load(wake_at, i) > splat(horizon)) & ((1 << min(stop - i, LANES)) - 1)
-        store_whole(awake, count, load(_LANES_OF, mask * LANES) + splat(i))
+        store_ints(awake, count, load(_LANES_OF, mask * LANES) + splat(i))
         count += bit_count(mask)
-    store_whole(awake, count, splat(start))
+    store_ints(awake, count, splat(start))
     return count
 
 

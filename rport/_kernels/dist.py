@@ -13,6 +13,7 @@ import numpy as np
 from rport._kernels.jit import kernel, step
 from rport._kernels.rows import lowest_bit
 from rport._kernels.simd import (
+    ALL_LANES,
     LANES,
     bits,
     fused,
@@ -33,6 +34,9 @@ PANEL = 2 * LANES
 TILE = 4  # Rows that meet a panel at once: eight independent sums.
 _CACHED = 2**15  # Values of the panels that a tile sweeps before the next tile does.
 _TINY = sys.float_info.min
+_MOST_PRODUCTS = 16  # For a higher power, `pow` is quicker.
+_POW_MARGIN = 1.045  # A remainder that still rounds away at this size is under 0.48 ulp.
+_SAFE_POWER = 1e60  # Up to here, and down to its inverse, no remainder underflows or overflows.
 
 
 @kernel
@@ -61,24 +65,24 @@ def row_start(n: int, i: int) -> int:
 def _power(base: Any, exponent: float) -> Any:
     """R's power of lanes that are not negative: a product for 2, and otherwise the C library's.
 
-    A small whole power is found to about 100 bits. Unless that lies near halfway between two
+    A small integer power is found to about 100 bits. Unless that lies near halfway between two
     doubles, it rounds as a `pow` does whose error is under 0.52 ulp, such as glibc's.
     """
     if exponent == 2:
         return base * base
-    if not (2 < exponent <= 16 and exponent == int(exponent)):
+    if not (2 < exponent <= _MOST_PRODUCTS and exponent == int(exponent)):
         return power(base, splat(exponent))
     zero = splat(0.0)
     high, low = base, zero
     for _ in range(int(exponent) - 1):
         high, low = high * base, fused(high, base, zero - high * base) + low * base
     result = high + low
-    clear = result + (low - (result - high)) * splat(1.045) == result
-    settled = bits(clear & (result > splat(1e-60)) & (result < splat(1e60)) | (base == zero))
-    waiting = ~settled & (1 << LANES) - 1
+    clear = result + (low - (result - high)) * splat(_POW_MARGIN) == result
+    in_range = (result > splat(1 / _SAFE_POWER)) & (result < splat(_SAFE_POWER))
+    waiting = ~bits((clear & in_range) | (base == zero)) & ALL_LANES
     while waiting:
-        each = lowest_bit(waiting)
-        result = with_lane(result, lane(base, each) ** exponent, each)
+        at = lowest_bit(waiting)
+        result = with_lane(result, lane(base, at) ** exponent, at)
         waiting &= waiting - 1
     return result
 
@@ -171,10 +175,10 @@ def distance_kernel(metric: int, gaps: bool) -> Any:
         out: Any,
     ) -> None:
         edge = np.empty(PANEL)
-        chunk = max(PANEL, _CACHED // max(p, 1) & -PANEL)
+        chunk = PANEL * max(1, _CACHED // max(p, 1) // PANEL)
         for first in range(left, right, chunk):
             for i in range(top, bottom, TILE):
-                for j in range(max(first, i & -PANEL), min(first + chunk, right), PANEL):
+                for j in range(max(first, i - i % PANEL), min(first + chunk, right), PANEL):
                     row = i
                     for low, high in tile(packed, n, p, exponent, i, j):
                         at = row_start(n, row) + j

@@ -13,6 +13,7 @@ from typing import Any
 import llvmlite
 import numba
 import numpy as np
+from numba.extending import is_jitted
 
 from rport._kernels.cache import digest
 
@@ -51,12 +52,13 @@ def _describe(value: Any) -> object:
 
 @cache
 def _module_digest(name: str) -> str:
-    """A module's source and constants, with those of the kernel modules that it imports from."""
+    """A module's source and constants, with those of the modules whose compiled code it uses."""
     module: Any = sys.modules[name]
     constants, imported = {}, set()
     for key, value in vars(module).items():
         home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
-        if str(home).startswith(f"{__package__}.") and home != name:
+        is_compiled = str(home).startswith(f"{__package__}.") or is_jitted(value)
+        if is_compiled and home != name:
             imported.add(home)
         elif isinstance(value, int | float | np.number | np.ndarray | tuple):
             constants[key] = _describe(value)  # It may come from any module, or the environment.

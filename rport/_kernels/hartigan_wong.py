@@ -16,6 +16,7 @@ from rport._kernels.centres import (
     earliest,
     exact_square,
     fetch_ahead,
+    fit_headroom,
     latest,
     list_awake,
     note_drift,
@@ -24,7 +25,7 @@ from rport._kernels.centres import (
     take_tile,
 )
 from rport._kernels.jit import step
-from rport._kernels.rows import lanes_below, load_first, load_whole, lowest_bit, store_whole
+from rport._kernels.rows import lanes_below, load_first, load_ints, lowest_bit, store_ints
 from rport._kernels.simd import LANES, bits, lane, load, peek, poke, splat, sqrt, store, where
 
 
@@ -45,14 +46,14 @@ def optimal_transfer(x: Any, run: Any, start: int, stop: int) -> None:
         if first >= end:
             break
         take_tile(x, run.awake, first - start, run.tile, run.centres, squares)
-        owners, seconds = load_whole(run.labels, first), load_whole(run.seconds, first)
+        owners, seconds = load_ints(run.labels, first), load_ints(run.seconds, first)
         done, size = 0, min(stop - first, LANES)
         while done < size:
             rivals, margins, clear = _best_rivals(squares, clusters, owners)
             if first + LANES >= all_live_until:
                 clear &= rivals == seconds
             kept = lanes_below(done)
-            store_whole(run.seconds, first, where(kept, load_whole(run.seconds, first), rivals))
+            store_ints(run.seconds, first, where(kept, load_ints(run.seconds, first), rivals))
             margins += splat(earliest(now))
             store(run.wake_at, first, where(kept, load(run.wake_at, first), margins))
             doubtful = ~bits(clear) & ((1 << size) - (1 << done))
@@ -146,7 +147,7 @@ def quick_transfer(x: Any, run: Any, start: int, stop: int) -> int:
             if latest(now) > horizon or now.awake_until == taken + n:
                 now.headroom = 2 * (latest(now) - began)
                 return int(i + 1)
-    now.headroom = max(0.9 * now.headroom, 1.5 * (latest(now) - began))
+    fit_headroom(now, began)
     return stop
 
 

@@ -25,7 +25,8 @@ NEAREST, SIZE, CLOSED = range(3)
 PARTNER, EARLIEST, NODE, LIVE = range(4)
 # The board on which threads share a merge. The counters that they race on have a cache line each.
 SHARES, _I, _J, _BEFORE, RUNNING, _OPEN, _DONE, BOARD = 0, 1, 2, 3, 8, 16, 24, 32
-_PATIENCE = 2**20
+LEAST_SHARES = 2  # The slots before the pair's second one, and those after it.
+_PATIENCE = 2**20  # Looks at the board, about a millisecond's worth, before help is given up.
 _FAR = 640  # Values between a prefetch and its use, along a row.
 _AHEAD = 96  # Rows between a prefetch and its use.
 
@@ -44,8 +45,8 @@ def _first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> 
         bound = splat(best)
         if bits((a < bound) | (b < bound) | (c < bound) | (d < bound)):
             least, found = min(min(min(min(bound, a), b), c), d), k
-            for each in range(LANES):
-                best = min(best, lane(least, each))
+            for number in range(LANES):
+                best = min(best, lane(least, number))
         k += 4 * LANES
     if found >= 0:
         while peek(values, at + found) + peek(closed, found) != best:
@@ -59,6 +60,7 @@ def _first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> 
 
 @step
 def _place(live: Any, count: int, slot: int) -> int:
+    """Where `slot` stands, or would stand, among the first `count` live slots."""
     low, high = 0, count
     while low < high:
         middle = (low + high) >> 1
@@ -117,6 +119,7 @@ def prepare(
 
 @step
 def _look_again(d: Any, slots: int, k: int, keep_partner: bool, floats: Any, ints: Any) -> None:
+    """Find slot k's nearest later cluster afresh."""
     found = _first_minimum(d, row_start(slots, k), floats[CLOSED], k + 1, slots)
     floats[NEAREST, k], ints[EARLIEST, k] = found
     if not keep_partner:
@@ -224,8 +227,9 @@ def agglomerate(
     that no other has taken, so it needs no help and the result does not depend on any.
     """
     node, live = ints[NODE], ints[LIVE]
+    origin = np.int64(0)  # For a literal 0, numba would compile the step a second time.
     for done in range(start, stop):
-        height[done], i = _first_minimum(floats[NEAREST], 0, floats[CLOSED], 0, slots)
+        height[done], i = _first_minimum(floats[NEAREST], origin, floats[CLOSED], origin, slots)
         if not abs(height[done]) < np.inf:
             break
         j, count = ints[PARTNER, i], len(merge) + 1 - done
@@ -241,8 +245,8 @@ def agglomerate(
         waited = 0
         while atomic_read(board, _DONE) < board[SHARES]:
             waited += 1
-        if waited > _PATIENCE:  # A helper lost its CPU, so the machine is busy: go on alone.
-            board[SHARES] = 2
+        if waited > _PATIENCE:  # An assistant lost its CPU, so the machine is busy: go on alone.
+            board[SHARES] = LEAST_SHARES
             atomic_write(board, RUNNING, 0)
 
         floats[SIZE, i] += floats[SIZE, j]

@@ -18,7 +18,7 @@ HAS_LONG_DOUBLE = binding.get_process_triple().startswith("x86_64") and not os.e
 
 def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile a function that Python calls. It is cached on disk wherever that is possible."""
-    compiled = _compile(function, nogil=True, **options)
+    compiled = _compile(function, nogil=True, **numba_private.KERNEL, **options)
     numba_private.use_cache(compiled, fingerprint(function))
     if HAS_LONG_DOUBLE and sys.platform == "win32":
         numba_private.wrap_calls(compiled, x87.at_full_precision)
@@ -32,11 +32,11 @@ def borrowing_kernel(function: Callable[..., Any]) -> Any:
 
 def step(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call, and let LLVM inline it."""
-    return _compile(function, **numba_private.INLINED_ONLY)
+    return _compile(function, forceinline=True, **numba_private.STEP)
 
 
 def _compile(function: Callable[..., Any], **options: Any) -> Any:
     if function.__closure__:
         # Machine code is linked by name, so closures that hold different values need their own.
         function.__qualname__ = f"{function.__name__}_{fingerprint(function)}"
-    return numba.njit(error_model="numpy", **numba_private.NO_C_WRAPPER, **options)(function)
+    return numba.njit(error_model="numpy", **options)(function)

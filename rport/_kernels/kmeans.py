@@ -17,6 +17,7 @@ from rport._kernels.centres import (
     earliest,
     exact_square,
     fetch_ahead,
+    fit_headroom,
     latest,
     list_awake,
     note_drift,
@@ -37,6 +38,10 @@ BEGIN, NEAREST, NEAREST_DONE, OPTIMAL, OPTIMAL_DONE, QUICK, QUICK_DONE, END, SUM
 # How a start ends, by R's `ifault`.
 CONVERGED, EMPTY, OUT_OF_ITERATIONS, OUT_OF_STEPS = 0, 1, 2, 4
 STEPS_PER_ROW = 50
+_LARGEST_INT = 2**31 - 1
+# A turn is kept short, so that Ctrl-C is soon seen.
+_TERMS_PER_TURN = 2**21
+_SQUARES_PER_TURN = 2**20
 
 
 @borrowing_kernel
@@ -49,8 +54,8 @@ def advance(
     """
     n, k = len(x), len(run.clusters)
     now, clusters = run.now[0], run.clusters
-    span = min(BLOCK, LANES * (1 + 2**21 // (x.shape[1] * k + 1)))
-    last_step = min(STEPS_PER_ROW * n, 2**31 - 1) - 1
+    span = min(BLOCK, LANES * (1 + _TERMS_PER_TURN // (x.shape[1] * k + 1)))
+    last_step = min(STEPS_PER_ROW * n, _LARGEST_INT) - 1
     while turns > 0 and now.start < len(starts):
         turns -= 1
         stage, stop = now.stage, min(now.row + span, n)
@@ -120,7 +125,7 @@ def _sum_squares(x: Any, run: Any, by_column: bool) -> int:
     a, first = divmod(now.row, max(p, 1))
     members = int(run.clusters[a].members)
     stop, total = run.clusters[a].listed, peek(run.squares, a)
-    last = min(p, first + 1 + 2**20 // (members + 1)) if by_column else p
+    last = min(p, first + 1 + _SQUARES_PER_TURN // (members + 1)) if by_column else p
     if by_column:
         for j in range(first, last):
             mean = peek(run.centres, a * run.centres.shape[1] + j)
@@ -233,7 +238,7 @@ def _to_nearest(x: Any, run: Any, start: int, stop: int, online: bool) -> int:
                     now.headroom = 2 * (latest(now) - began)
                     return int(i + 1)
                 square_tile(run.tile, x.shape[1], run.centres, own, target, run.squares)
-    now.headroom = max(0.9 * now.headroom, 1.5 * (latest(now) - began))
+    fit_headroom(now, began)
     return stop
 
 

@@ -1,5 +1,6 @@
 """Every use of numba's private API. `tests/kernels/test_numba_private.py` tries each one."""
 
+import gc
 import pickle
 from collections.abc import Callable
 from pathlib import Path
@@ -14,11 +15,7 @@ from numba.core.compiler import Compiler, CompileResult
 from numba.core.registry import CPUDispatcher
 from numba.misc.appdirs import AppDirs
 
-from rport._kernels import cache
-
-# Options of `numba.njit`.
-NO_REFERENCE_COUNTS = {"_nrt": False}
-NO_C_WRAPPER = {"no_cfunc_wrapper": True}
+from rport._kernels import cache, first_run
 
 
 def array_parts(context: Any, builder: Any, kind: Any, array: Any) -> Any:
@@ -48,11 +45,22 @@ class _WrappedDispatcher(CPUDispatcher):
         return self.wrapper(super().__call__, *arguments, **named)
 
 
-class _InlinedLibrary(JITCodeLibrary):
-    """LLVM code that is only ever copied into a kernel, where it is optimised and assembled.
+class _KernelLibrary(JITCodeLibrary):
+    """A kernel's LLVM code. It is optimised once, as a whole, after its steps are copied in."""
 
-    numba would do both for each step on its own too, and again for each step that calls it.
-    """
+    def add_ir_module(self, module: ir.Module) -> None:
+        for function in module.functions:
+            if function.name.startswith("_ZN7cpython"):  # It only unpacks Python's arguments.
+                function.attributes.add("noinline")
+                function.attributes.add("optnone")
+        super().add_ir_module(module)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+
+class _StepLibrary(_KernelLibrary):
+    """numba would optimise and assemble each step on its own too, and again in each caller."""
 
     def _optimize_final_module(self) -> None:
         pass
@@ -61,20 +69,33 @@ class _InlinedLibrary(JITCodeLibrary):
         self._finalized = True
 
 
-class _InliningCompiler(Compiler):
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
+class _KernelCompiler(Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _KernelLibrary(self.state.targetctx.codegen(), function.__name__)
+        self.state.library.enable_object_caching()
+        was_collecting = gc.isenabled()
+        gc.disable()  # numba makes so many objects that collections take an eighth of its time.
+        try:
+            with first_run.notice(function):
+                return super().compile_extra(function)
+        finally:
+            if was_collecting:
+                gc.enable()
+
+
+class _StepCompiler(Compiler):
+    def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx  # A copy, made for this compilation.
-        self.state.library = _InlinedLibrary(context.codegen(), "step")
+        self.state.library = _StepLibrary(context.codegen(), function.__name__)
         # numba knows a step by a C function of its own. This one raises if Python calls it.
         context.get_executable = lambda *_: object().__format__
+        return super().compile_extra(function)
 
 
-INLINED_ONLY = {
-    "forceinline": True,
-    "no_cpython_wrapper": True,
-    "pipeline_class": _InliningCompiler,
-}
+# Options of `numba.njit`.
+KERNEL = {"no_cfunc_wrapper": True, "pipeline_class": _KernelCompiler}
+STEP = {"no_cfunc_wrapper": True, "no_cpython_wrapper": True, "pipeline_class": _StepCompiler}
+NO_REFERENCE_COUNTS = {"_nrt": False}
 
 
 def cache_folders() -> list[Path]:
@@ -100,6 +121,8 @@ class _Cache(NullCache):
         context.refresh()
         content = cache.read(cache_folders(), self._name(signature, context))
         if content is None:
+            if self._function.__module__.startswith(f"{__package__}."):
+                first_run.compile_ahead(cache_folders())
             return None
         return CompileResult._rebuild(context, *pickle.loads(content))
 

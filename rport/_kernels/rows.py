@@ -13,6 +13,7 @@ from rport._kernels.numba_private import address_of, array_parts, call_llvm
 from rport._kernels.simd import LANES, MASK, VECTOR, instruction, peek, poke
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over it: Knuth's multiplier for hashing.
 
 
 def _lanes_below(builder: Any, count: Any) -> Any:
@@ -55,7 +56,7 @@ def load_first(context: Any, array: Any, at: Any, count: Any) -> Any:
 
 
 @intrinsic
-def load_whole(context: Any, array: Any, at: Any) -> Any:
+def load_ints(context: Any, array: Any, at: Any) -> Any:
     """Eight integers below 2^31 from a 32-bit array, as doubles."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
@@ -66,8 +67,8 @@ def load_whole(context: Any, array: Any, at: Any) -> Any:
 
 
 @intrinsic
-def store_whole(context: Any, array: Any, at: Any, vector: Any) -> Any:
-    """Write what `load_whole` reads."""
+def store_ints(context: Any, array: Any, at: Any, vector: Any) -> Any:
+    """Write what `load_ints` reads."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
         address = _vector_at(context, builder, array, *values[:2])
@@ -92,9 +93,9 @@ def transpose(context: Any, x: Any, rows: Any, first: Any, j: Any, tile: Any) ->
                 _masked_load(builder, _vector_at(context, builder, x, values[0], at), mask)
             )
         for bit in (1, 2, 4):  # Swap this bit of the row's number with that of the column's.
-            low = [LANES + each - bit if each & bit else each for each in range(LANES)]
+            low = [LANES + lane - bit if lane & bit else lane for lane in range(LANES)]
             lines = [
-                _shuffle(builder, lines[at & ~bit], lines[at | bit], (e + (at & bit) for e in low))
+                _shuffle(builder, lines[at & ~bit], lines[at | bit], (k + (at & bit) for k in low))
                 for at in range(LANES)
             ]
         out = _vector_at(context, builder, tile, values[4], builder.mul(values[3], _I64(LANES)))
@@ -141,7 +142,7 @@ def mark_first_rows(x: Any, start: int, stop: int, table: Any, first: Any) -> No
         code = np.uint64(0)
         for j in range(p):
             word = np.float64(peek(x, i * p + j) + 0.0).view(np.uint64)
-            code = (code ^ word ^ (word >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
+            code = (code ^ word ^ (word >> np.uint64(29))) * _GOLDEN_RATIO
             code ^= code >> np.uint64(32)
         tag = np.int64(code >> np.uint64(33))
         slot = np.int64(code) & (len(table) - 1)

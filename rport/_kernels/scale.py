@@ -10,6 +10,9 @@ from rport._kernels.nan import mark_nan
 from rport._kernels.simd import peek, prefetch
 
 GROUP = 4  # Columns summed side by side, to hide the latency of an 80-bit addition.
+# A spread this small, next to the mean or in itself, may be nothing but rounding.
+RELATIVE_NOISE, ABSOLUTE_NOISE = 1e-8, 1e-150
+_AHEAD = 24  # Values between a prefetch and its use. The CPU cannot follow a band's many rows.
 
 
 @step
@@ -50,7 +53,7 @@ def column_moment(
             s2, s3 = join(sums[at + 6], sums[at + 7]), join(sums[at + 9], sums[at + 10])
             for i in range(top, min(top + band, n)):
                 row = i * row_step
-                prefetch(x, row + j * column_step + 24)  # The CPU cannot follow a band's many rows.
+                prefetch(x, row + j * column_step + _AHEAD)
                 t0, m0 = _term(peek(x, row + j * column_step), c0, squared)
                 t1, m1 = _term(peek(x, row + j1 * column_step), c1, squared)
                 t2, m2 = _term(peek(x, row + j2 * column_step), c2, squared)
@@ -70,7 +73,8 @@ def column_moment(
                         out[j + offset] = narrow(total / extend(count))
     doubtful = 0
     for j in range(first, last):
-        if not np.isfinite(out[j]) or (squared and out[j] <= max(1e-8 * abs(center[j]), 1e-150)):
+        noise = max(RELATIVE_NOISE * abs(center[j]), ABSOLUTE_NOISE)
+        if not np.isfinite(out[j]) or (squared and out[j] <= noise):
             doubtful += 1
     return doubtful
 

@@ -11,11 +11,12 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from rport._kernels.numba_private import address_of, call_llvm
 
 LANES = 8
+ALL_LANES = (1 << LANES) - 1  # As `bits` gives them.
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
 _I32 = ir.IntType(32)
@@ -45,22 +46,21 @@ def instruction(result: Any, emit: Callable[..., Any], *operands: Any) -> Any:
     return result(*operands), lambda context, builder, _, values: emit(builder, *values)
 
 
-def define(operation: Any, kind: Any, result: Any, emit: Callable[..., Any]) -> None:
-    """Give a binary operator, or several, its meaning for two values of a native type."""
-
-    @intrinsic
-    def lowered(context: Any, a: Any, b: Any) -> Any:
-        return instruction(result, emit, kind, kind)
-
-    for each in operation if isinstance(operation, tuple) else (operation,):
-        overload(each)(lambda a, b: (lambda a, b: lowered(a, b)) if a == b == kind else None)
+def define(operation: Any, kind: Native, result: Native, emit: Callable[..., Any]) -> None:
+    """Give a binary operator its meaning for two values of a native type."""
+    type_callable(operation)(lambda context: lambda a, b: result if a == b == kind else None)
+    lower_builtin(operation, kind, kind)(lambda context, builder, _, values: emit(builder, *values))
 
 
 def define_arithmetic(kind: Native) -> None:
-    define((operator.add, operator.iadd), kind, kind, ir.IRBuilder.fadd)
-    define((operator.sub, operator.isub), kind, kind, ir.IRBuilder.fsub)
-    define((operator.mul, operator.imul), kind, kind, ir.IRBuilder.fmul)
-    define((operator.truediv, operator.itruediv), kind, kind, ir.IRBuilder.fdiv)
+    for name, llvm_name in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+        for operation in plain_and_in_place(name):
+            define(operation, kind, kind, getattr(ir.IRBuilder, llvm_name))
+
+
+def plain_and_in_place(name: str) -> tuple[Any, Any]:
+    """The two operators of a name, such as `+` and `+=` for "add"."""
+    return getattr(operator, f"__{name}__"), getattr(operator, f"__i{name}__")
 
 
 def _comparison(symbol: str) -> Callable[..., Any]:
@@ -81,8 +81,10 @@ for _name, _symbol in {
     define(getattr(operator, _name), VECTOR, MASK, _comparison(_symbol))
 define(min, VECTOR, VECTOR, lambda builder, a, b: builder.select(_less(builder, b, a), b, a))
 define(max, VECTOR, VECTOR, lambda builder, a, b: builder.select(_less(builder, a, b), b, a))
-define((operator.and_, operator.iand), MASK, MASK, ir.IRBuilder.and_)
-define((operator.or_, operator.ior), MASK, MASK, ir.IRBuilder.or_)
+for _operation in plain_and_in_place("and"):
+    define(_operation, MASK, MASK, ir.IRBuilder.and_)
+for _operation in plain_and_in_place("or"):
+    define(_operation, MASK, MASK, ir.IRBuilder.or_)
 
 
 @intrinsic
@@ -171,13 +173,6 @@ def bits(context: Any, mask: Any) -> Any:
     return instruction(types.int64, emit, MASK)
 
 
-def _lanewise(name: str) -> Any:
-    def emit(builder: Any, vector: Any) -> Any:
-        return call_llvm(builder, f"llvm.{name}.v{LANES}f64", _DOUBLES, vector)
-
-    return intrinsic(lambda context, vector: instruction(VECTOR, emit, VECTOR))
-
-
 @intrinsic
 def power(context: Any, base: Any, exponent: Any) -> Any:
     """The C library's `pow`, lane by lane."""
@@ -205,6 +200,19 @@ def with_lane(context: Any, vector: Any, value: Any, at: Any) -> Any:
     return instruction(VECTOR, ir.IRBuilder.insert_element, VECTOR, types.float64, types.intp)
 
 
-sqrt = _lanewise("sqrt")
-_magnitude = _lanewise("fabs")
-overload(abs)(lambda x: (lambda x: _magnitude(x)) if x == VECTOR else None)
+@intrinsic
+def sqrt(context: Any, vector: Any) -> Any:
+    def emit(builder: Any, vector: Any) -> Any:
+        return call_llvm(builder, f"llvm.sqrt.v{LANES}f64", _DOUBLES, vector)
+
+    return instruction(VECTOR, emit, VECTOR)
+
+
+@type_callable(abs)
+def _type_abs(context: Any) -> Any:
+    return lambda vector: VECTOR if vector == VECTOR else None
+
+
+@lower_builtin(abs, VECTOR)
+def _abs(context: Any, builder: Any, _: Any, values: Any) -> Any:
+    return call_llvm(builder, f"llvm.fabs.v{LANES}f64", _DOUBLES, *values)

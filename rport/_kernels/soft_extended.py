@@ -3,23 +3,30 @@
 The error-free sum is Knuth's and the rounding to odd is that of Boldo and Melquiond (2008),
 "Emulation of FMA and correctly rounded sums". Sums are exact copies of x86's. Products and
 quotients are rounded from about 104 bits. The exponent range is a double's.
+
+Sums and products first try a short way, which proves its own result or else hands over.
 """
 
 import math
-import operator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import overload
 
-from rport._kernels.jit import step
+from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.nan import mark_nan
-from rport._kernels.simd import fused
+from rport._kernels.simd import fused, plain_and_in_place
 
 _EXPONENT = 0x7FF << 52
+# These are shares of a number's leading power of two.
+_ROUNDER = 1.5 * 2.0**-11  # Adding it rounds to a multiple of 2^-63.
+_CLEAR_OF_TIES = 2.0**-64 * (1 - 2.0**-20)  # Just under half of that unit.
+_MOST_LOW = 2.0**-44
 
 
 class Pair(NamedTuple):
+    """high + low. In a running sum `low` may grow to `_MOST_LOW`, which saves a step each time."""
+
     high: float
     low: float
 
@@ -52,20 +59,47 @@ def _sum_to_odd(a: float, b: float) -> float:
 
 
 @step
+def _normalized(x: Pair) -> Pair:
+    """The same number, with `high` the double nearest to it."""
+    high = x.high + x.low
+    return Pair(high, x.low - (high - x.high))
+
+
+@step
+def _leading_power(x: float) -> float:
+    return np.int64(np.float64(x).view(np.int64) & _EXPONENT).view(np.float64)
+
+
+@step
 def _rounded(large: float, middle: float, small: float) -> Pair:
     """The sum of three doubles of falling size, rounded to 64 bits."""
     high, low = _two_sum(large, middle)
     low = _sum_to_odd(low, small)
-    power = np.int64(np.float64(high).view(np.int64) & _EXPONENT).view(np.float64)
+    power = _leading_power(high)
     if abs(high) == power and (low < 0) != (high < 0):
         power /= 2  # The sum lies just under a power of two, where the spacing halves.
-    shift = power * (1.5 / 2048)  # Adding it rounds to a multiple of power / 2^63.
-    high, low = _two_sum(high, (low + shift) - shift)
+    rounder = power * _ROUNDER
+    high, low = _two_sum(high, (low + rounder) - rounder)
     return Pair(high, low)
 
 
 @step
+def _rounded_low(high: float, low: float) -> tuple[float, bool]:
+    """`low`, rounded so that the pair has 64 bits, and whether `high` alone could tell where."""
+    power = _leading_power(high)
+    room = min(abs(high) - power, 2 * power - abs(high))  # To the next power of two, either way.
+    rounder = power * _ROUNDER
+    return (low + rounder) - rounder, abs(low) < min(room, power * _MOST_LOW)
+
+
+@step
+def _is_exact(total: float, a: float, b: float) -> bool:
+    return (total - a == b) & (total - b == a)
+
+
+@step
 def sqrt(x: Pair) -> Pair:
+    x = _normalized(x)
     high = math.sqrt(x.high)
     if high == 0 or not math.isfinite(high):
         return Pair(mark_nan(high, x.high, x.high), 0.0)
@@ -73,6 +107,20 @@ def sqrt(x: Pair) -> Pair:
 
 
 def _add(a: Any, b: Any) -> Any:
+    high, rest = _two_sum(a.high, b.high)
+    is_exact = True
+    if b.low != 0:  # For a widened double, the compiler drops this.
+        is_exact = _is_exact(rest + b.low, rest, b.low)
+        rest += b.low
+    low, is_sure = _rounded_low(high, rest + a.low)
+    if is_sure & is_exact & _is_exact(rest + a.low, rest, a.low):
+        return Pair(high, low)
+    return _add_in_full(a, b)
+
+
+@borrowing_kernel
+def _add_in_full(a: Any, b: Any) -> Any:
+    a, b = _normalized(a), _normalized(b)
     high, error = _two_sum(a.high, b.high)
     if not math.isfinite(high):
         return Pair(mark_nan(high, a.high, b.high), 0.0)
@@ -82,10 +130,22 @@ def _add(a: Any, b: Any) -> Any:
 
 
 def _subtract(a: Any, b: Any) -> Any:
-    return a + (b if b.high != b.high else Pair(-b.high, -b.low))  # Negating would turn NA to NaN.
+    # A change of sign would turn NA into NaN.
+    return a + Pair(b.high if b.high != b.high else -b.high, -b.low)
 
 
 def _multiply(a: Any, b: Any) -> Any:
+    high = a.high * b.high
+    rest = fused(a.high, b.low, fused(a.low, b.high, fused(a.high, b.high, -high)))
+    low, is_sure = _rounded_low(high, rest)
+    if is_sure & (abs(rest - low) < _leading_power(high) * _CLEAR_OF_TIES):
+        return Pair(high, low)
+    return _multiply_in_full(a, b)
+
+
+@borrowing_kernel
+def _multiply_in_full(a: Any, b: Any) -> Any:
+    a, b = _normalized(a), _normalized(b)
     high = a.high * b.high
     if not math.isfinite(high):
         return Pair(mark_nan(high, a.high, b.high), 0.0)
@@ -95,6 +155,7 @@ def _multiply(a: Any, b: Any) -> Any:
 
 
 def _divide(a: Any, b: Any) -> Any:
+    a, b = _normalized(a), _normalized(b)
     high = a.high / b.high
     if not (math.isfinite(high) and math.isfinite(b.high)):
         return Pair(mark_nan(high, a.high, b.high), 0.0)
@@ -106,16 +167,12 @@ def _define(name: str, function: Any) -> None:
     def choose(a, b):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
         return function if getattr(a, "instance_class", None) is Pair and a == b else None
 
-    for each in (name, f"i{name}"):
-        overload(getattr(operator, each), strict=False, jit_options={"error_model": "numpy"})(
-            choose
-        )
+    options = {"error_model": "numpy", "forceinline": True}
+    for operation in plain_and_in_place(name):
+        overload(operation, strict=False, jit_options=options)(choose)
 
 
-for _name, _function in {
-    "add": _add,
-    "sub": _subtract,
-    "mul": _multiply,
-    "truediv": _divide,
-}.items():
-    _define(_name, _function)
+_define("add", _add)
+_define("sub", _subtract)
+_define("mul", _multiply)
+_define("truediv", _divide)

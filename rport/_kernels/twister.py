@@ -12,7 +12,8 @@ from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.simd import peek, poke
 
 WORDS, _FAR = 624, 397
-ROUNDING, REJECTION = 403, 10403
+ROUNDING, REJECTION = 403, 10403  # The kind codes of R's two ways to sample.
+_INSTEAD_OF_ZERO = 0.5 * 2.328306437080797e-10  # Half of 1 / (2^32 - 1).
 
 # Wichura (1988), algorithm AS 241: numerators and denominators, highest power first.
 # fmt: off
@@ -50,7 +51,7 @@ def uniform(state: Any) -> float:
     word ^= (word << 7) & 0x9D2C5680
     word ^= (word << 15) & 0xEFC60000
     word ^= word >> 18
-    return word * 2.0**-32 if word else 0.5 * 2.328306437080797e-10
+    return word * 2.0**-32 if word else _INSTEAD_OF_ZERO
 
 
 @borrowing_kernel

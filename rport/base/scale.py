@@ -22,15 +22,19 @@ from rport._core.memory import require_memory
 from rport._core.registry import TABLES, r_function
 from rport._core.types import Floats, Numbers, TableLike
 from rport._kernels.checksum import checksum_lines
-from rport._kernels.scale import GROUP, column_moment, shift_and_divide
+from rport._kernels.scale import (
+    ABSOLUTE_NOISE,
+    GROUP,
+    RELATIVE_NOISE,
+    column_moment,
+    shift_and_divide,
+)
 from rport._runtime.threads import for_each, spans, thread_count
 
 _PIECE = 2**19  # Values that are worth a thread's start.
 _CACHED = 2**16  # Values that are still in the cache when their checksum is taken.
 _COLUMNS_NAMED = 5
 _SHRINK = 2.0**-64  # Exact, and small enough that no column's sum then overflows.
-# A spread this small, beside the mean or in itself, may be nothing but rounding.
-_RELATIVE_NOISE, _ABSOLUTE_NOISE = 1e-8, 1e-150
 
 
 @r_function(
@@ -199,7 +203,7 @@ def _ruined_columns(x: Matrix, means: Any, divisors: Any, centred: bool, scaled:
     shifts = np.zeros(x.values.shape[1]) if means is None else means
     doubtful = ~np.isfinite(shifts)
     if scaled:
-        noise = np.maximum(_RELATIVE_NOISE * abs(shifts), _ABSOLUTE_NOISE)
+        noise = np.maximum(RELATIVE_NOISE * abs(shifts), ABSOLUTE_NOISE)
         doubtful |= np.isinf(divisors) | (divisors <= noise)
     ruined = []
     for j in np.flatnonzero(doubtful).tolist():

@@ -23,6 +23,8 @@ def samples():
         yield rng.normal(size=30) * 10.0 ** rng.integers(-9, 9, 30)
         yield rng.integers(-9, 9, 30) / 10
         yield rng.choice([-1.0, 1.0], 30) * 2.0 ** rng.choice([0, -53, -63, -64, -65, -130], 30)
+    yield rng.normal(size=3000)
+    yield 0.1 + rng.integers(0, 2, 3000) * 2.0**-45  # Rounding errors that all lean one way.
 
 
 @numba.njit

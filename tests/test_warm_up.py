@@ -1,0 +1,61 @@
+"""`rport compile` reaches every kernel, and a first run says what it is doing."""
+
+import importlib
+import io
+import json
+import pkgutil
+import subprocess
+import sys
+
+import numba
+import pytest
+
+import rport._kernels
+from rport._kernels import first_run
+from rport._kernels.jit import kernel
+
+UNUSED_KERNELS = """
+import json, rport._warm_up as warm_up
+from tests.test_warm_up import kernels
+[warm_up.warm_up(name) for name in warm_up.FAMILIES]
+print(json.dumps([name for name, kernel in kernels() if not kernel.signatures]))
+"""
+
+
+def kernels():
+    for found in pkgutil.iter_modules(rport._kernels.__path__):
+        module = importlib.import_module(f"rport._kernels.{found.name}")
+        for name, value in vars(module).items():
+            is_own = numba.extending.is_jitted(value) and value.__module__ == module.__name__
+            if is_own and value.targetoptions.get("nogil"):
+                yield f"{found.name}.{name}", value
+
+
+def test_the_calls_reach_every_kernel(pytestconfig):
+    command = [sys.executable, "-c", UNUSED_KERNELS]
+    unused = set(json.loads(subprocess.check_output(command, cwd=pytestconfig.rootpath)))
+    alone = {"hclust.assist"} if rport._runtime.threads.thread_count() == 1 else set()
+    private = {name for name in unused if "._" in name}  # Only other kernels call these.
+    assert unused - private - alone == set()
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_compiling_shows_on_a_terminal_only(is_terminal, tmp_path, monkeypatch):
+    screen = io.StringIO()
+    screen.isatty = lambda: is_terminal
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    assert kernel(lambda: 1)() == 1
+    assert ("rport is compiling" in screen.getvalue()) == is_terminal
+
+
+def test_one_process_compiles_ahead_for_each_installation(tmp_path, monkeypatch):
+    started = []
+    monkeypatch.setattr(first_run, "_start", lambda: started.append(True))
+    with rport.options(threads=1):
+        first_run.compile_ahead([tmp_path])
+    assert not started
+    with rport.options(threads=2):
+        first_run.compile_ahead([tmp_path])
+        first_run.compile_ahead([tmp_path])
+    assert len(started) == 1
