@@ -44,6 +44,8 @@ def _explained(event: Event, recording: Recording) -> tuple[Topic, str]:
             return Topic.NOT_CHECKED, "works in another R process, whose calls are not recorded"
         case EventKind.VIEWER:
             return Topic.PASSED_OVER, "needs a screen, so it was not run"
+        case EventKind.REPEATED:
+            return Topic.PASSED_OVER, f"only its first {event.detail} calls are compared"
     return _unrecorded(event)
 
 

@@ -85,6 +85,8 @@ class EventKind(StrEnum):
     """Work was handed to another R process."""
     VIEWER = "viewer"
     """A call that needs a screen, such as ``View``, was passed over."""
+    REPEATED = "repeated"
+    """A general function's later calls from one place are left out. The detail counts the rest."""
 
 
 @dataclass

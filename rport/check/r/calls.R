@@ -13,6 +13,9 @@ enter <- function(id) {
   number <- sys.parent()
   call <- sys.call(number)
   caller <- parent.frame(2L)
+  # R's own code calls `rev` and `factor` all the time, by name, so this has to be quick.
+  is_routine <- spec$general && !spec$draws && is.null(mask) && identical(call[[1L]], spec$symbol)
+  if (is_routine && isNamespace(topenv(caller, NULL))) return(FALSE)
   frame <- parent.frame()
   origin <- origin_of(spec, call, number, caller)
   is_inner <- !origin$own && is.null(origin$mask)
@@ -23,16 +26,20 @@ enter <- function(id) {
     return(FALSE)
   }
 
-  record <- list2env(list(
-    spec = spec, call = call, frame = frame, finish = leave, turn = 0L, mask = origin$mask,
-    arguments = list(), written = list(), names = character(), deferred = list()
-  ))
-  if (spec$incidental && is.null(origin$mask)) {
-    if (site_of(spec$name, call, origin)$turns >= MAX_INCIDENTAL_TURNS) return(FALSE)
+  site <- if (is.null(origin$mask)) site_of(spec$name, call, origin) else origin$mask$site
+  if (spec$incidental && site$turns >= MAX_INCIDENTAL_TURNS) {
+    if (is.null(site$is_cut_short)) {
+      write_event_once(event_at(site, "repeated", spec$id, format(site$turns)))
+    }
+    site$is_cut_short <- TRUE
+    return(FALSE)
   }
+  record <- list2env(list(
+    spec = spec, call = call, site = site, frame = frame, finish = leave, turn = 0L,
+    mask = origin$mask, arguments = list(), written = list(), names = character(), deferred = list()
+  ))
   matched <- if (!spec$eager) match.call(spec$original, call, FALSE, caller)
   take_arguments(record, matched, caller)
-  record$site <- if (is.null(origin$mask)) site_of(spec$name, call, origin) else origin$mask$site
   if (is_inner) record$within <- outer_name(origin)
   if (spec$draws) before_drawing(record)
   current <<- record
@@ -123,7 +130,7 @@ write_call <- function(record, value, returned) {
 
 stored_parts <- function(record, arguments, value, returned) {
   spec <- record$spec
-  for (name in intersect(spec$argument, names(arguments))) {
+  for (name in spec$argument) if (name %in% names(arguments)) {
     arguments[[name]] <- bytes_of_file(arguments[[name]])
   }
   parts <- list(arguments = vapply(arguments, store, 0L), options = store(printing_options()))

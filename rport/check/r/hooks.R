@@ -91,7 +91,11 @@ watch <- function(name, group, namespace, holders = list()) {
   if (length(formals)) spec$first <- as.name(if (formals[[1L]] == "...") "..1" else formals[[1L]])
   if (length(spec$takes)) spec$filtered <- formals[[1L]]
   spec$eager <- spec$eager || "UseMethod" %in% all.names(body(original))
+  spec$symbol <- as.name(name)
   watched[[id]] <- spec
+  # The recorder's own use of a function must not pass for the script's.
+  is_reached <- group$package == "base" && group$role %in% c("recorded", "unrecorded")
+  if (is_reached && !exists(name, recorder, inherits = FALSE)) recorder[[name]] <- namespace[[name]]
   changed <- with_first_statement(spec)
   if (is_stood_in_for) assign(name, changed, .AutoloadEnv)
   for (env in c(namespace, holders)) {

@@ -16,7 +16,7 @@ site_of <- function(name, call, origin) {
   site <- list2env(c(unwatched(place_of(name, call, owner, document)), list(
     call = call, owner = owner, statement = statement_count, text = call_text(call, name), turns = 0
   )))
-  sites[[name]] <- c(site, known[seq_len(min(length(known), MAX_SITES - 1L))])
+  sites[[name]] <- with_newest(site, known, MAX_SITES)
   site
 }
 

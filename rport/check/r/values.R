@@ -2,6 +2,7 @@
 
 MAX_BYTES <- as.numeric(setting$max_bytes)
 MAX_REMEMBERED <- 2^29 # Bytes of earlier values that are kept, so that each is stored once.
+MAX_ALIKE <- 8L # Of those, values with one fingerprint.
 MAX_DEPTH <- 10L # Of lists within lists.
 NESTED_CLASSES <- strsplit(setting$nested_classes, "\\s+")[[1L]] # These may have any depth.
 
@@ -43,7 +44,7 @@ store <- function(x) {
     if (identical(known$value, x, num.eq = FALSE, attrib.as.set = FALSE)) return(known$number)
   }
   data <- plain(x)
-  size <- as.numeric(utils::object.size(data))
+  size <- unclass(utils::object.size(data))
   if (journal$bytes + size > MAX_BYTES) stop("its data would take the recording past its size limit")
   journal$bytes <- journal$bytes + size
   journal$remembered <- journal$remembered + size
@@ -51,21 +52,25 @@ store <- function(x) {
   number <- journal$count <- journal$count + 1L
   journal$fresh[length(journal$fresh) + 1L] <- list(data)
   if (!inherits(x, "data.table")) { # These change in place.
-    older <- journal$known[[key]]
-    kept <- older[seq_len(min(length(older), 7L))]
-    journal$known[[key]] <- c(list(list(value = x, number = number)), kept)
+    alike <- journal$known[[key]]
+    journal$known[[key]] <- with_newest(list(value = x, number = number), alike, MAX_ALIKE)
   }
   number
 }
 
-fingerprint <- function(x, depth = 0L) {
-  size <- length(unclass(if (is.environment(x) || is.function(x)) NULL else x))
-  if (typeof(x) == "list" && size && depth < MAX_DEPTH) {
-    return(paste(size, fingerprint(.subset2(x, 1L), depth + 1L)))
+# A key that equal values share, and that most others do not. It reads only a few elements.
+fingerprint <- function(x) {
+  for (depth in seq_len(MAX_DEPTH)) {
+    if (typeof(x) != "list" || !length(x <- unclass(x))) break
+    x <- x[[1L]]
   }
-  few <- if (is.atomic(x) && size) .subset(x, pmin(c(1L, 2L, 3L, size), size))
-  paste(c(typeof(x), size, if (is.character(few)) nchar(few, "bytes") else few), collapse = " ")
+  if (is.null(x) || !is.atomic(x)) return(typeof(x))
+  size <- length(unclass(x))
+  few <- .subset(x, c(1L, 2L, 3L, size))
+  numbers <- switch(typeof(x), character = nchar(few, "bytes"), complex = Re(few), as.double(few))
+  sprintf("%d %.0f %a", depth, as.double(size), sum(numbers * WEIGHTS, na.rm = TRUE))
 }
+WEIGHTS <- sqrt(c(2, 3, 5, 7)) # So that the same elements in another order give another sum.
 
 forget <- function() {
   journal$known <- new.env()
@@ -74,17 +79,34 @@ forget <- function() {
 
 # `x` with nothing in it but vectors and lists. Code and other objects become marked text.
 plain <- function(x, depth = 0L) {
-  if (is.null(x)) return(x)
-  if (is.function(x)) return(marked(function_name(x), "function"))
-  if (inherits(x, "formula")) return(marked(paste(deparse(x, 500L), collapse = " "), "formula"))
-  if (is.call(x)) return(marked(in_utf8(deparse(short_call(x))), "call"))
-  simple <- typeof(x) %in% c("logical", "integer", "double", "complex", "character", "raw", "list")
-  if (!simple || isS4(x) || depth > MAX_DEPTH || inherits(x, c("ggplot", "gtable"))) {
+  switch(typeof(x),
+    "NULL" = return(x),
+    closure = , builtin = , special = return(marked(function_name(x), "function")),
+    language = return(plain_code(x)),
+    logical = , integer = , double = , complex = , raw = if (is.null(attributes(x))) return(x),
+    character = , list = NULL,
+    return(marked(class(x)[[1L]], "other"))
+  )
+  if (isS4(x) || depth > MAX_DEPTH || is.object(x) && inherits(x, c("ggplot", "gtable"))) {
     return(marked(class(x)[[1L]], "other"))
   }
   if (is.list(x) && inherits(x, NESTED_CLASSES)) return(unnested(x))
   plain_parts(x, depth)
 }
+
+# deparse() is slow, and the turns of a loop give results with the same few calls.
+known_calls <- list()
+MAX_KNOWN_CALLS <- 8L
+
+plain_code <- function(code) {
+  if (inherits(code, "formula")) return(marked(paste(deparse(code, 500L), collapse = " "), "formula"))
+  for (known in known_calls) if (identical(known$code, code)) return(known$text)
+  text <- marked(in_utf8(deparse(short_call(code))), "call")
+  known_calls <<- with_newest(list(code = code, text = text), known_calls, MAX_KNOWN_CALLS)
+  text
+}
+
+with_newest <- function(item, items, most) c(list(item), items[seq_len(min(length(items), most - 1L))])
 
 plain_parts <- function(x, depth) {
   class <- oldClass(x)
@@ -116,7 +138,7 @@ unnested <- function(x) {
   marked(nodes, "nested")
 }
 
-marked <- function(text, what) structure(text, class = paste0("rport_", what))
+marked <- function(text, what) `class<-`(text, paste0("rport_", what))
 
 # The name of a function that a replay can pass on, or "".
 function_name <- function(fun) {
