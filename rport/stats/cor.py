@@ -37,7 +37,7 @@ def var(  # type: ignore[overload-cannot-match]
 def var(  # type: ignore[overload-cannot-match]
     x: TableLike, y: TableLike | None = None, na_rm: bool = False, use: Use | None = None
 ) -> Any: ...
-@r_function("stats", takes=TABLES, general=True)
+@r_function("stats", takes=TABLES, general=True, incidental=True)
 def var(
     x: TableLike, y: TableLike | None = None, na_rm: bool = False, use: Use | None = None
 ) -> Any:
@@ -72,7 +72,7 @@ def var(
     return relate(x, y, default if use is None else use, "pearson", correlate=False)
 
 
-@r_function("stats", takes=TABLES, general=True)
+@r_function("stats", takes=TABLES, general=True, incidental=True)
 def sd(x: TableLike, na_rm: bool = False) -> float:
     """Return the standard deviation of all the values in a vector or a table.
 

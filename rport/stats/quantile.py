@@ -21,7 +21,7 @@ _SLACK = 100 * np.finfo(np.float64).eps
 _SHARED_FORMAT_FROM = 100
 
 
-@r_function("stats", takes=(*TABLES, "dist"), general=True)
+@r_function("stats", takes=(*TABLES, "dist"), general=True, incidental=True)
 def quantile(
     x: TableLike | Dist,
     probs: Numbers = (0, 0.25, 0.5, 0.75, 1),

@@ -183,7 +183,8 @@ plot(tree)
 ```
 """
     status, report = check(script(text.replace("\n", "\r\n"), "report/a.Rmd"))
-    assert (status, seen(report)) == (0, [(7, "dist", 1), (12, "hclust", 1), (12, "cutree", 1)])
+    rows = [(7, "read.csv", 1), (7, "dist", 1), (12, "hclust", 1), (12, "cutree", 1)]
+    assert (status, seen(report)) == (0, rows)
     assert not list(tmp_path.rglob("*.pdf"))
 
 
@@ -255,3 +256,34 @@ def test_a_comment_in_inline_code(check, script):
 
 def test_a_script_is_an_argument_after_two_dashes(check, script):
     assert check(script("source(commandArgs(TRUE))"), "--", script("dist(1:3)", "b.R"))[0] == 0
+
+
+def test_general_functions_are_rows_only_where_the_script_calls_them(check, script):
+    status, report = check(
+        script("""tree <- as.dendrogram(hclust(dist(1:4)))
+        turned <- rev(tree)
+        backwards <- rev(1:3); bins <- cut(1:9, 3); groups <- split(1:4, c("a", "b"))
+        spread <- apply(matrix(sqrt(1:600), 300), 1, sd)
+        fit <- summary(lm(mpg ~ factor(cyl), mtcars)); test <- t.test(1:9); box <- boxplot.stats(1:9)
+        last <- dist(1:3)
+    """)
+    )
+    rows = [row for row in seen(report) if row[0] in (2, 4, 6)]
+    assert (status, rows) == (0, [(2, "rev", 1), (4, "sd", 100), (6, "dist", 1)])
+    assert {name for line, name, _ in seen(report) if line == 5} <= {"factor"}
+    assert [(note["line"], note["text"]) for note in report["notes"]] == [
+        (4, "only its first 100 calls are compared")
+    ]
+
+
+def test_no_false_alarm(check, script):
+    status, report = check(
+        script("""d <- as.dist(vegan::vegdist(USArrests))
+        p <- prcomp(t(scale(USArrests)))
+        m <- cluster::pam(USArrests, 3, nstart = NA)
+        s <- summary(data.frame(a = 1:3, d = as.Date("2024-01-01") + 0:2))
+    """)
+    )
+    assert status in (0, 3)
+    assert {"as.dist", "prcomp", "cluster::pam"} <= {name for _, name, _ in seen(report)}
+    assert all(row["agrees"] for row in report["calls"])

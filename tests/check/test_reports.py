@@ -77,7 +77,7 @@ def test_a_function_that_rport_lacks_is_status_3(command):
     assert "16  factanal(mtcars, 2)  stats::factanal is not in rport" in result.stdout
     assert result.stdout.splitlines()[-1] == (
         "All 57 recorded calls agree with R: 57 identical. Not checked: 1 listed step. "
-        "Other R code, such as reading and reshaping data, was not checked."
+        "Other R code, such as reshaping data and fitting models, was not checked."
     )
 
 

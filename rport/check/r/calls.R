@@ -139,7 +139,7 @@ stored_parts <- function(record, arguments, value, returned) {
   if (spec$prints) {
     arguments[[1L]] <- with_short_call(arguments[[1L]])
     parts$printed <- output_of(spec$original, arguments)
-    if (is.null(parts$printed)) stop("R printed with another decimal mark, or not in UTF-8")
+    if (is.null(parts$printed)) stop("R printed under an option that rport lacks, or not in UTF-8")
   } else if (length(spec$keeps)) {
     kept <- lapply(spec$keeps, function(name) do.call(`$`, list(value, name)))
     parts$value <- store(structure(kept, names = spec$keeps))
@@ -173,8 +173,13 @@ printing_options <- function() {
   )
 }
 
+# R's defaults for the options of printing that rport does not have.
+FIXED_OPTIONS <- c(OutDec = ".", str.dendrogram.last = "`")
+
 output_of <- function(fun, arguments) {
-  if (getOption("OutDec") != ".") return(NULL)
+  for (name in names(FIXED_OPTIONS)) {
+    if (!identical(getOption(name, FIXED_OPTIONS[[name]]), FIXED_OPTIONS[[name]])) return(NULL)
+  }
   output <- rawConnection(raw(), "w")
   sink(output)
   on.exit({ sink(); close(output) })

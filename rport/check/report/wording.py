@@ -5,7 +5,7 @@ from collections import Counter
 from rport.check.report.model import Report, Row, Topic
 from rport.check.verdicts import Verdict
 
-SCOPE = "Other R code, such as reading and reshaping data, was not checked."
+SCOPE = "Other R code, such as reshaping data and fitting models, was not checked."
 
 
 def summary(counts: Counter[Verdict]) -> str:
