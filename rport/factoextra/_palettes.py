@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from mizani.palettes import brewer_pal
 
 from rport._core.errors import RefusedError
 from rport._core.labels import names_of
-from rport.graphics.colors import color_ramp, colors, hue_palette
+from rport.graphics.colors import (
+    BREWER_PALETTES,
+    brewer_pal,
+    color_ramp,
+    colors,
+    hue_palette,
+    is_brewer,
+)
 from rport.graphics.labels import label_text
 
-_BREWER: dict[Any, str] = {
-    "qual": "Accent Dark2 Paired Pastel1 Pastel2 Set1 Set2 Set3",
-    "div": "BrBG PiYG PRGn PuOr RdBu RdGy RdYlBu RdYlGn Spectral",
-    "seq": "Blues BuGn BuPu GnBu Greens Greys Oranges OrRd PuBu PuBuGn PuRd Purples RdPu Reds "
-    "YlGn YlGnBu YlOrBr YlOrRd",
-}
 # The palettes that ggpubr takes by name are ggsci's (Nan Xiao), after the figures of journals, of
 # genome browsers, of D3.js, of the University of Chicago, and of films and cartoons. The codes are
 # what ggsci's `pal_npg()(n)` and the like return.
@@ -95,8 +95,7 @@ def _named(palette: str, n: int) -> list[str] | None:
     if palette in ("grey", "gray") and n > 1:
         levels = np.linspace(*np.power(_GREYS, _GAMMA), n) ** (1 / _GAMMA)
         return colors([(level,) * 3 for level in levels])
-    for kind, names in _BREWER.items():
-        if palette in names.split():
-            shades = brewer_pal(kind, palette)
-            return colors(shades(max(3, min(n, shades.bpal.max_colors))))
+    if is_brewer(palette):
+        _, most = BREWER_PALETTES[palette]
+        return brewer_pal(max(3, min(n, most)), palette)
     return None

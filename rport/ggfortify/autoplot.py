@@ -29,7 +29,7 @@ from rport.graphics.style import positive
 # which the first of them would reach as far as the furthest point, along either axis.
 _REACH = 0.8
 _LABEL_SIZE, _POINTS_PER_SIZE = 3.88, 2.5  # The first is ggplot2's, in its millimetres.
-_FRAME_FILL = "#333333"
+_FRAME_FILL, _DOT = "#333333", 0.2
 _FITS = ("prcomp", "princomp", "kmeans", "pam", "clara", "fanny")
 # The plot of a clustering finds principal components of its own.
 _NUMBERS = (allow.sums("data"), allow.lapack("data", when={"data$cluster": None}))
@@ -104,7 +104,7 @@ def autoplot(
     colour, color, size, alpha, fill, shape : str, float or vector, optional
         How the points look: the name of a column, a value for each row, or one value. `color` is
         another spelling of `colour`, which for a clustering is "cluster" by default. `shape` is
-        one of R's symbols 0 to 25, or False for labels without points.
+        one of R's symbols 0 to 25, or False for labels beside mere dots.
     label, loadings, loadings_label, frame : bool, optional
         Whether to name the observations, to draw the variables as arrows, to name those, and to
         outline the groups. `loadings_label` implies `loadings`, and `frame_type` implies `frame`.
@@ -167,7 +167,10 @@ def autoplot(
     if as_bool(frame_type is not None if frame is None else frame, "frame"):
         edge = colour if frame_colour is None else frame_colour
         parts += _frames(paints, edge, frame_type or "convex", frame_level, frame_alpha)
-    if shape is not False:
+    if shape is False:  # A label may move or be left out, so a dot marks each row and its legend.
+        mapping, fixed = paints.read(color=(colour, "colour"))
+        parts.append(p9.geom_point(p9.aes(**mapping), size=_DOT, na_rm=True, **fixed))
+    else:
         given = {"size": size, "alpha": alpha, "fill": fill, "shape": shape}
         looks = {name: (value, name) for name, value in given.items()}
         mapping, fixed = paints.read(color=(colour, "colour"), **looks)
@@ -175,7 +178,7 @@ def autoplot(
     if as_bool(shape is False if label is None else label, "label"):
         ink = (colour, "colour") if label_colour is None else (label_colour, "label_colour")
         mapping, fixed = paints.read(color=ink)
-        fixed |= _lettering(label_size, label_repel, "label") | {"dots": shape is False}
+        fixed |= _lettering(label_size, label_repel, "label")
         texts = table.assign(**{".text": _texts(paints, label_label)})
         parts.append(geom_point_labels(p9.aes(label=".text", **mapping), texts, **fixed))
     if as_bool(loadings_label if loadings is None else loadings, "loadings"):

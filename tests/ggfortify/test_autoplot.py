@@ -47,7 +47,7 @@ def test_ellipses_are_rs():
 )
 def test_an_argument_implies_its_layer(name, value):
     drawn = {GEOMS[type(part.geom).__name__] for part in r.autoplot(PCA, **{name: value}).layers}
-    assert drawn == set(np.atleast_1d(R["implied"][name]))
+    assert drawn == {"GeomPoint", *np.atleast_1d(R["implied"][name])}  # Ours always marks each row.
 
 
 def test_data_are_matched_by_label_and_left_as_they_were():
