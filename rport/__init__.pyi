@@ -125,8 +125,12 @@ from .gplots.colorpanel import colorpanel as colorpanel
 from .gplots.colorpanel import greenred as greenred
 from .gplots.colorpanel import redblue as redblue
 from .gplots.colorpanel import redgreen as redgreen
+from .gplots.heatmap_2 import heatmap_2 as heatmap_2
+from .gplots.heatmap_2_result import Heatmap2 as Heatmap2
 from .graphics.abline import abline as abline
 from .graphics.colors import brewer_pal as brewer_pal
+from .graphics.heatmap import Heatmap as Heatmap
+from .graphics.heatmap import heatmap as heatmap
 from .graphics.legend import legend as legend
 from .graphics.clusplot import ClusPlot as ClusPlot
 from .graphics.clusplot import clusplot as clusplot

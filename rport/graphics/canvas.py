@@ -47,6 +47,11 @@ def new_plot(ax: Axes | None, size: tuple[float, float] = (PAGE, PAGE)) -> Axes:
     return figure.gca()
 
 
+def plot_or_hidden(ax: Axes | None, size: tuple[float, float], hidden: bool) -> Axes:
+    """`hidden_plot` if that is asked for and there is no `ax`, or else `new_plot`."""
+    return hidden_plot(size) if hidden and ax is None else new_plot(ax, size)
+
+
 def hidden_plot(size: tuple[float, float]) -> Axes:
     """Axes on a figure that pyplot does not know of, and so never shows."""
     figure = Figure(page_size(size), layout="tight")

@@ -68,7 +68,7 @@ def color(value: Any, name: str = "col") -> str:
         if text.isdecimal():
             return color(int(text), name)
     elif isinstance(value, (tuple, list, np.ndarray)):  # As matplotlib and seaborn give them.
-        if len(value) in (3, 4) and all(isinstance(x, Real) and 0 <= float(x) <= 1 for x in value):
+        if _is_rgb(value):
             return _hex(np.round(np.multiply([value], 255)).astype(np.uint8))[0]
     elif value is None or value is pd.NA:
         return TRANSPARENT
@@ -100,6 +100,13 @@ def colors(values: Any, name: str = "col") -> list[str]:
     codes, distinct = pd.factorize(pd.Series(listed, dtype=object))
     table = np.array([*(color(value, name) for value in distinct), TRANSPARENT])
     return table[codes].tolist()
+
+
+def is_one_color(value: Any) -> bool:
+    """Whether `value` is no vector, or else matplotlib's red, green and blue from 0 to 1."""
+    if not pd.api.types.is_list_like(value):
+        return not is_brewer(value)
+    return np.ndim(value) == 1 and _is_rgb(value)
 
 
 def is_brewer(name: Any) -> bool:
@@ -192,6 +199,10 @@ def channels(codes: Sequence[str]) -> NDArray[np.uint8]:
 def hex_codes(rgb: Floats) -> list[str]:
     """R's ``rgb``: rows of red, green, blue and perhaps alpha, from 0 to 1, as hex codes."""
     return _hex((255 * rgb + 0.5).astype(np.uint8))
+
+
+def _is_rgb(value: Any) -> bool:
+    return len(value) in (3, 4) and all(isinstance(x, Real) and 0 <= float(x) <= 1 for x in value)
 
 
 def _hex(rows: NDArray[np.uint8]) -> list[str]:

@@ -11,8 +11,10 @@ from rport._core.errors import RefusedError
 from rport._core.inputs import Matrix, as_pandas, read_matrix
 from rport._core.labels import match_labels, names_of, position, row_order
 from rport._core.memory import require_memory
-from rport._core.types import Floats
+from rport._core.types import Floats, Ints
+from rport.graphics.colors import color, colors, is_one_color
 from rport.graphics.labels import label_text
+from rport.graphics.style import several
 
 _BYTES_PER_CELL = 60
 _WHOLE_NUMBER_FORMAT = re.compile(r"%[-+ #0-9.]*[di]")
@@ -60,6 +62,40 @@ def cell_texts(given: Any, name: str, data: Matrix, owner: str) -> NDArray[np.ob
     entries = cell_table(given, name, data, owner)
     texts = ["" if pd.isna(entry) else label_text(entry) for entry in entries.ravel()]
     return np.array(texts, dtype=object).reshape(entries.shape)
+
+
+def per_cell(
+    given: Any, name: str, data: Matrix, drawn: tuple[Ints, ...], owner: str
+) -> NDArray[np.object_]:
+    """A look for each cell in the order of the picture, whose rows and columns are `drawn`.
+
+    A table has an entry for each cell of `data`, which follows that cell. A vector is recycled down
+    the columns of the picture, as in R.
+    """
+    if np.ndim(given) == 2:
+        return cell_table(given, name, data, owner)[drawn]
+    return recycled(given, name, (drawn[0].size, drawn[1].size))
+
+
+def recycled(given: Any, name: str, shape: tuple[int, ...]) -> NDArray[np.object_]:
+    """R's ``matrix(given, nrow, ncol)``."""
+    return np.resize(np.array(several(given, name), dtype=object), shape[::-1]).T
+
+
+def cell_colors(
+    given: Any, name: str, data: Matrix, drawn: tuple[Ints, ...], owner: str, upwards: bool = False
+) -> list[str]:
+    """One colour for all cells, or else `per_cell`'s row by row.
+
+    With `upwards`, a vector runs along the rows from the bottom, as R's ``image`` counts cells.
+    """
+    if is_one_color(given):
+        return [color(given, name)]
+    if upwards and np.ndim(given) < 2:
+        shape = drawn[0].size, drawn[1].size
+        return np.resize(colors(given, name), shape)[::-1].ravel().tolist()
+    entries = given if np.ndim(given) == 2 else colors(given, name)
+    return colors(per_cell(entries, name, data, drawn, owner).ravel(), name)
 
 
 def formatted(values: Floats, formats: NDArray[np.object_]) -> NDArray[np.object_]:

@@ -9,14 +9,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib.colors import Colormap
 
 from rport._core.errors import R_FAILS, RefusedError, depart
 from rport._core.inputs import Matrix, read_vector
 from rport._core.types import Floats, Ints
 from rport.base.factor import as_factor
-from rport.graphics.colors import color, color_ramp, colors, hcl
+from rport.graphics.colors import color, color_ramp, colors, hcl, is_brewer
 from rport.graphics.labels import label_text
 
+# pheatmap's defaults, written out so that drawing them need not import the Brewer palettes.
 _BLUE_TO_RED = ("#4575B4", "#91BFDB", "#E0F3F8", "#FFFFBF", "#FEE090", "#FC8D59", "#D73027")
 _SEQUENTIAL = (
     ("#EDF8FB", "#B2E2E2", "#66C2A4", "#2CA25F"),
@@ -53,8 +55,9 @@ class Track(NamedTuple):
 
 def cell_scale(mat: Matrix, palette: Any, breaks: Any, centred: bool) -> ColorScale:
     """Check `color` and `breaks`. The default breaks are even, and symmetric if `centred`."""
-    if callable(palette):  # One of matplotlib's colour maps.
-        palette = palette(np.linspace(0, 1, 100 if breaks is None else max(np.size(breaks) - 1, 1)))
+    count = 100 if breaks is None else max(np.size(breaks) - 1, 1)
+    if callable(palette) or is_brewer(palette):
+        palette = blended(palette, count)
     codes = color_ramp(_BLUE_TO_RED, 100) if palette is None else colors(palette, "color")
     if breaks is not None:
         edges = np.sort(read_vector(breaks, "breaks").values)
@@ -78,6 +81,14 @@ def cell_scale(mat: Matrix, palette: Any, breaks: Any, centred: bool) -> ColorSc
     if not (np.diff(edges) > 0).all():
         raise ValueError("the values of `mat` are all equal or missing: give `breaks`")
     return ColorScale(edges, codes)
+
+
+def blended(palette: Any, count: int) -> list[str]:
+    """`count` colours from a Brewer name, a matplotlib colour map, or a function of the count."""
+    if is_brewer(palette):
+        return color_ramp(palette, count)
+    is_map = isinstance(palette, Colormap)
+    return colors(palette(np.linspace(0, 1, count) if is_map else count))
 
 
 def annotation_tracks(columns: list[pd.Series], chosen: Any, drop_levels: bool) -> list[Track]:
@@ -143,8 +154,15 @@ def _continuous(name: str, column: pd.Series, stops: list[str]) -> Track:
 
 
 def _by_level(chosen: Any, levels: list[str], where: str) -> list[str]:
+    if is_brewer(chosen):
+        palette = colors(chosen)
+        return (
+            palette[: len(levels)]
+            if len(levels) <= len(palette)
+            else color_ramp(palette, len(levels))
+        )
     if not hasattr(chosen, "items"):
-        raise TypeError(f"`{where}` must be a dict from each level to its colour")
+        raise TypeError(f"`{where}` must be a dict from each level to its colour, or a Brewer name")
     named = {label_text(level): value for level, value in chosen.items()}
     for level in levels:
         if level not in named:

@@ -37,17 +37,22 @@ def z_scores(data: Matrix, scale: str) -> Matrix:
     if scale == "none":
         return data
     rows = np.ascontiguousarray(data.values if scale == "row" else data.values.T)
+    mean, variance = row_moments(rows)
+    with np.errstate(all="ignore"):
+        scaled = (rows - mean[:, None]) / np.sqrt(variance)[:, None]
+    return data._replace(values=scaled if scale == "row" else scaled.T)
+
+
+def row_moments(rows: Floats) -> tuple[Floats, Floats]:
+    """R's ``mean`` and ``var`` of each row, leaving NA out. Both need two values."""
     mean, variance = np.full((2, len(rows)), np.nan)
     known = ~np.isnan(rows)
     counts = known.sum(axis=1)
     for count in np.unique(counts[counts > 1]):
         alike = counts == count
-        mean[alike], variance[alike] = _mean_and_variance(
-            rows[alike][known[alike]].reshape(-1, count)
-        )
-    with np.errstate(all="ignore"):
-        scaled = (rows - mean[:, None]) / np.sqrt(variance)[:, None]
-    return data._replace(values=scaled if scale == "row" else scaled.T)
+        values = rows[alike][known[alike]].reshape(-1, count)
+        mean[alike], variance[alike] = _mean_and_variance(values)
+    return mean, variance
 
 
 def cluster_side(
@@ -71,7 +76,7 @@ def cluster_side(
     if not isinstance(distance, Dist):
         name = spelled_out(distance, f"clustering_distance_{suffix}", ("correlation", *METHODS))
         distance = _distances(data, name)
-        _require_known(distance, data, side)
+        require_known(distance, data, side, "mat")
     tree = hclust(distance, method)
     if method not in (tree.method, "ward"):
         depart("R's pheatmap takes `clustering_method` only in full", WHOLE_RESULT, R_FAILS)
@@ -115,7 +120,7 @@ def _mean_and_variance(rows: Floats) -> Floats:
     return out[:2]
 
 
-def _require_known(d: Dist, data: Matrix, side: str) -> None:
+def require_known(d: Dist, data: Matrix, side: str, owner: str) -> None:
     """Name the row or column that has the most distances missing."""
     missing = np.flatnonzero(~np.isfinite(d.values))[:100_000]
     if not len(missing):
@@ -125,7 +130,7 @@ def _require_known(d: Dist, data: Matrix, side: str) -> None:
     worst = int(np.bincount(np.append(first, missing - starts[first] + first + 1)).argmax())
     culprit = position(named(data).index, worst)
     raise ValueError(
-        f"the {side}s of `mat` cannot be clustered, because {side} {culprit} "
+        f"the {side}s of `{owner}` cannot be clustered, because {side} {culprit} "
         "has no distance to another: it has missing or infinite values, or is constant, which "
         "neither `scale` nor a correlation allows"
     )

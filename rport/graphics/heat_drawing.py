@@ -15,20 +15,28 @@ from rport.graphics.geometry import corners
 from rport.graphics.heat_layout import PAD, HeatMap, Key, Layout, Strip, fitted_layout, tracks_depth
 from rport.graphics.heat_layout import Side as Side  # Pickles of 0.1.0 look for it here.
 from rport.graphics.lettering import measure, write
+from rport.graphics.many_texts import ManyTexts
 from rport.graphics.style import LINE
 
 _MOST_SHAPES = 20_000  # More cells than this are drawn as images, one between any gaps.
 _MOST_IMAGES = 1_000
-_COLUMN_LABELS = {
-    0: ("center", "top"),
-    45: ("right", "top"),
-    90: ("right", "center_baseline"),
-    270: ("left", "center_baseline"),
-    315: ("left", "top"),
-}
+_MOST_TEXTS = 100  # More numbers than this are drawn by one artist.
+_MOST_LABELS_TO_GROW_FOR = 200
+_SMALLEST_BORDERED_CELL = 4
 
 
-def draw_heat_map(ax: Axes, heat: HeatMap, may_resize: tuple[bool, bool]) -> None:
+def page_for(heat: HeatMap) -> tuple[float, float]:
+    """The inches of a page that has room for the labels, within reason."""
+    wide, high = (
+        canvas.inches_for(len(side.labels), side.font_size or heat.font_size, 3)
+        if len(side.labels) <= _MOST_LABELS_TO_GROW_FOR and side.cell is None
+        else canvas.PAGE
+        for side in (heat.columns, heat.rows)
+    )
+    return wide, high
+
+
+def draw_heat_map(ax: Axes, heat: HeatMap, may_resize: tuple[bool, bool]) -> Layout:
     """Draw inside `ax`. Where `may_resize` allows, the figure grows to hold cells of fixed size."""
     ax.set_axis_off()
     page = canvas.room(ax)
@@ -60,6 +68,7 @@ def draw_heat_map(ax: Axes, heat: HeatMap, may_resize: tuple[bool, bool]) -> Non
         _draw_key(
             ax, key, layout.across.length + layout.label_room + x, y - layout.top, heat, layout
         )
+    return layout
 
 
 def _draw_key(ax: Axes, key: Key, x: float, y: float, heat: HeatMap, layout: Layout) -> None:
@@ -91,16 +100,28 @@ def _cells(ax: Axes, heat: HeatMap, layout: Layout) -> None:
     else:
         x, y = across.starts, down.starts[:, None]
         boxes = corners(x, y, x + across.cell, y + down.cell)
-        _fill(ax, boxes, rgba.reshape(-1, 4), _border(heat, layout), "cells")
+        border: Any = _border(heat, layout)
+        if border is not None and heat.cell_borders is not None:
+            border = heat.cell_borders
+        _fill(ax, boxes, rgba.reshape(-1, 4), border, "cells")
     if heat.numbers is not None:
-        size = heat.number_size or 0.8 * heat.font_size
-        if heat.number_size is None:
-            widest = measure(ax, [max(heat.numbers, key=len)], size)[0]
-            size *= min(1, 0.92 * across.cell / max(widest, 1), 0.9 * down.cell / size)
-        style: dict[str, Any] = {"size": size, "color": heat.number_color, "in_layout": False}
-        xs, ys = across.middles.tolist(), down.middles.tolist()
-        for (row, column), text in zip(np.ndindex(heat.codes.shape), heat.numbers, strict=True):
-            write(ax, xs[column], ys[row], text, **style)
+        _numbers(ax, heat.numbers, heat, layout)
+
+
+def _numbers(ax: Axes, texts: list[str], heat: HeatMap, layout: Layout) -> None:
+    across, down = layout.across, layout.down
+    sizes = heat.number_sizes
+    if sizes is None:
+        size = 0.8 * heat.font_size
+        widest = measure(ax, [max(texts, key=len)], size)[0]
+        sizes = [size * min(1, 0.92 * across.cell / max(widest, 1), 0.9 * down.cell / size)]
+    sizes, colors = (np.resize(look, len(texts)).tolist() for look in (sizes, heat.number_colors))
+    places = np.stack(np.meshgrid(across.middles, down.middles), axis=-1).reshape(-1, 2)
+    if len(texts) > _MOST_TEXTS:
+        ax.add_artist(ManyTexts(places, texts, colors, sizes))
+        return
+    for (x, y), text, color, size in zip(places, texts, colors, sizes, strict=True):
+        write(ax, x, y, text, size=size, color=color, in_layout=False)
 
 
 def _blocks(side: Side) -> list[slice]:
@@ -130,25 +151,44 @@ def _margin(ax: Axes, heat: HeatMap, layout: Layout, rows: bool) -> None:
         if side.track_names:
             x, y = [strip.length + PAD, near - size / 2][swap]
             write(ax, x, y, track.name, ha="left", rotation=270 * rows, size=size, weight="bold")
-    if side.tree is not None and side.tree_height:
-        branches = side.tree.branches()
-        heights = branches[..., 1] - side.tree.y.min()
+    if side.branches is not None and side.tree_height:
+        branches = side.branches.copy()
+        heights = branches[..., 1] - branches[..., 1].min()
         reach = side.tree_height * layout.zoom / (heights.max() or 1)
         branches[..., 0] = np.interp(branches[..., 0], np.arange(1, side.count + 1), strip.middles)
         branches[..., 1] = -tracks_depth(side, size) - heights * reach
-        width = np.clip(strip.cell / 2, 0.3, LINE)
-        draw_branches(ax, branches[..., swap], colors="black", linewidths=width, gid=f"{name}_tree")
+        look = dict(side.branch_style or {"colors": "black", "linewidths": LINE})
+        thinning = np.clip(strip.cell / 2 / LINE, 0.4, 1)  # So that close branches stay apart.
+        look["linewidths"] = np.multiply(look["linewidths"], thinning)
+        draw_branches(ax, branches[..., swap], gid=f"{name}_tree", **look)
     labels = layout.row_labels if rows else layout.column_labels
-    ha, va = ("left", "center_baseline") if rows else _COLUMN_LABELS[heat.angle]
-    for place, text in zip(strip.middles[labels.shown], labels.texts, strict=True):
-        x, y = [place, other.length + PAD * 0.75][swap]
-        style = {"ha": ha, "va": va, "rotation": 0 if rows else heat.angle, "size": labels.size}
-        write(ax, x, y, text, gid=f"{name}_name", **style)  # type: ignore[arg-type]
+    angle = heat.row_angle if rows else heat.angle
+    ha, va = ("left", "center_baseline") if rows else _alignment_below(angle)
+    for i, text in zip(labels.shown, labels.texts, strict=True):
+        x, y = [strip.middles[i], other.length + PAD * 0.75][swap]
+        label = write(ax, x, y, text, gid=f"{name}_name", ha=ha, va=va, rotation=angle)
+        label.set_fontsize(labels.size if side.label_sizes is None else side.label_sizes[i])
+        if side.label_colors is not None:
+            label.set_color(side.label_colors[i])
+    if side.title is not None:
+        edge = other.length + (layout.label_room if rows else layout.bottom)
+        x, y = [strip.length / 2, edge][swap]
+        write(ax, x, y, side.title, va="bottom", rotation=90 * rows, size=size)
+
+
+def _alignment_below(angle: float) -> tuple[str, str]:
+    """How to align a label at this angle so that it hangs below its anchor."""
+    angle %= 360
+    ha = "center" if angle % 180 == 0 else "right" if angle < 180 else "left"
+    if angle % 180 == 90:
+        return ha, "center_baseline"
+    return ha, "bottom" if 90 < angle < 270 else "top"
 
 
 def _border(heat: HeatMap, layout: Layout) -> str | None:
     """Borders would hide very small cells."""
-    return heat.border_color if min(layout.across.cell, layout.down.cell) >= 4 else None
+    is_small = min(layout.across.cell, layout.down.cell) < _SMALLEST_BORDERED_CELL
+    return None if is_small else heat.border_color
 
 
 def _fill(ax: Axes, boxes: Any, rgba: NDArray[np.uint8], border: str | None, gid: str) -> None:

@@ -1,13 +1,12 @@
 """Where the parts of a heat map go. Lengths are in points."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from rport._core.types import Floats, Ints
-from rport.graphics.geometry import TreeGeometry
 from rport.graphics.heat_colors import ColorScale, Track
 from rport.graphics.lettering import LabelRow, fit_row, measure
 
@@ -22,7 +21,7 @@ class Side:
     """The rows or the columns, in the order in which they are drawn."""
 
     count: int
-    tree: TreeGeometry | None
+    branches: Floats | None  # As from `TreeGeometry.branches`, with the leaves at 1 to `count`.
     tree_height: float
     gaps: Ints  # How many rows or columns come before each gap.
     labels: list[str]
@@ -30,6 +29,10 @@ class Side:
     cell: float | None
     tracks: list[Track]
     track_names: bool
+    branch_style: dict[str, Any] | None = None  # By default, plain black.
+    label_colors: list[str] | None = None
+    label_sizes: Floats | None = None  # Where they differ, `font_size` is the largest.
+    title: str | None = None
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,12 @@ class HeatMap:
     key_ticks: dict[float, str] | None  # None leaves the colour key out.
     legends: list[Track]
     numbers: list[str] | None  # Row by row.
-    number_color: str
-    number_size: float | None
+    number_colors: list[str]  # Like the sizes, one for all cells or one for each, row by row.
+    number_sizes: list[float] | None
     font_size: float
-    angle: int
+    angle: float  # Of the columns' labels.
+    row_angle: float = 0
+    cell_borders: list[str] | None = None  # Row by row, in place of `border_color`.
 
 
 class Strip(NamedTuple):
@@ -116,7 +121,7 @@ def _layout(
     turn = np.radians(heat.angle)
     sine, cosine = abs(np.sin(turn)), abs(np.cos(turn))
     row_labels = _labels(ax, rows, down.cell, 0.3 * zoom * page[0], size)
-    if heat.angle == 0:
+    if heat.angle % 180 == 0:
         widest = measure(ax, columns.labels[:200], size).max(initial=size) + size / 2
         column_labels = _labels(ax, columns, across.cell, page[0], size, widest / size)
     else:
@@ -129,11 +134,12 @@ def _layout(
     below = column_labels.width * sine + column_labels.size * cosine
     overhang = column_labels.widths * cosine - across.middles[column_labels.shown]
     label_room = max(row_labels.width, column_names.max(initial=0)) + 3 * PAD
-    if heat.angle == 45:
+    if 0 < heat.angle % 180 < 90:
         left = max(left, overhang.max(initial=0))
-    if heat.angle == 315:
+    if heat.angle % 180 > 90:
         label_room = max(label_room, column_labels.width * cosine)
-    bottom = max(below, row_names.max(initial=0)) + PAD
+    bottom = max(below, row_names.max(initial=0)) + PAD + _title_room(columns, size)
+    label_room += _title_room(rows, size)
     down = _strip(rows, page[1] - top - bottom)
     keys, key_width, key_depth = _placed_keys(ax, heat, size, top, page[1])
     right = label_room + key_width
@@ -143,6 +149,10 @@ def _layout(
     return Layout(
         left, top, right, bottom, across, down, row_labels, column_labels, label_room, keys, zoom
     )
+
+
+def _title_room(side: Side, size: float) -> float:
+    return 0 if side.title is None else 1.5 * size * len(side.title.split("\n"))
 
 
 def _strip(side: Side, length: float) -> Strip:

@@ -14,6 +14,9 @@ from rport._core.types import Floats, Ints
 
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 
+LINE_HEIGHT = 1.2  # In font sizes, as R's par("cin") gives it.
+CAPITAL_HEIGHT = 0.72  # In font sizes.
+
 _LINE = 1.1  # The room that a label needs next to its neighbour, in font sizes.
 _SMALLEST = 4.5  # Points. Labels that would need smaller type are thinned out.
 _THINNED = 7.0

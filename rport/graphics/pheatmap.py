@@ -30,18 +30,18 @@ from rport.base.random import RNG
 from rport.graphics import canvas, colors
 from rport.graphics import pheatmap_parts as parts
 from rport.graphics.colors import Color, Colors
-from rport.graphics.heat_arguments import named, read_annotation, read_cells
+from rport.graphics.heat_arguments import cell_colors, named, read_annotation, read_cells
 from rport.graphics.heat_colors import annotation_tracks, cell_scale
 from rport.graphics.heat_data import cluster_side, spelled_out, z_scores
-from rport.graphics.heat_drawing import draw_heat_map
+from rport.graphics.heat_drawing import draw_heat_map, page_for
 from rport.graphics.heat_layout import HeatMap
+from rport.graphics.heat_result import Picture, labels_at
 from rport.graphics.labels import label_text
 from rport.graphics.style import positive
 from rport.stats.distances import Dist
 from rport.stats.kmeans import KMeans, kmeans
 from rport.stats.tree import HClust, TreeLike
 
-_MOST_LABELS_TO_GROW_FOR = 200
 _FILE_DPI = 300
 
 
@@ -53,7 +53,7 @@ def pheatmap(
     color: Colors | Colormap = None,
     kmeans_k: int | None = None,
     breaks: VectorLike | None = None,
-    border_color: Colors = "grey60",
+    border_color: Colors | TableLike = "grey60",
     cellwidth: float | None = None,
     cellheight: float | None = None,
     scale: Literal["none", "row", "column"] = "none",
@@ -87,8 +87,8 @@ def pheatmap(
     angle_col: Literal[270, 0, 45, 90, 315, "270", "0", "45", "90", "315"] = 270,
     display_numbers: bool | TableLike = False,
     number_format: str | TableLike = "%.2f",
-    number_color: Colors = "grey30",
-    fontsize_number: Numbers | None = None,
+    number_color: Colors | TableLike = "grey30",
+    fontsize_number: float | TableLike | None = None,
     gaps_row: Numbers | None = None,
     gaps_col: Numbers | None = None,
     labels_row: VectorLike | None = None,
@@ -110,14 +110,14 @@ def pheatmap(
     ----------
     mat : table
         The numbers to draw. They may have missing values.
-    color : vector of colours or matplotlib colour map, optional
+    color : vector of colours, Brewer name or matplotlib colour map, optional
         The colours from low to high. By default, 100 from blue through yellow to red.
     kmeans_k : int, optional
         Draw the centres of this many k-means clusters in place of the rows.
     breaks : vector, optional
         The ends of the intervals that share a colour. An interval includes its upper end, and
         values outside take the end colours. By default they are even, and symmetric if scaled.
-    border_color : colour, default "grey60"
+    border_color : colour, vector or table, default "grey60"
         The cells' borders, or None for none. Cells under 4 points wide or high have none.
     cellwidth, cellheight : float, optional
         The size of a cell in points. The figure grows to hold it. By default cells fill the page.
@@ -143,7 +143,8 @@ def pheatmap(
         A strip of colours for each column, matched by label to the rows or the columns of `mat`.
         Numbers are shaded continuously, so make cluster numbers categorical to tell them apart.
     annotation_colors : dict, optional
-        For each annotation, a dict from level to colour, or the colours to shade numbers with.
+        For each annotation, a dict from level to colour, the colours to shade numbers with, or the
+        name of a Brewer palette.
     annotation_legend : bool, default True
         Whether to draw the annotations' legends.
     annotation_names_row, annotation_names_col : bool, default True
@@ -156,17 +157,17 @@ def pheatmap(
         The title.
     fontsize : float, default 10
         The size of text in points.
-    fontsize_row, fontsize_col : float, optional
+    fontsize_row, fontsize_col : float or vector, optional
         The size of the labels. By default they shrink to fit, and are then thinned out.
     angle_col : {270, 0, 45, 90, 315}
         The angle of the columns' labels.
     display_numbers : bool or table, default False
         Whether to write each cell's value in it, or a table of what to write.
-    number_format : str, default "%.2f"
+    number_format : str, vector or table, default "%.2f"
         The format of the values, as for ``sprintf``.
-    number_color : colour, default "grey30"
+    number_color : colour, vector or table, default "grey30"
         The colour of the text in the cells.
-    fontsize_number : float, optional
+    fontsize_number : float, vector or table, optional
         Its size. By default 0.8 of `fontsize`, or less if that does not fit.
     gaps_row, gaps_col : int or vector of int, optional
         For a side that is not clustered: how many rows or columns come before each gap.
@@ -189,6 +190,12 @@ def pheatmap(
     -------
     Pheatmap
         The trees, and the figure.
+
+    Notes
+    -----
+    A table in `border_color`, `number_color`, `fontsize_number` or `number_format` has an entry for
+    each cell of `mat`, which follows that cell wherever the clustering puts it. A vector is
+    recycled as in R: down the columns of the picture, or for `number_format` those of `mat`.
 
     Examples
     --------
@@ -267,18 +274,20 @@ def pheatmap(
     numbers = parts.cell_numbers(display_numbers, number_format, data)
     legends = parts.legend_tracks(tracks_col[::-1] + tracks_row[::-1], annotation_legend)
     ticks = parts.key_ticks(palette.breaks, legend_breaks, legend_labels)
+    borders = cell_colors(border_color, "border_color", data, drawn, "mat")
     heat = HeatMap(
         codes=palette.codes(data.values[drawn]),
         scale=palette,
         rows=rows,
         columns=columns,
         na_color=colors.color(na_col, "na_col"),
-        border_color=colors.color(border_color, "border_color"),
+        border_color=borders[0],
+        cell_borders=borders if len(borders) > 1 else None,
         key_ticks=ticks if as_bool(legend, "legend") else None,
         legends=legends,
         numbers=None if numbers is None else numbers[drawn].ravel().tolist(),
-        number_color=colors.color(number_color, "number_color"),
-        number_size=parts.optional_size(fontsize_number, "fontsize_number"),
+        number_colors=cell_colors(number_color, "number_color", data, drawn, "mat"),
+        number_sizes=parts.number_sizes(fontsize_number, data, drawn),
         font_size=fontsize,
         angle=angle,
     )
@@ -288,10 +297,7 @@ def pheatmap(
         figure = canvas.figure_of(ax)
         canvas.require_pixels(figure.get_size_inches().prod() * _FILE_DPI**2)
         figure.savefig(Path(filename).expanduser(), dpi=_FILE_DPI)
-    names = [
-        pd.Index(order) if index is None else index[order]
-        for index, order in ((data.index, row_order), (data.columns, column_order))
-    ]
+    names = [labels_at(data.index, row_order), labels_at(data.columns, column_order)]
     return Pheatmap(tree_row, tree_col, fit, _ax=ax, _heat=heat, _names=names)
 
 
@@ -350,9 +356,7 @@ class Pheatmap(ListResult):
     @property
     def cell_colors(self) -> pd.DataFrame:
         """Each cell's hex code, with rows and columns in the order of the picture."""
-        heat = self._drawn()._heat
-        table = np.array([*heat.scale.palette, heat.na_color], dtype=object)
-        return frame(table[heat.codes], *self._names)
+        return Picture(self.ax, self._heat, *self._names).cell_colors()
 
     def _drawn(self) -> "Pheatmap":
         if self._ax is None:
@@ -363,14 +367,8 @@ class Pheatmap(ListResult):
 def _draw(
     heat: HeatMap, main: Any, inches: list[float | None], hidden: bool, ax: Axes | None
 ) -> Axes:
-    wide, high = (
-        canvas.inches_for(len(side.labels), side.font_size or heat.font_size, 3)
-        if len(side.labels) <= _MOST_LABELS_TO_GROW_FOR and side.cell is None
-        else canvas.PAGE
-        for side in (heat.columns, heat.rows)
-    )
     own = ax is None
-    ax = canvas.hidden_plot((wide, high)) if hidden and own else canvas.new_plot(ax, (wide, high))
+    ax = canvas.plot_or_hidden(ax, page_for(heat), hidden)
     figure = canvas.figure_of(ax)
     if any(inches):
         now = figure.get_size_inches()

@@ -12,10 +12,18 @@ from rport._core.inputs import (
     read_vector,
 )
 from rport._core.labels import match_rows
+from rport._core.memory import require_memory
 from rport._core.types import Floats, Ints
 from rport.graphics import canvas
 from rport.graphics.geometry import TreeGeometry, tree_geometry
-from rport.graphics.heat_arguments import cell_texts, formatted, named
+from rport.graphics.heat_arguments import (
+    cell_table,
+    cell_texts,
+    formatted,
+    named,
+    per_cell,
+    recycled,
+)
 from rport.graphics.heat_colors import Track
 from rport.graphics.heat_layout import Side
 from rport.graphics.labels import label_texts
@@ -23,7 +31,7 @@ from rport.graphics.style import not_negative, positive, several
 from rport.stats.cutree import cutree
 from rport.stats.tree import HClust
 
-_MOST_NUMBERS = 10_000
+_BYTES_PER_NUMBER = 400
 _MOST_LEVELS = 200
 
 
@@ -59,13 +67,15 @@ def read_side(
     has_labels = labels is not None or named(data).index is not None
     shown = as_bool(show_labels, f"show_{side}names") and has_labels
     tree_height = not_negative(tree_height, f"treeheight_{side}")
+    sizes = _label_sizes(font_size, f"fontsize_{side}", data.index, order)
     return order, Side(
         count=n,
-        tree=geometry,
+        branches=None if geometry is None else geometry.branches(),
         tree_height=0 if tree is None else tree_height,
         gaps=_gaps(side, n, tree, geometry, pieces, gaps),
         labels=[texts[i] for i in order] if shown else [],
-        font_size=optional_size(font_size, f"fontsize_{side}"),
+        font_size=None if sizes is None else float(sizes.max()),
+        label_sizes=sizes,
         cell=cell,
         tracks=[track._replace(codes=track.codes[order]) for track in tracks],
         track_names=as_bool(track_names, f"annotation_names_{side}"),
@@ -87,18 +97,35 @@ def _gaps(
     return np.empty(0, dtype=np.int64)
 
 
-def cell_numbers(display: Any, number_format: str, data: Matrix) -> Any:
+def cell_numbers(display: Any, number_format: Any, data: Matrix) -> Any:
     """The text of each cell, or None."""
     own = pd.api.types.is_list_like(display)
     if not own and not as_bool(display, "display_numbers"):
         return None
-    if data.values.size > _MOST_NUMBERS:
-        raise ValueError(
-            f"`display_numbers` writes at most {_MOST_NUMBERS:,} cells, not {data.values.size:,}"
-        )
+    require_memory(_BYTES_PER_NUMBER * data.values.size, "Writing in every cell", "draw fewer rows")
     if own:
         return cell_texts(display, "display_numbers", data, "mat")
-    return formatted(data.values, np.full(data.values.shape, number_format, dtype=object))
+    if np.ndim(number_format) == 2:
+        return formatted(data.values, cell_table(number_format, "number_format", data, "mat"))
+    # R formats the numbers before it moves them, and recycles the formats then.
+    return formatted(data.values, recycled(number_format, "number_format", data.values.shape))
+
+
+def number_sizes(given: Any, data: Matrix, drawn: tuple[Ints, ...]) -> list[float] | None:
+    if given is None:
+        return None
+    name = "fontsize_number"
+    sizes = per_cell(given, name, data, drawn, "mat").ravel() if np.ndim(given) else [given]
+    return [positive(size, name) for size in sizes]
+
+
+def _label_sizes(given: Any, name: str, rows: pd.Index | None, order: Ints) -> Floats | None:
+    """A Series follows its labels. A plain vector is recycled in the order of the picture."""
+    if given is None:
+        return None
+    listed = several(match_rows(given, rows, name, "mat"), name)
+    sizes = np.resize([positive(size, name) for size in listed], len(order))
+    return sizes[order] if isinstance(given, pd.Series) else sizes
 
 
 def legend_tracks(tracks: list[Track], wanted: Any) -> list[Track]:

@@ -15,7 +15,7 @@ from rport._core.types import Floats, Numbers, TableLike, VectorLike
 from rport.graphics import canvas
 from rport.graphics.colors import Colors, colors
 from rport.graphics.labels import label_text
-from rport.graphics.lettering import font_size, measure, write
+from rport.graphics.lettering import CAPITAL_HEIGHT, LINE_HEIGHT, font_size, measure, write
 from rport.graphics.style import Symbols, line_style, positive, read_points, several
 from rport.graphics.xy import TYPES, PlotType, draw_xy, read_coordinates
 
@@ -32,8 +32,6 @@ _FONTS = {
     3: ("normal", "italic"),
     4: ("bold", "italic"),
 }
-_LINE_HEIGHT = 1.2  # In font sizes, as R's par("cin") gives it.
-_CAPITAL_HEIGHT = 0.72
 
 
 def points(
@@ -194,7 +192,7 @@ def text(
     else:
         placements = [_POSITIONS[as_int(side, "pos", 1, 4)] for side in per_point(pos, "pos")]
     off_centre = _read_adj(adj if pos is None else None)
-    distance = as_float(offset, "offset") * _LINE_HEIGHT * font_size()
+    distance = as_float(offset, "offset") * LINE_HEIGHT * font_size()
     angle = as_float(srt, "srt")
     turn = Affine2D().rotate_deg(angle)
 
@@ -209,7 +207,7 @@ def text(
         shift = np.multiply(distance, direction)
         if off_centre.any():
             width = measure(ax, [label_text(label)], size, face[0])[0]
-            shift = turn.transform(-off_centre * (width, _CAPITAL_HEIGHT * size))
+            shift = turn.transform(-off_centre * (width, CAPITAL_HEIGHT * size))
         written_label = write(ax, across, up, label_text(label), tuple(shift), ha=ha, va=va)
         written_label.set(size=size, color=color, weight=face[0], style=face[1], rotation=angle)
         written_label.set(clip_on=True, in_layout=False)

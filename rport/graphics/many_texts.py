@@ -1,0 +1,126 @@
+"""Thousands of short texts as one artist. matplotlib's own take over a millisecond each."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist, allow_rasterization
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextToPath
+from matplotlib.transforms import Affine2D, IdentityTransform
+
+from rport._core.types import Floats
+from rport.graphics.lettering import CAPITAL_HEIGHT, LINE_HEIGHT
+
+_OUTLINES = TextToPath()
+
+
+class ManyTexts(Artist):
+    """Texts that are centred on their places, each with its own colour and size in points."""
+
+    zorder = 3
+
+    def __init__(
+        self, places: Floats, texts: Sequence[str], colors: Sequence[str], sizes: Sequence[float]
+    ) -> None:
+        super().__init__()
+        self.places, self.texts, self.colors, self.sizes = places, texts, colors, sizes
+        self.font = FontProperties()
+        self.set_in_layout(False)
+
+    @allow_rasterization
+    def draw(self, renderer: RendererBase) -> None:
+        if not self.get_visible():
+            return
+        centres = self.get_transform().transform(self.places)
+        alike: dict[tuple[str, float], dict[str, list[int]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        for i, (text, color, size) in enumerate(
+            zip(self.texts, self.colors, self.sizes, strict=True)
+        ):
+            alike[color, size][text].append(i)
+        # Pixels are stamped letter by letter. A vector file gets text that can be searched.
+        draw = self._stamp if isinstance(renderer, RendererAgg) else self._write
+        for (color, size), cells in alike.items():
+            context = renderer.new_gc()
+            context.set_foreground(color)
+            context.set_linewidth(0)
+            draw(
+                renderer,
+                context,
+                self._lines(cells, centres, renderer.points_to_pixels(size)),
+                size,
+            )
+            context.restore()
+
+    def _lines(
+        self, cells: dict[str, list[int]], centres: Floats, em: Any
+    ) -> list[tuple[str, Floats]]:
+        """Each line of text, with the left end of its baseline in every cell that has it."""
+        found = []
+        for text, members in cells.items():
+            lines = text.split("\n")
+            for number, line in enumerate(lines):
+                width = sum(_letter(letter, self.font)[1] for letter in line)
+                rise = ((len(lines) - 1) / 2 - number) * LINE_HEIGHT - CAPITAL_HEIGHT / 2
+                if line:
+                    found.append((line, centres[members] + (-width / 2 * em, rise * em)))
+        return found
+
+    def _stamp(
+        self,
+        renderer: RendererBase,
+        context: GraphicsContextBase,
+        lines: list[tuple[str, Floats]],
+        size: float,
+    ) -> None:
+        em = float(renderer.points_to_pixels(size))
+        starts = defaultdict(list)
+        for line, places in lines:
+            advance = 0.0
+            for letter in line:
+                starts[letter].append(np.add(places, (advance * em, 0)))
+                advance += _letter(letter, self.font)[1]
+        context.set_snap(False)
+        for letter, parts in starts.items():
+            outline, where = _letter(letter, self.font)[0], Path(np.vstack(parts))
+            fill = to_rgba(context.get_rgb())
+            renderer.draw_markers(
+                context, outline, Affine2D().scale(em), where, IdentityTransform(), fill
+            )
+
+    def _write(
+        self,
+        renderer: RendererBase,
+        context: GraphicsContextBase,
+        lines: list[tuple[str, Floats]],
+        size: float,
+    ) -> None:
+        font = self.font.copy()
+        font.set_size(size)
+        height = renderer.get_canvas_width_height()[1]
+        for line, places in lines:
+            for x, y in places.tolist():
+                renderer.draw_text(context, x, height - y if renderer.flipy() else y, line, font, 0)
+
+
+@lru_cache(maxsize=1024)
+def _letter(letter: str, font: FontProperties) -> tuple[Path, float]:
+    """A letter's outline, and how far it moves the next one, in font sizes."""
+    vertices, codes = _OUTLINES.get_text_path(font, letter)
+    outline = Path(
+        np.reshape(vertices, (-1, 2)) / _OUTLINES.FONT_SCALE, codes if len(codes) else None
+    )
+    # A text's width ends at its last letter's outline, so the letter is measured between bars.
+    with_letter, without = (
+        _OUTLINES.get_text_width_height_descent(text, font, ismath=False)[0]
+        for text in (f"|{letter}|", "||")
+    )
+    return outline, (with_letter - without) / font.get_size_in_points()
