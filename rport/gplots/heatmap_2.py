@@ -21,7 +21,7 @@ from rport.gplots.heatmap_2_result import Heatmap2
 from rport.graphics import canvas
 from rport.graphics import heatmap_parts as shared
 from rport.graphics.colors import TRANSPARENT, Color, Colors, color, colors
-from rport.graphics.heat_arguments import cell_colors, cell_texts, transposed
+from rport.graphics.heat_arguments import cell_colors, cell_texts, named, transposed
 from rport.graphics.heat_colors import ColorScale
 from rport.graphics.heat_drawing import draw_heat_map, page_for
 from rport.graphics.heat_layout import HeatMap
@@ -336,6 +336,7 @@ def heatmap_2(
         colorTable=pd.DataFrame({"low": edges[:-1], "high": edges[1:], "color": palette}),
         layout=layout,
         _picture=Picture.of(ax, heat, data, from_top, columns.positions),
+        _unnamed=(named(data).index is None, named(data).columns is None),
         **moments,
         **{name: lines.reference for name, lines in traces.items()},
     )

@@ -1,6 +1,8 @@
 """The result of `heatmap_2`."""
 
-from typing import Any
+from copy import copy
+from dataclasses import field
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -70,3 +72,16 @@ class Heatmap2(DrawnHeatMap):
     hline: Floats | None = component(optional=True, default=None, kw_only=True)
     colorTable: pd.DataFrame = component("colorTable")
     layout: dict[str, Any]
+    # Whether the rows and the columns had no names, and so are labelled by their positions.
+    _unnamed: tuple[bool, bool] = field(default=(False, False), kw_only=True)
+
+    def as_in_r(self) -> Self:
+        shown = copy(self)
+        for is_unnamed, side, axis in zip(self._unnamed, ("row", "col"), (1, 0), strict=True):
+            if not is_unnamed:
+                continue
+            shown.carpet = shown.carpet.set_axis(range(self.carpet.shape[axis]), axis=axis)
+            for name in (f"{side}Means", f"{side}SDs"):
+                if self[name] is not None:
+                    shown[name] = self[name].reset_index(drop=True)
+        return shown

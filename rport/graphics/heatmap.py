@@ -79,8 +79,8 @@ def heatmap(
         The numbers to draw, in two or more rows and columns.
     Rowv, Colv : None, NaN, bool, vector or tree
         How to order each side. None clusters it, and turns the branches by the rows' or columns'
-        means. A vector gives other weights to turn them by, True or False leaves them unturned, and
-        a tree is used as it is. NaN (R's NA) keeps the order of `x`. For a square `x`, ``"Rowv"``
+        means. A vector gives other weights to turn them by, False leaves them unturned, and a
+        tree is used as it is. NaN (R's NA) keeps the order of `x`. For a square `x`, ``"Rowv"``
         orders the columns like the rows, which is the default if `symm` is set.
     distfun : callable, default `dist`
         Takes `x`, or its transpose, and returns the distances between its rows.
@@ -260,12 +260,18 @@ def _tree(
         return tree
     if parts.is_na(given):
         return None
-    weights = None
     if given is None:
-        weights = parts.row_means(data.values, na_rm)
-    elif not parts.is_flag(given):
-        weights = parts.read_weights(given, name, data, side)
-    return clustering.dendrogram(clustered, side, weights)
+        return clustering.dendrogram(clustered, side, parts.row_means(data.values, na_rm))
+    if not parts.is_flag(given):
+        return clustering.dendrogram(clustered, side, parts.read_weights(given, name, data, side))
+    if not given:
+        return clustering.dendrogram(clustered, side, None)
+    # The "value" of R's leaves shows that TRUE is the first weight, and the rest are NA.
+    weights = np.append(1, np.full(len(data.values) - 1, np.nan))
+    tree = clustering.dendrogram(clustered, side, weights)
+    first = np.flatnonzero(tree.size == 1)[tree.order.argmin()]
+    tree.attributes[first] = {**tree.attributes[first], "value": True}
+    return tree
 
 
 def _image_colors(values: Floats, col: Any, breaks: Any, zlim: Any) -> tuple[ColorScale, Ints]:

@@ -71,3 +71,8 @@ def look(ax):
             parts = shapes.get_offsets(), shapes.get_facecolor(), shapes.get_edgecolor()
             found += [part.tolist() for part in parts]
     return found
+
+
+def parts(heat, gid):
+    """The artists of a heat map that have this id."""
+    return [artist for artist in heat.ax.get_children() if artist.get_gid() == gid]

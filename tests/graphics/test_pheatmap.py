@@ -3,26 +3,26 @@ import io
 import pickle
 import re
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import image, pyplot
+from scipy import ndimage
 
 import rport as r
+from rport.graphics import heat_drawing
 from tests.graphics.looking import (
     ARRESTS,
     close_figures,  # noqa: F401
     codes,
     each_case,
     given,
+    parts,
     texts,
 )
 
 SMALL = ARRESTS[:12]
-
-
-def parts(heat, gid):
-    return [each for each in heat.ax.get_children() if each.get_gid() == gid]
 
 
 def boxes(shapes):
@@ -172,3 +172,61 @@ def test_errors_name_their_cause(arguments, message):
 def test_an_argument_without_effect_warns(arguments):
     with pytest.warns(r.ExtraWarning, match="no effect"):
         r.pheatmap(SMALL, **arguments)
+
+
+def test_a_table_of_looks_follows_its_cells():
+    x = SMALL[:4]
+    high = x > 50
+    heat = r.pheatmap(
+        x,
+        display_numbers=True,
+        number_color=np.where(high, "white", "black"),
+        border_color=high[::-1].map({True: "red", False: "blue"}.get),
+        fontsize_number=np.where(high, 9, 5),
+    )
+    drawn = high.loc[heat.cell_colors.index, heat.cell_colors.columns].to_numpy().ravel()
+    looks = [(text.get_color(), text.get_size()) for text in heat.ax.texts[: x.size]]
+    assert looks == [("#FFFFFF", 9) if is_high else ("#000000", 5) for is_high in drawn]
+    borders = codes(parts(heat, "cells")[0].get_edgecolor())
+    assert borders == list(np.where(drawn, "#FF0000", "#0000FF"))
+
+
+def test_vectors_are_recycled_as_in_r():
+    # R's grobs list the cells down the columns of the picture, and recycle colours and sizes so.
+    heat = r.pheatmap(
+        pd.DataFrame({"u": [9, 1, 8], "v": [2, 7, 3.5]}, list("abc")),
+        display_numbers=True,
+        number_format=["%.1f", "%.3f"],
+        number_color=["red", "blue"],
+        fontsize_row=[5, 9],
+    )
+    numbers = np.reshape(heat.ax.texts[:6], (3, 2)).T.ravel()
+    in_r = ["1.000", "9.0", "8.0", "7.0", "2.000", "3.500"]
+    assert [text.get_text() for text in numbers] == in_r
+    assert [text.get_color() for text in numbers] == ["#FF0000", "#0000FF"] * 3
+    assert [label.get_size() for label in parts(heat, "row_name")] == [5, 9, 5]
+
+
+def test_many_numbers_look_like_few(monkeypatch):
+    def drawn():
+        notes = SMALL.map(lambda value: f"{value}\n$ *")
+        heat = r.pheatmap(SMALL, ["white"], display_numbers=notes, number_color="red", silent=True)
+        heat.figure.savefig(png := io.BytesIO(), dpi=200)
+        pixels = image.imread(io.BytesIO(png.getvalue()))
+        return heat, ndimage.gaussian_filter(pixels[..., 0] - pixels[..., 1], 4)
+
+    _, few = drawn()
+    monkeypatch.setattr(heat_drawing, "_MOST_TEXTS", 0)
+    heat, many = drawn()
+    assert "236.0\n$ *" not in texts(heat.ax)
+    assert np.corrcoef(few.ravel(), many.ravel())[0, 1] > 0.9
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        heat.figure.savefig(svg := io.BytesIO(), format="svg")
+    assert svg.getvalue().count(b">$ *<") == SMALL.size
+
+
+def test_brewer_names_serve_as_colours():
+    notes = pd.Series(list("xy") * 6, SMALL.index, name="kind")
+    heat = r.pheatmap(SMALL, "Blues", annotation_row=notes, annotation_colors={"kind": "Set1"})
+    assert heat.cell_colors.equals(r.pheatmap(SMALL, r.colorRampPalette("Blues")(100)).cell_colors)
+    assert set(codes(parts(heat, "row_annotation")[0].get_facecolor())) == {"#E41A1C", "#377EB8"}

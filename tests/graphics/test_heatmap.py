@@ -1,0 +1,130 @@
+"""`heatmap`, and what it shares with `heatmap_2`. Their results are in fixtures/heatmap.rds."""
+
+import io
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib import pyplot
+from numpy.testing import assert_allclose
+
+import rport as r
+from tests.graphics.looking import (
+    ARRESTS,
+    assert_readable,
+    close_figures,  # noqa: F401
+    codes,
+    given,
+    look,
+    parts,
+)
+from tests.indexes import INDEX_KINDS, make_table, shuffled
+from tests.paths import FIXTURES
+
+DRAWN = r.readRDS(FIXTURES / "heat_pictures-drawn.rds")
+SMALL = ARRESTS[:12]
+both = pytest.mark.parametrize("draw", [r.heatmap, r.heatmap_2])
+
+
+@pytest.mark.parametrize(
+    ("function", "name"),
+    [(kind, name) for kind in ("heatmap", "heatmap_2") for name in DRAWN[kind]],
+)
+def test_the_picture_is_rs(function, name):
+    case = DRAWN[function][name]
+    arguments = given(case)
+    if name == "labelled":
+        arguments["Rowv"] = np.nan
+    heat = getattr(r, function)(**arguments)
+    assert codes(parts(heat, "cells")[0].get_facecolor()) == list(case["fill"])
+    for side, expected in (("row", case["rows"]), ("col", case["columns"])):
+        assert [label.get_text() for label in parts(heat, f"{side}_name")] == list(expected)
+
+
+def test_the_traces_and_the_key_are_rs():
+    heat = r.heatmap_2(SMALL, scale="column")
+    cell = parts(heat, "cells")[0].get_paths()[0].get_extents().width
+    levels = np.array(parts(heat, "trace")[0].get_segments())[:, ::2, 0]
+    assert_allclose(levels.T / cell + 0.5, DRAWN["traces"])
+    counts = heat.ax.child_axes[0].patches[0].get_data().values
+    assert_allclose(0.95 * counts / counts.max(), DRAWN["histogram"])
+
+
+@both
+@pytest.mark.parametrize("revC", [False, True])
+def test_leaves_keep_their_colours_and_line_up_with_their_rows(draw, revC):
+    tree = r.color_branches(r.as_dendrogram(r.hclust(r.dist(SMALL))), k=3)
+    heat = draw(SMALL, Rowv=tree, revC=revC)
+    branches = parts(heat, "row_tree")[0]
+    tips = np.array(branches.get_segments())[:, 0]
+    is_leaf = tips[:, 0] == tips[:, 0].max()
+    from_top = np.argsort(tips[is_leaf, 1])
+    labels = parts(heat, "row_name")
+    assert_allclose(tips[is_leaf, 1][from_top], [label.get_position()[1] for label in labels])
+    shades = np.array(codes(branches.get_colors()))[is_leaf][from_top]
+    cluster = r.cutree(tree, 3)[[label.get_text() for label in labels]].to_numpy()
+    assert ((shades[:, None] == shades) == (cluster[:, None] == cluster)).all()
+
+
+@both
+@pytest.mark.parametrize("kind", INDEX_KINDS)
+def test_rows_keep_their_labels(draw, kind):
+    x = make_table(kind)
+    notes = pd.DataFrame({"color": r.rainbow(len(x)), "text": list("abcdefghijklmno")}, x.index)
+
+    def drawn(by, rows=x):
+        return draw(x, Rowv=rows["a"], RowSideColors=by.color, labRow=by.text, scale="column")
+
+    heat = drawn(notes)
+    rows = heat.cell_colors.index
+    assert rows.equals(x.index[heat.rowInd[::-1] - 1])
+    assert codes(parts(heat, "row_annotation")[0].get_facecolor()) == list(notes.color[rows])
+    assert [label.get_text() for label in parts(heat, "row_name")] == list(notes.text[rows])
+    if kind == "default":
+        with pytest.raises(r.RefusedError, match="sort_index"):
+            drawn(shuffled(notes))
+    else:
+        assert look(drawn(shuffled(notes), shuffled(x)).ax) == look(heat.ax)
+    with pytest.raises(r.RefusedError, match="different orders"):
+        draw(shuffled(x), Rowv=r.as_dendrogram(r.hclust(r.dist(x))))
+
+
+@pytest.mark.parametrize("kind", INDEX_KINDS)
+def test_the_carpet_joins_the_table(kind):
+    x = make_table(kind)
+    heat = r.heatmap_2(x, scale="row", revC=True, silent=True)
+    restored = (heat.carpet * heat.rowSDs + heat.rowMeans).T
+    assert_allclose(restored.loc[x.index, x.columns], x)
+
+
+@both
+def test_ones_own_functions_make_the_tree(draw):
+    x = SMALL.assign(Total=SMALL.sum(axis=1))
+
+    def manhattan(table):
+        return r.dist(table, "manhattan")
+
+    def single(distances):
+        return r.hclust(distances, "single")
+
+    heat = draw(x, distfun=manhattan, hclustfun=single, reorderfun=lambda tree, _: r.rev(tree))
+    assert list(heat.rowInd) == list(single(manhattan(x)).order[::-1])
+    assert "Total" in heat.cell_colors
+
+
+@both
+def test_labels_fit_and_the_result_pickles(draw):
+    heat = draw(ARRESTS, main="Title", xlab="Crime", ylab="State", col="Blues", silent=True)
+    assert not pyplot.get_fignums()
+    assert_readable(heat.ax)
+    pickle.loads(pickle.dumps(heat)).figure.savefig(io.BytesIO(), format="pdf")
+
+
+def test_notes_follow_their_cells():
+    x = SMALL[:3]
+    heat = r.heatmap_2(x, cellnote=x[::-1], notecol=np.where(x > 100, "white", "black"))
+    notes = heat.ax.texts[: x.size]
+    drawn = x.loc[heat.cell_colors.index, heat.cell_colors.columns].to_numpy().ravel()
+    assert [float(note.get_text()) for note in notes] == list(drawn)
+    assert [note.get_color() == "#FFFFFF" for note in notes] == list(drawn > 100)
