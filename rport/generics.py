@@ -124,6 +124,8 @@ class Partition:
     """The table or `Dist` that was clustered, if the result keeps it."""
     silinfo: Any = None
     """The result's `SilInfo`, if it has one."""
+    ordination: "Ordination | None" = None
+    """The principal axes whose scores `data` holds, if those were clustered."""
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,9 @@ class Stored(Protocol):
     def items(self) -> "list[Stored]":
         """The elements of a list."""
 
+    def converted(self) -> Any:
+        """The whole value, as `readRDS` would give it."""
+
     def values(self) -> NDArray[Any]:
         """The cells of a vector or an array, in its shape. Text has the dtype `object`."""
 

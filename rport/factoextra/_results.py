@@ -70,7 +70,8 @@ def held_partition(x: Any, name: str) -> Partition:
     else:
         own = Partition(labels)
     data = held.get("data") if own.data is None else own.data
-    return Partition(own.cluster, data, held.get("silinfo") if own.silinfo is None else own.silinfo)
+    silinfo = held.get("silinfo") if own.silinfo is None else own.silinfo
+    return Partition(own.cluster, data, silinfo, own.ordination)
 
 
 def show(draw: Callable[[], Any]) -> None:

@@ -24,6 +24,7 @@ from rport.factoextra._results import held_partition
 from rport.factoextra._rows import R_NAMES, as_groups, read_per_row
 from rport.factoextra._style import finish, group_scales, read_geoms
 from rport.factoextra.get_eig import eigenvalues
+from rport.generics import Ordination
 from rport.graphics.style import positive, several
 from rport.stats.distances import Dist
 from rport.stats.prcomp import prcomp
@@ -114,7 +115,10 @@ def fviz_cluster(
     labels, table = _clustering(object, data)
     if choose_vars is not None:
         table = _chosen(table, choose_vars)
-    points, titles = _coordinates(table, as_bool(stand, "stand"), axes)
+    if choose_vars is None and (ordination := held_partition(object, "object").ordination):
+        points, titles = _on_own_axes(ordination, axes)
+    else:
+        points, titles = _coordinates(table, as_bool(stand, "stand"), axes)
     rows = row_order(table)
     if rows is None and isinstance(labels, pd.Series) and len(labels) == len(points):
         # A plain array has no labels, but its clusters have those of the user's table.
@@ -184,6 +188,13 @@ def _chosen(table: Any, names: Any) -> pd.DataFrame:
     if missing := [name for name in names if name not in table.columns]:
         raise ValueError(f"`choose_vars` has {missing[0]!r}, which is not a column of the data")
     return table[names]
+
+
+def _on_own_axes(ordination: Ordination, axes: Any) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Clusters of principal components are shown on those, with no second PCA."""
+    scores = read_matrix(ordination.scores, derived=True)
+    axes = scatter.read_axes(axes, scores.values.shape[1])
+    return scatter.placed(scores, axes), scatter.axis_titles(ordination.sdev**2, axes)
 
 
 def _coordinates(table: Any, stand: bool, axes: Any) -> tuple[pd.DataFrame, dict[str, Any]]:

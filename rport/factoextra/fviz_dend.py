@@ -20,6 +20,7 @@ from rport.factoextra._help import with_shared_help
 from rport.factoextra._labels import geom_leaf_labels, geom_point_labels
 from rport.factoextra._palettes import palette_colors
 from rport.factoextra._style import finish
+from rport.generics import as_partition
 from rport.graphics.branches import own_colors
 from rport.graphics.colors import colors
 from rport.graphics.geometry import TreeGeometry, tree_geometry
@@ -68,7 +69,7 @@ def fviz_dend(
     Parameters
     ----------
     x : tree
-        Any tree that `as_hclust` takes. A result of `hcut` or `eclust` brings its own k. A
+        Any tree that `as_hclust` takes. A result of `hcut`, `eclust` or `HCPC` brings its own k. A
         dendrogram keeps its order, and the colours that `k` or `h` does not replace.
     k : int, optional
         Colour this many clusters, as `cutree` finds them.
@@ -137,6 +138,8 @@ def fviz_dend(
     rect, horiz, repel = as_bool(rect, "rect"), as_bool(horiz, "horiz"), as_bool(repel, "repel")
     if k is None and h is None and isinstance(x, Result) and "nbclust" in x:
         k = x["nbclust"]
+    elif k is None and h is None and as_partition.has_method(x):
+        k = as_partition(x).cluster.nunique()
     cluster = _cut(hc, k, h)
     palette = k_colors if palette is None else palette
     shades, label_shades = own_colors(x, "edgePar", "col"), own_colors(x, "nodePar", "lab.col")

@@ -115,6 +115,9 @@ class _Stored:
     def items(self) -> "list[_Stored]":
         return [_Stored(part, self.decoder) for part in self.value.data]
 
+    def converted(self) -> Any:
+        return self.decoder.decode(self.value)
+
     def values(self) -> np.ndarray:
         return vectors.array(self.value)
 

@@ -65,12 +65,12 @@ class Loadings(Shown, pd.DataFrame):
     Examples
     --------
     >>> import rport as r
-    >>> r.print(r.princomp([[0, 0], [4, 0], [0, 3], [4, 3]]).loadings, cutoff=0.5)
+    >>> r.print(r.princomp(r.datasets.load("USArrests")[["Murder", "Assault"]]).loadings)
     <BLANKLINE>
     Loadings:
-         Comp.1 Comp.2
-    [1,] 1
-    [2,]        1
+            Comp.1 Comp.2
+    Murder          0.999
+    Assault  0.999
     <BLANKLINE>
                    Comp.1 Comp.2
     SS loadings       1.0    1.0

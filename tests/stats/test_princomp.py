@@ -46,6 +46,13 @@ def test_loadings_of_prcomp_point_to_rotation():
         r.loadings(r.prcomp(ARRESTS))
 
 
+def test_plots_take_the_fit():
+    fit = r.princomp(ARRESTS, cor=True)
+    np.testing.assert_allclose([bar.get_height() for bar in r.plot(fit).patches], fit.sdev**2)
+    points = r.biplot(fit).collections[0].get_offsets()
+    np.testing.assert_allclose(points, fit.scores.iloc[:, :2] / (fit.sdev.iloc[:2] * 50**0.5))
+
+
 def test_decompositions_keep_labels_that_r_drops():
     parts = r.svd(ARRESTS)
     pd.testing.assert_frame_equal((parts.u * parts.d) @ parts.v.T, ARRESTS.astype(float))

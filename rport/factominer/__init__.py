@@ -1,0 +1,1 @@
+"""FactoMineR's principal components, their description and their clustering."""
