@@ -82,6 +82,8 @@ def _with_clusters(x: Any, data: Any = None, newdata: Any = None) -> pd.DataFram
 def _with_scores(x: Any, data: Any = None, newdata: Any = None) -> pd.DataFrame:
     if newdata is not None:
         data, scores = newdata, predict(x, newdata)
+        if names_of(scores.index) is None:
+            depart("R takes no matrix without row names as `newdata`", R_FAILS)
     elif (scores := as_ordination(x).scores) is None:
         raise ValueError("`x` has no scores: pass the data as `newdata`")
     data = pd.DataFrame(index=scores.index) if data is None else data

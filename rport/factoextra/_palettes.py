@@ -97,5 +97,5 @@ def _named(palette: str, n: int) -> list[str] | None:
         return colors([(level,) * 3 for level in levels])
     if is_brewer(palette):
         _, most = BREWER_PALETTES[palette]
-        return brewer_pal(max(3, min(n, most)), palette)
+        return list(map(str, brewer_pal(max(3, min(n, most)), palette)))
     return None

@@ -8,6 +8,7 @@ import pandas as pd
 
 from rport._core import allow
 from rport._core.arguments import choice
+from rport._core.classed import class_of
 from rport._core.errors import WHOLE_RESULT, depart
 from rport._core.inputs import Matrix, frame, read_matrix, require_finite
 from rport._core.labels import names_of
@@ -206,7 +207,10 @@ def describe_variables(pca: Any, name: str) -> PCAVar:
     with np.errstate(invalid="ignore"):
         totals = long_row_sums(np.ascontiguousarray(cos2.T))
         contrib = cos2 * 100 / totals if is_old() else cos2 / totals * 100
-    return PCAVar(*_tables(loadings.index, coord, coord.copy(), cos2, contrib))
+    tables = _tables(loadings.index, coord, coord.copy(), cos2, contrib)
+    if "loadings" in pca and class_of(pca["loadings"]) and not is_old():
+        tables = [type(pca["loadings"])(table) for table in tables]  # As in R, they print alike.
+    return PCAVar(*tables)
 
 
 def describe_observations(pca: Any, name: str) -> PCAInd:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from rport._core.errors import R_FAILS, RefusedError, depart
 from rport._core.labels import names_of
+from rport._format.values import symbol
 from rport.factoextra._tables import beside, observed
 from rport.generics import Ordination, as_ordination, as_partition
 from rport.graphics.labels import label_texts
@@ -40,6 +41,8 @@ def points_table(pca: Any, data: Any, axes: list[int], power: float) -> pd.DataF
     units[axes] = (ordination.sdev[axes] * np.sqrt(len(scores))) ** power
     table = beside(_rebuilt(pca, ordination) if data is None else data, scores / units, "V")
     table["rownames"] = label_texts(None, len(table), "data", names_of(table.index))
+    if any(symbol(name) != name for name in map(str, table.columns)):
+        depart("R rewrites column names with spaces and the like, or fails", "data", R_FAILS)
     drawn = scores.columns[axes]
     return table[[*drawn, *table.columns.drop(drawn)]].rename(columns=str)
 

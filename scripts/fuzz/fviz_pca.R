@@ -12,7 +12,7 @@ call <- function(name, ...) attempt(suppressWarnings(do.call(name, c(...))))
 spread <- function(n = some_size(7, 30)) {
   x <- matrix(normal(n * between(2, 5)), n) * pick(1, 1, 100, 0.01) + 4 * between(0, 2, n)
   if (chance(0.2)) x <- round(x * 4) + uniform(length(x)) %/% 0.25
-  if (chance(0.9)) colnames(x) <- paste0(some_names(ncol(x)), seq_len(ncol(x)))
+  if (chance(0.9)) colnames(x) <- paste0(if (chance(0.1)) some_names(ncol(x)) else "v", seq_len(ncol(x)))
   if (chance(0.5)) rownames(x) <- paste0(some_names(n), "-", seq_len(n))
   if (chance(0.5)) as.data.frame(x) else x
 }
@@ -27,9 +27,7 @@ for (i in seq_len(count)) {
   two <- order(uniform(ncol(x)))[1:2]
   groups <- factor(between(1, 3, nrow(x)))
   k <- between(1, 4)
-  pick(
-    call(pick("get_eig", "get_eigenvalue", "get_pca_var", "get_pca_ind"), list(some_pca(x))),
-    call(pick("get_eig", "get_pca_var", "get_pca_ind"), list(prcomp(some_matrix(some_size(2, 20), gaps = FALSE, extreme = FALSE)))),
+  if (chance(0.2)) pick( # R is slow to build a plot.
     call(pick("fviz_contrib", "fviz_cos2"), list(some_pca(x), pick("var", "ind")),
          maybe(axes = pick(two, two[1], seq_len(ncol(x))), top = between(1, 9), sort.val = pick("asc", "none"), p = 0.6)),
     pick(
@@ -38,7 +36,10 @@ for (i in seq_len(count)) {
       call("fviz_pca_var", list(some_pca(x)), maybe(axes = two, select.var = some_rule(), col.var = one_of(measures)))
     ),
     call("autoplot", list(some_pca(x)), maybe(data = x, scale = pick(0, 0.5), loadings = TRUE), if (chance(0.5)) list(x = two[1], y = two[2])),
-    call("autoplot", pick(list(kmeans(x, k), x), list(pam(x, k)), list(pam(x, k), x), list(clara(x, k)), list(fanny(x, 2)))),
+    call("autoplot", pick(list(kmeans(x, k), x), list(pam(x, k)), list(pam(x, k), x), list(clara(x, k)), list(fanny(x, 2))))
+  ) else pick(
+    call(pick("get_eig", "get_eigenvalue", "get_pca_var", "get_pca_ind"), list(some_pca(x))),
+    call(pick("get_eig", "get_pca_var", "get_pca_ind"), list(prcomp(some_matrix(some_size(2, 20), gaps = FALSE, extreme = FALSE)))),
     call("get_clust_tendency", list(round(as.matrix(x) %% 1000 * 8) / 8, between(1, nrow(x)), graph = FALSE), maybe(seed = between(-9, 99))),
     call(pick("tidy", "glance"), list(pick(kmeans(x, k), pam(x, k), pam(x, k, stand = TRUE)))),
     call("tidy", list(prcomp(x, scale. = chance(0.5)), pick("u", "v", "d"))),
