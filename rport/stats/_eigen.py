@@ -33,6 +33,8 @@ def leading_eigenpairs(matrix: Floats, k: int, every_value: bool) -> tuple[Float
     done, may_stop = 0, True
     while done < n:
         done += _reduce_panel(matrix, done, diagonal, off_diagonal, tau)
+        if every_value and not _may_be_exhausted(diagonal[:done], off_diagonal[:done]):
+            continue
         if may_stop and k < done < min(n - 2 * _PANEL, k + _MOST_EXTRA_COLUMNS):
             values, small_vectors = _tridiagonal_eigenpairs(
                 diagonal[:done], off_diagonal[:done], done
@@ -86,6 +88,12 @@ def _reduce_panel(
     )
     diagonal[done : done + _PANEL] = rest.diagonal()[:_PANEL]
     return _PANEL
+
+
+def _may_be_exhausted(diagonal: Floats, off_diagonal: Floats) -> bool:
+    """A quick test of the last coupling, against Gershgorin's bound on the eigenvalues so far."""
+    bound = np.abs(diagonal).max() + 2 * np.abs(off_diagonal).max()
+    return bool(abs(off_diagonal[-1]) <= _NEGLIGIBLE * bound)
 
 
 def _norm(rest: Floats) -> float:

@@ -1,6 +1,6 @@
 """R's ``hclust``."""
 
-from typing import Any, Literal, get_args
+from typing import Any, Literal, cast, get_args
 
 import numpy as np
 
@@ -132,11 +132,11 @@ def hclust(
     )
 
 
-def read_linkage(method: Any, name: str) -> str:
+def read_linkage(method: Any, name: str) -> Linkage:
     """The full name of a linkage. As in R, "ward" means "ward.D"."""
-    return (
-        "ward.D" if isinstance(method, str) and method == "ward" else choice(method, name, METHODS)
-    )
+    if isinstance(method, str) and method == "ward":
+        return "ward.D"
+    return cast("Linkage", choice(method, name, METHODS))
 
 
 def _sizes(members: Any, n: int, objects: Any, name: str) -> Floats | float:
