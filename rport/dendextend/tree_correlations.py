@@ -32,6 +32,7 @@ def cor_bakers_gamma(
     warn: bool = False,
     *,
     which: VectorLike = (1, 2),
+    try_cutree_hclust: bool = True,
 ) -> float:
     """Baker's gamma: the rank correlation of the steps at which two trees join each pair.
 
@@ -49,6 +50,8 @@ def cor_bakers_gamma(
         Accepted for R's sake.
     which : pair of int, default (1, 2)
         The two trees of a list, counted from 1.
+    try_cutree_hclust : bool, default True
+        As for `cutree`. With False, a dendrogram's merges at one height count as one step.
 
     Returns
     -------
@@ -69,8 +72,10 @@ def cor_bakers_gamma(
     places = partners(first, second, as_bool(use_labels_not_values, "use_labels_not_values"))
     if not isinstance(dend1, Dendrogram) and first.labels is None:
         depart("R gives 1 for any two hclust trees without labels", WHOLE_RESULT)
-    steps = _joining_steps(dend1, places), _joining_steps(dend2, np.arange(len(places)))
-    return float(cor(*steps, method="spearman"))
+    by_merges = as_bool(try_cutree_hclust, "try_cutree_hclust")
+    ours = _joining_steps(dend1, places, by_merges)
+    theirs = _joining_steps(dend2, np.arange(len(places)), by_merges)
+    return float(cor(ours, theirs, method="spearman"))
 
 
 @r_function("dendextend")
@@ -164,15 +169,17 @@ _METHODS: dict[str, Callable[..., float]] = {
 }
 
 
-def _joining_steps(x: Any, places: Ints) -> Floats:
+def _joining_steps(x: Any, places: Ints, by_merges: bool) -> Floats:
     """For each pair, the rank of the merge that joins it. Leaf i is observation ``places[i]``."""
     if not isinstance(x, Dendrogram):
         gaps = leaves_and_gaps(checked_tree(x).merge)[1]
         return meeting_heights(places, gaps, np.arange(len(gaps), dtype=np.float64))
     tree = checked_dendrogram(x)
     step = tree.height.copy()
-    if is_binary(tree):  # As in `cutree`, tied merges then have an order.
+    if by_merges and is_binary(tree):  # As in `cutree`, tied merges then have an order.
         step[merge_order(tree)] = np.arange(len(tree.order) - 1)
+    elif len(np.unique(step[tree.size > 1])) < len(tree.order) - 1:
+        depart("R takes a cut that tied heights do not allow for one cluster", WHOLE_RESULT)
     return meeting_heights(places, gaps_and_heights(tree)[0], step[::-1])
 
 

@@ -35,9 +35,4 @@ def clusters_of(tree: Dendrogram, count: int) -> Ints:
 
 
 def _numbered(tree: Dendrogram, tops: Bools) -> Ints:
-    """R numbers from the largest cluster down, and from the right among equals."""
-    sizes = tree.members[tops]
-    if len(sizes) == len(tree.order):
-        return np.argsort(np.argsort(tree.order, kind="stable")) + 1
-    numbers = len(sizes) - np.argsort(np.argsort(sizes, kind="stable"))
-    return np.repeat(numbers, sizes)
+    return np.repeat(np.arange(1, tops.sum() + 1), tree.members[tops])

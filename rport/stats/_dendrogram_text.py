@@ -12,6 +12,8 @@ from rport._format.numbers import format_each
 from rport.stats import _nodes
 from rport.stats._dendrogram_in_r import Columns
 
+_LEVEL_WIDTH = 3  # Columns by which each level is indented.
+
 
 def heading(tree: Columns) -> str:
     height = format_numbers(tree.height[0])[0]
@@ -30,8 +32,7 @@ def outline(
     """A line for each node down to the depth `levels`."""
     depth, ends = _nodes.depths(tree.size), _nodes.branch_ends(tree.size)
     shown = np.arange(len(depth)) if levels is None else np.flatnonzero(depth <= levels)
-    gap = " " * len(stem)
-    text_bytes = 3 * (len(gap) + 1) * int(depth[shown].sum())  # As lines, joined, and encoded.
+    text_bytes = 3 * _LEVEL_WIDTH * int(depth[shown].sum())  # As lines, joined, and encoded.
     require_memory(text_bytes, "the outline of this deep tree", "give `max_level`")
     is_last = ends == ends[_nodes.parents(tree.size)]
     members = _nodes.sums_below(tree.size, tree.size == 1)
@@ -43,9 +44,9 @@ def outline(
     for node, height, midpoint in zip(shown.tolist(), heights, midpoints, strict=True):
         start = ""
         if node:
-            rails = rails[: (len(gap) + 1) * (depth[node] - 1)]
-            start = rails + gap + (last_str if is_last[node] else "|")
-            rails += gap + (" " if is_last[node] else "|")
+            rails = rails[: _LEVEL_WIDTH * (depth[node] - 1)]
+            start = rails + "  " + (last_str if is_last[node] else "|")
+            rails += "   " if is_last[node] else "  |"
         others = [] if np.isnan(tree.midpoint[node]) else [f"midpoint = {midpoint}"]
         if give_attr or not branches[node]:
             own = tree.attributes[node].items()

@@ -71,8 +71,7 @@ def cutree(
         from left to right.
     try_cutree_hclust : bool, default True
         As in dendextend, False cuts a dendrogram by its heights alone. So is a tree cut that has a
-        node of more than two branches. The largest cluster is then number 1, and tied
-        heights may allow no cut into `k`.
+        node of more than two branches. Tied heights may then allow no cut into `k`.
     NA_to_0L : bool, default True
         Whether such an impossible cut gives 0 for every row, or NaN. Both come with a warning.
 
@@ -117,10 +116,10 @@ def cutree(
             depart("R does not say which row is which", "names", "rownames")
         index = index[leaves]
         clusters = np.array([pd.factorize(row[leaves])[0] + 1 for row in clusters]) * is_cut
-        if is_cut.any() and not is_cut.all():
-            depart("beside an impossible cut, R does not number from the left", WHOLE_RESULT)
     if not is_cut.all():
-        depart("R does not name the rows of an impossible cut", "names")
+        depart("R does not name the rows of an impossible cut", "names", "rownames")
+        if is_cut.any():
+            depart("beside an impossible cut, R numbers the clusters from the right", WHOLE_RESULT)
         impossible = wanted[~is_cut[:, 0]][0]
         errors.warn(f"tied heights allow no cut into {impossible} clusters", DataWarning)
         clusters = clusters if zeros else np.where(is_cut, clusters, np.nan)
@@ -181,7 +180,7 @@ def _cut_heights(tree: Dendrogram, k: Any, h: Any) -> tuple[np.ndarray, np.ndarr
     clusters = _room_for(len(wanted), n)
     for row, value in zip(clusters, wanted.tolist(), strict=True):
         along = clusters_at(tree, value) if k is None else clusters_of(tree, value)
-        row[:] = along[in_data_order]
+        row[:] = pd.factorize(along[in_data_order])[0] + 1 if along.any() else 0
     return wanted, clusters
 
 

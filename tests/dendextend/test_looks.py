@@ -78,7 +78,9 @@ def test_fviz_dend_keeps_order_and_colours():
 
 def test_the_plotnine_pictures_show_the_labels_in_order():
     (ax,) = r.as_ggdend(r.set(DEND, "leaves_pch", 19)).ggplot().draw().axes
-    assert list(label_colors(ax).items()) == list(SHADES.items())
+    assert label_colors(ax) == SHADES.to_dict()
+    from_left = sorted(ax.texts, key=lambda text: text.get_position()[0])
+    assert [text.get_text() for text in from_left] == SHADES.index.tolist()
     (ax,) = r.ggdendrogram(DEND, rotate=True).draw().axes
     assert [label.get_text() for label in ax.get_yticklabels()] == SHADES.index.tolist()
 
