@@ -161,6 +161,52 @@ def check(
         raise Failure(str(error)) from None
 
 
+@main.command()
+@click.argument("r_side", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("port", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("arguments", nargs=-1)
+@_report_options
+@click.option("--echo", is_flag=True, help="Show both scripts' own output, on standard error.")
+@_rscript
+def compare(
+    r_side: Path,
+    port: Path,
+    arguments: tuple[str, ...],
+    echo: bool,
+    rscript: str | None,
+    **forms: Any,
+) -> None:
+    """Say whether PORT, a Python script, reproduces an R analysis.
+
+    R_SIDE is a script (.R, .Rmd or .qmd), which is run in R; a recording; or text that R printed
+    (plain, Markdown or HTML). The last two need no R. ARGUMENTS go to both scripts.
+
+    \b
+    Exit status:
+      0  the port reproduces the analysis
+      1  a call, a variable or a printed result differs
+      2  a script failed, or nothing was compared
+      3  all that was compared agrees, but the report lists something that was not compared
+    """
+    from rport.check.comparing import compare_sides
+    from rport.check.port.run import Job
+    from rport.check.report.output import Output
+
+    if r_side.suffix.lower() in _PORTS:
+        raise Failure(f"R's side comes first: rport compare {port} {r_side}")
+    if port.suffix.lower() == ".ipynb":
+        raise Failure(f"{port} is a notebook: make it a script with `jupyter nbconvert --to script`")
+    if _is_script(port):
+        raise Failure(f"{port} is R, but the second file must be the Python port")
+    try:
+        output = Output(**forms)
+        shown = sys.stderr if echo else None
+        report = compare_sides(r_side, _is_script(r_side), Job(port, arguments), rscript, shown)
+        sys.exit(output.write([report]))
+    except _TROUBLE as error:
+        raise Failure(str(error)) from None
+
+
 def _refuse_other_scripts(target: Path, arguments: tuple[str, ...]) -> None:
     """A check must not pass on the strength of the first script alone."""
     before_dashes = click.get_current_context().meta["before dashes"]

@@ -1,4 +1,4 @@
-# Make the two data files of fixtures/. Run from the repository's root.
+# Make the data files of fixtures/. Run from the repository's root.
 
 # NCI60, from the GPL package ISLR: see fixtures/README.md.
 saveRDS(ISLR::NCI60, "fixtures/NCI60.rds", compress = "xz", version = 2)
@@ -19,3 +19,13 @@ typical <- c(
 counts <- sapply(typical, function(rate) rnbinom(n, mu = rate * size, size = 6))
 accidents <- data.frame(Comuna = sample(outer(first, second, paste)), counts, check.names = FALSE)
 write.csv(accidents, "fixtures/accidents-synthetic.csv", row.names = FALSE, quote = FALSE)
+
+# Synthetic customers, with three missing incomes and a plan named "None", which pandas reads as NA.
+set.seed(11)
+n <- 120
+customers <- data.frame(
+  age = sample(18:75, n, TRUE), income = round(rlnorm(n, 10.4, 0.4)), visits = rpois(n, 6),
+  spend = round(rgamma(n, 3, 0.02), 2), plan = sample(c("None", "Basic", "Plus"), n, TRUE)
+)
+customers$income[c(5, 40, 77)] <- NA
+write.csv(customers, "fixtures/customers-synthetic.csv", row.names = FALSE, quote = FALSE)

@@ -32,7 +32,9 @@ log=$(mktemp)
 trap 'rm -f "$log" Rplots.pdf' EXIT
 for name; do
     name=$(basename "$name" .R)
-    rport record --xz --thorough --no-variables "scripts/fixtures/$name.R" \
+    # Only the analyses that `rport compare` is tested on need their variables.
+    case $name in segments | tutorial_*) variables= ;; *) variables=--no-variables ;; esac
+    rport record --xz --thorough $variables "scripts/fixtures/$name.R" \
         -o "fixtures/$name.rds" >"$log" 2>&1 || {
         tail -n 15 "$log" >&2
         exit 2

@@ -88,6 +88,8 @@ def call_text(
     of `function`, the arguments are `fallback`.
     """
     frame = sys._getframe(1).f_back
+    while frame and frame.f_globals.get("PASSES_CALLS_ON"):  # As `rport compare`'s watchers do.
+        frame = frame.f_back
     found = frame and _written_call(frame.f_code, frame.f_lasti, function, parameters, r_name)
     return found or RCall(f"{r_name or function}({fallback})")
 
@@ -96,7 +98,7 @@ def call_text(
 def _written_call(
     code: CodeType, offset: int, function: str, parameters: tuple[str, ...], r_name: str | None
 ) -> RCall | None:
-    call = _expression_at(code, offset)
+    call = expression_at(code, offset)
     if not isinstance(call, ast.Call) or _name(call.func) != function:
         return None
     if any(isinstance(argument, ast.Starred) for argument in call.args):
@@ -112,7 +114,7 @@ def _written_call(
     return RCall.of(Call(parse(r_name or function), arguments)) if arguments else None
 
 
-def _expression_at(code: CodeType, offset: int) -> ast.expr | None:
+def expression_at(code: CodeType, offset: int) -> ast.expr | None:
     """The source of the instruction at `offset`, if it can be read."""
     positions = islice(code.co_positions(), offset // _BYTES_PER_INSTRUCTION, None)
     first, last, start, stop = next(positions)

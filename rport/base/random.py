@@ -210,6 +210,11 @@ def resolve(rng: RNG | None) -> RNG:
     return rng
 
 
+def is_seeded(rng: RNG) -> bool:
+    """Whether the stream started from a seed, and so gives the same numbers on every run."""
+    return rng._is_seeded
+
+
 @contextmanager
 def using(rng: RNG | None) -> Iterator[None]:
     """Let `rng` stand in for the shared stream in this thread, for a user's function."""

@@ -9,14 +9,14 @@ import rport as r
 album = Album(__doc__)
 
 heading("Arrest rates in 50 states")
-arrests = r.datasets.load("USArrests")
-r.print(arrests.index.to_numpy())
-r.print(r.names(arrests))
-print(r.summary(arrests))
-r.print(arrests.apply(r.var))
+states = r.datasets.load("USArrests")
+r.print(states.index.to_numpy())
+r.print(r.names(states))
+print(r.summary(states))
+r.print(states.apply(r.var))
 
 heading("Their principal components")
-pca = r.prcomp(arrests, scale=True)
+pca = r.prcomp(states, scale=True)
 r.print(r.names(pca))
 r.print(pca.rotation)
 r.print(pca.x.head(6))
@@ -49,6 +49,8 @@ print(r.table(by_tree, cancer))
 r.set_seed(2)
 by_means = r.kmeans(standard, centers=5, nstart=20).cluster
 print(r.table(by_means, by_tree))
+widths = r.silhouette(by_means, r.dist(standard))
+r.print(r.summary(widths).avg_width)
 
 heading("The same on the first five components")
 scores = genes_pca.x.iloc[:, :5]
@@ -62,10 +64,10 @@ score_means = r.kmeans(r.scale(scores), 4, nstart=20)
 print(r.table(score_means.cluster, by_score_tree))
 
 heading("A heat map of the arrest rates, under the states' clusters")
-rates = r.scale(arrests)
-state_tree = r.hclust(r.dist(rates), method="complete")
+arrests = r.scale(states)
+state_tree = r.hclust(r.dist(arrests), method="complete")
 album.add("states-tree", r.plot(state_tree))
 clusters = pd.DataFrame({"cluster": r.cutree(state_tree, 4)})
-by_crime = rates.T
+by_crime = arrests.T
 r.print(by_crime.apply(r.sd, axis=1))
 album.add("heat-map", r.pheatmap(by_crime, cluster_rows=True, annotation_col=clusters))

@@ -158,7 +158,7 @@ except KeyboardInterrupt:
         ("r.scale(np.broadcast_to(np.int8(1), (10**8, 4)))", "needs 3.2 GB"),
         ("r.table(np.broadcast_to(np.int8(1), 10**8))", "needs 2.4 GB"),
         ("r.summary(np.broadcast_to(1.0, 10**8))", "needs 1.6 GB"),
-        ("r.cor(np.zeros((25_000_000, 2)), method='kendall')", "needs 5.2 GB"),
+        ("r.cor(np.zeros((25_000_000, 2)), method='kendall')", "ranking the 50,000,000"),
     ],
 )
 def test_a_job_past_a_memory_cap_is_refused(call, message):

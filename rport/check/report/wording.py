@@ -74,7 +74,7 @@ def largest_difference(row: Row) -> str:
     found = row.comparison
     if found.difference:
         return f"{found.difference:.1e}"
-    return "0" if found.agrees else ""
+    return "0" if found.agrees and found.verdict is not Verdict.PRINTED else ""
 
 
 def printable(text: str) -> str:

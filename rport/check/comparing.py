@@ -1,0 +1,31 @@
+"""``rport compare``: running a port, and judging it by a script, a recording or a printed text."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import TextIO
+
+from rport.check.port.judge_port import compared
+from rport.check.port.run import Job, run_port
+from rport.check.published.judge_text import compared_with_text
+from rport.check.recording import is_recording, read_recording
+from rport.check.report.model import Report
+from rport.check.run_r import record
+
+
+def compare_sides(
+    r_side: Path, is_script: bool, job: Job, rscript: str | None, echo: TextIO | None
+) -> Report:
+    """With `echo`, the output of both scripts goes there."""
+    if is_script:
+        with tempfile.TemporaryDirectory(prefix="rport-") as folder:
+            path = Path(folder, "run.rds")
+            record(r_side, path, job.arguments, rscript=rscript, echo=echo, variables=True)
+            recording = read_recording(path)
+    elif r_side.suffix.lower() == ".rds" or is_recording(r_side):
+        recording = read_recording(r_side)
+    else:
+        return compared_with_text(
+            r_side, job.script, lambda older: run_port(replace(job, for_text=older), echo)
+        )
+    return compared(recording, str(r_side), run_port(job, echo), job.script)

@@ -1,0 +1,1 @@
+"""``rport compare``: whether a Python script reproduces an R analysis."""

@@ -1,0 +1,1 @@
+"""``rport compare`` with a text: whether a Python script prints what R once printed."""
