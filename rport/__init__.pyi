@@ -1,3 +1,5 @@
+import builtins
+
 from . import datasets as datasets
 from ._core.attributes import attr as attr
 from ._core.attributes import names as names
@@ -218,3 +220,5 @@ from .stats.svd import SVD as SVD
 from .stats.svd import svd as svd
 from .stats.tree import HClust as HClust
 from .stats.tree import as_hclust as as_hclust
+
+__version__: builtins.str

@@ -195,7 +195,9 @@ def compare(
     if r_side.suffix.lower() in _PORTS:
         raise Failure(f"R's side comes first: rport compare {port} {r_side}")
     if port.suffix.lower() == ".ipynb":
-        raise Failure(f"{port} is a notebook: make it a script with `jupyter nbconvert --to script`")
+        raise Failure(
+            f"{port} is a notebook: make it a script with `jupyter nbconvert --to script`"
+        )
     if _is_script(port):
         raise Failure(f"{port} is R, but the second file must be the Python port")
     try:

@@ -76,7 +76,8 @@ def other_settings(pair: Pair) -> list[str]:
     assert pair.step is not None
     if not pair.arguments:
         return []
-    sentences, abbreviated = [], []
+    sentences: list[str] = []
+    abbreviated: list[str] = []
     for name in pair.arguments | pair.step.arguments:
         ours, theirs = (
             _setting(given.get(name)) for given in (pair.step.arguments, pair.arguments)

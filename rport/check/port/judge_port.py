@@ -5,7 +5,14 @@ from pathlib import Path
 
 from rport._core.registry import find_function
 from rport.check.findings import file_hash, folded_rows, report_on, warnings_of
-from rport.check.port.causes import NOT_GIVEN, Cause, Kind, cause_of, is_in_another_state, other_settings
+from rport.check.port.causes import (
+    NOT_GIVEN,
+    Cause,
+    Kind,
+    cause_of,
+    is_in_another_state,
+    other_settings,
+)
 from rport.check.port.conclusion import conclusion
 from rport.check.port.pairing import Pair, pair_calls
 from rport.check.port.run import PortRun, Step

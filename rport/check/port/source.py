@@ -53,6 +53,8 @@ class Source:
         return lines
 
     def _read(self, body: list[ast.stmt]) -> None:
+        heading: list[ast.AST]
+        blocks: list[list[ast.stmt]]
         for node in body:
             if isinstance(node, _SCOPES):
                 heading, blocks, assigns = [node], [], {node.name}

@@ -182,7 +182,7 @@ def _without_levels(value: RValue) -> RValue:
     levels = value.attribute("levels").data
     labels = [levels[code - 1] if code > 0 else None for code in value.data.tolist()]
     are_numbers = all(re.fullmatch(r"\d{1,9}", label or "") for label in set(labels))
-    return integers([int(label) for label in labels]) if are_numbers else strings(labels)
+    return integers([int(str(label)) for label in labels]) if are_numbers else strings(labels)
 
 
 def _digests(value: Stored | None, least_length: int = 0) -> Iterator[bytes]:

@@ -41,7 +41,7 @@ def paired(ours: Sequence[Paragraph], theirs: Sequence[Paragraph]) -> Iterator[t
 
 
 def shared_digits(pairs: Iterable[tuple[Value, Value]]) -> int:
-    """The significant digits that agree, but for signs: the evidence that a match is no accident."""
+    """The significant digits that agree, but for signs: evidence that a match is no accident."""
     return sum(min(map(_digits, pair)) for pair in pairs if agree(*pair, any_sign=True))
 
 

@@ -100,8 +100,9 @@ def _split(number: int, text: str) -> Iterator[tuple[Line, int | None]]:
 
     Where a break was lost, as in ``0.0890head(x)``, there are two lines.
     """
-    line, start, words, cut = Line(number, text), None, [], 0
-    value_end = -1
+    line, start = Line(number, text), None
+    words: list[str] = []
+    cut, value_end = 0, -1
     for token in _TOKEN.finditer(text):
         if token["word"] and token.start() == value_end:
             line.text = text[cut : token.start()]

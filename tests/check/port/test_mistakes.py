@@ -13,14 +13,30 @@ MISTAKES = {
     "a column left out": (COLUMNS, '"age", "income", "visits"', "only R has spend"),
     "columns swapped": (COLUMNS, '"income", "age", "visits", "spend"', "in another order"),
     "another unit": ('"spend"]]', '"spend"]] / 1000', "0.001 times R's"),
-    "divisor n": ("r.scale(measures)", "(measures - measures.mean()) / measures.std(ddof=0)", "1.0043 times"),
+    "divisor n": (
+        "r.scale(measures)",
+        "(measures - measures.mean()) / measures.std(ddof=0)",
+        "1.0043 times",
+    ),
     "scaling left out": ("x = r.scale(measures)", "x = measures", "`x` has other values"),
-    "not centred": ("r.scale(measures)", "r.scale(measures, center=False)", "`center` is False, and R's is True"),
-    "single precision": ("r.scale(measures)", 'r.scale(measures).astype("float32")', "`x` has other values"),
+    "not centred": (
+        "r.scale(measures)",
+        "r.scale(measures, center=False)",
+        "`center` is False, and R's is True",
+    ),
+    "single precision": (
+        "r.scale(measures)",
+        'r.scale(measures).astype("float32")',
+        "`x` has other values",
+    ),
     "a default kept": ("measures, scale=True", "measures", "`scale` is False, and R's is True"),
     "counted from 1": ("iloc[:, :2]", "iloc[:, 1:3]", "`scores`"),
     "transposed": ("r.cor(measures,", "r.cor(measures.T,", "transpose"),
-    "another metric": ("r.dist(x)", 'r.dist(x, "manhattan")', "`method` is manhattan, and R's is euclidean"),
+    "another metric": (
+        "r.dist(x)",
+        'r.dist(x, "manhattan")',
+        "`method` is manhattan, and R's is euclidean",
+    ),
     "squared distances": ("hclust(d,", "hclust(d**2,", "`d` has other values"),
     "Ward's namesake": ('"ward.D2"', '"ward.D"', "`method` is ward.D, and R's is ward.D2"),
     "a height for a count": ("k=4", "h=4", "`k` is None, and R's is 4"),
@@ -28,12 +44,28 @@ MISTAKES = {
     "numpy's seed": ("r.set_seed(7)", "np.random.seed(7)", "sets no seed"),
     "the old sampler": ("set_seed(7)", 'set_seed(7, "Rounding")', "samplers"),
     "a short range": ("range(2, 6)", "range(2, 5)", "`wss` has 3 values, and R's has 4"),
-    "an extra draw": ("km = r.kmeans", "r.runif(30); km = r.kmeans", "the generator is in another state"),
-    "another algorithm": ("5, nstart=2", '5, 99, 2, "Lloyd"', "`algorithm` is Lloyd, and R's is Hartigan-Wong"),
+    "an extra draw": (
+        "km = r.kmeans",
+        "r.runif(30); km = r.kmeans",
+        "the generator is in another state",
+    ),
+    "another algorithm": (
+        "5, nstart=2",
+        '5, 99, 2, "Lloyd"',
+        "`algorithm` is Lloyd, and R's is Hartigan-Wong",
+    ),
     "the other partition": ("silhouette(km.cluster", "silhouette(groups", "`x` has other values"),
-    "median for mean": ("groupby(km.cluster).mean", "groupby(km.cluster).median", "`typical_spend`"),
+    "median for mean": (
+        "groupby(km.cluster).mean",
+        "groupby(km.cluster).median",
+        "`typical_spend`",
+    ),
     "margins swapped": ("table(groups, km.cluster)", "table(km.cluster, groups)", "`argument 1`"),
-    "another function": ('r.pam(x, 3, metric="manhattan")', "r.hcut(x, 3)", "a result of hclust, and R's of pam"),
+    "another function": (
+        'r.pam(x, 3, metric="manhattan")',
+        "r.hcut(x, 3)",
+        "a result of hclust, and R's of pam",
+    ),
 }
 
 

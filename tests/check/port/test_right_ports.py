@@ -14,12 +14,21 @@ REWRITES = {
     "imported by name": ("d = r.dist(x)", "from rport import dist\nd = dist(x)"),
     "abbreviated": ('"spearman"', '"sp"'),
     "a new index": ("dropna()", "dropna().reset_index(drop=True)"),
-    "other last bits": ("x = r.scale(measures)", "x = (measures - measures.mean()) / measures.std()"),
+    "other last bits": (
+        "x = r.scale(measures)",
+        "x = (measures - measures.mean()) / measures.std()",
+    ),
     "more iterations": ("5, nstart=2", "5, iter_max=100, nstart=2"),
     "a step taken twice": ("km.cluster, d)", "km.cluster, r.dist(x))"),
-    "another order": ("x = r.scale(measures)", 'r.cor(measures, method="spearman")\nx = r.scale(measures)'),
+    "another order": (
+        "x = r.scale(measures)",
+        'r.cor(measures, method="spearman")\nx = r.scale(measures)',
+    ),
     "an extra step": ("groups = ", "r.cophenetic(tree)\ngroups = "),
-    "in a function": ("km = r.kmeans(x, 5, nstart=2)", "def fit(k):\n    return r.kmeans(x, k, nstart=2)\nkm = fit(5)"),
+    "in a function": (
+        "km = r.kmeans(x, 5, nstart=2)",
+        "def fit(k):\n    return r.kmeans(x, k, nstart=2)\nkm = fit(5)",
+    ),
     "changed afterwards": ("ranks = ", "first = r.scale(measures)\nfirst.iloc[0] = 0\nranks = "),
     "ending by exit": ('method="spearman")', 'method="spearman")\nraise SystemExit(0)'),
 }
@@ -101,7 +110,8 @@ def test_last_bits_that_change_a_tree_but_not_its_clusters(command, tmp_path):
 def test_an_unseeded_analysis_is_not_blamed_on_the_port(command, tmp_path):
     (tmp_path / "a.R").write_text("x <- scale(USArrests)\ny <- runif(9)\ns <- sd(y)\n")
     (tmp_path / "a.py").write_text(
-        "import rport as r\nx = r.scale(r.datasets.load('USArrests'))\ny = r.runif(9)\ns = r.sd(y)\n"
+        "import rport as r\nx = r.scale(r.datasets.load('USArrests'))\n"
+        "y = r.runif(9)\ns = r.sd(y)\n"
     )
     result = command("compare", tmp_path / "a.R", tmp_path / "a.py")
     assert result.exit_code == 3, result.output

@@ -102,14 +102,22 @@ def test_both_settings_are_found(report_on_text):
         ("mtcars.iloc[:,", "mtcars.iloc[1:,", dict.fromkeys((6, 7, 8, 11, 14, 16), "different")),
         ("print(pca.rotation)", "print(-pca.rotation)", {6: "equal up to sign"}),
         ("print(pca.rotation)", "print(pca.rotation.abs())", {6: "different"}),
-        ("print(pca.rotation)", "print(pca.rotation.set_axis(cars.columns[::-1]))", {6: "different"}),
+        (
+            "print(pca.rotation)",
+            "print(pca.rotation.set_axis(cars.columns[::-1]))",
+            {6: "different"},
+        ),
         ('"ward.D2"), 3))', '"ward.D2"), 3) % 3 + 1)', {18: "equal up to numbering"}),
         ('"ward.D2"), 3))', '"ward.D2"), 3)[:100])', {18: "different"}),
     ],
 )
 def test_another_analysis_fails(old, new, expected, report_on_text):
-    port = changed(PORT, old, new)[0].replace("mtcars.carb * 100000", "mtcars.carb[cars.index] * 100000")
-    report = report_on_text(printed_by("3.6.3"), port.replace("mtcars.gear", "mtcars.gear[cars.index]"))
+    port = changed(PORT, old, new)[0].replace(
+        "mtcars.carb * 100000", "mtcars.carb[cars.index] * 100000"
+    )
+    report = report_on_text(
+        printed_by("3.6.3"), port.replace("mtcars.gear", "mtcars.gear[cars.index]")
+    )
     assert report.status == 1, as_text(report)
     assert verdicts(report).items() >= expected.items(), as_text(report)
 
@@ -146,7 +154,9 @@ def test_a_number_in_a_sentence_counts_if_it_is_long_enough(report_on_text):
 
 
 def test_a_table_of_a_paper_is_compared_at_its_own_precision(report_on_text):
-    table = "<table><tr><th>PC1<th>PC2<tr><td>mpg<td>-0.41<td>0.018<tr><td>cyl<td>0.42<td>-{}</table>"
+    table = (
+        "<table><tr><th>PC1<th>PC2<tr><td>mpg<td>-0.41<td>0.018<tr><td>cyl<td>0.42<td>-{}</table>"
+    )
     port = PORT[: PORT.index('print("L')] + "print(pca.rotation.iloc[:2, :2])"
     assert report_on_text(table.format("0.019"), port, ".html").status == 0
     assert report_on_text(table.format("0.020"), port, ".html").status == 1
