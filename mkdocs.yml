@@ -40,6 +40,8 @@ nav:
       - gallery.md
   - Proof:
       - checking.md
+      - comparing.md
+      - published.md
       - verdicts.md
       - recordings.md
       - differences.md

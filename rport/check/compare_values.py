@@ -79,8 +79,8 @@ def _values(ours: RValue, theirs: RValue, rules: Rules, path: str) -> Comparison
     if _family(theirs) == "code":
         return found  # A result's call is in the language of the side that made it.
     if ours.classes == theirs.classes and is_nested(theirs):
-        flat = (encode(decode(value).flattened()) for value in (ours, theirs))
-        return _compare(*flat, rules=rules, path=path)
+        mine, other = (encode(decode(value).flattened()) for value in (ours, theirs))
+        return _compare(mine, other, rules, path)
     if theirs.kind == "list" or "class" in theirs.attributes:
         ours, rules, matched = _under_its_class(ours, theirs, rules)
         found &= matched
@@ -197,11 +197,11 @@ def _attribute(ours: RValue, theirs: RValue, name: str, rules: Rules, path: str)
 
 def _shared_labels(ours: RValue, theirs: RValue, rules: Rules, path: str) -> Comparison:
     """The attributes of two partitions, but for those that only say how the labels are stored."""
-    bare = (
+    mine, other = (
         replace(value, attributes=value.attributes | {"levels": NULL, "class": NULL})
         for value in (ours, theirs)
     )
-    return _attributes(*bare, rules=rules, path=path)
+    return _attributes(mine, other, rules, path)
 
 
 def _telling(value: RValue) -> dict[str, RValue]:
