@@ -146,6 +146,8 @@ from .graphics.heatmap import heatmap as heatmap
 from .graphics.legend import legend as legend
 from .graphics.clusplot import ClusPlot as ClusPlot
 from .graphics.clusplot import clusplot as clusplot
+from .graphics.colors import brewer_pal as brewer_pal
+from .graphics.legend import legend as legend
 from .graphics.pairs import pairs as pairs
 from .graphics.palettes import cm_colors as cm_colors
 from .graphics.palettes import colorRampPalette as colorRampPalette

@@ -21,7 +21,7 @@ def conclusion(report: Report, recording: Recording) -> str:
     sentences = [f"{lead}: {_tally(agreeing)} agree with R{_differences(report)}."]
     gaps = report.counts[Verdict.NOT_COVERED] + len(report.notes_on(Topic.NOT_CHECKED))
     if gaps:
-        sentences.append(f"Not compared: {counted(gaps, 'step')} listed above.")
+        sentences.append(f"Not compared: {counted(gaps, 'listed step')}.")
     if unjudged := sum(bool(row.unjudged) for row in report.rows):
         sentences.append(f"Parts of {counted(unjudged, 'result')} could not be judged.")
     if recording.variables is None:
