@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 import rport as r
+from rport.check.findings import checked
 from rport.check.recording import Argument, RecordedCall, Recording
 from rport.check.replay import replay
+from rport.check.report.wording import last_line
 from rport.io.encode import encode
 
 # A grid, on which nearly every distance is tied with another.
@@ -14,7 +16,7 @@ GRID = np.array([(3.0 * i, 2.0 * j) for i in range(5) for j in range(4)])
 SCATTER = np.random.default_rng(1).normal(size=GRID.shape) * [3, 1]
 
 
-def script(x, change, columns=slice(None)):
+def recording(x, change, columns=slice(None)):
     """A recording of an R whose PCA scores are ours after `change`, and are then clustered."""
     fit = r.prcomp(x)
     change(fit)
@@ -33,7 +35,11 @@ def script(x, change, columns=slice(None)):
         RecordedCall(name, arguments, line=line, value=value)
         for line, (name, arguments, value) in enumerate(steps, 1)
     ]
-    rows = list(replay(Recording({}, "", calls)))
+    return Recording({}, "", calls)
+
+
+def script(*given):
+    rows = list(replay(recording(*given)))
     assert all(row.comparison.agrees for row in rows)
     return rows
 
@@ -53,6 +59,13 @@ def test_a_tie_that_rounding_decides(columns):
     assert "`prcomp` on line 1, which is only equal within rounding" in rows[1].notes[0]
     assert rows[2].notes[0].endswith("the tree changes")
     assert "the partition changes: rport's sizes are" in rows[3].notes[0]
+
+
+@pytest.mark.parametrize(("x", "status"), [(GRID, 3), (SCATTER, 0)])
+def test_a_result_that_hangs_on_rounding_is_status_3(x, status):
+    report = checked(recording(x, last_bits), "run.rds")
+    assert report.status == status
+    assert ("rounding may change 2 results" in last_line(report)) == bool(status)
 
 
 def test_rounding_that_decides_nothing():

@@ -30,7 +30,8 @@ def as_text(report: Report, *, problems_only: bool = False) -> str:
 
 
 def _title(report: Report) -> str:
-    packages = {function.package for function in r_functions().values()}
+    called = {row.function for row in report.rows}
+    packages = {function.package for function in r_functions().values() if function.name in called}
     # R's own packages have R's version.
     shown = [name for name in sorted(packages) if report.about.get(name) != report.about.get("R")]
     versions = ", ".join(
