@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from rport._kernels.jit import kernel
+from rport._kernels.jit import kernel, step
+from rport._kernels.simd import LANES, bits, load, peek, poke, prefetch, splat, sqrt, store, where
 
 EUCLIDEAN, MANHATTAN, JACCARD = range(3)
+WIDE = 4 * LANES  # Rows that `assign_plain` takes at once.
 _BLOCK = 256  # Rows that stay in the cache while every medoid is tried.
 
 
@@ -163,3 +165,68 @@ def assign(
         if metric == EUCLIDEAN:
             for j in range(count):
                 least[j] = np.sqrt(least[j])
+
+
+@step
+def _term(values: Any, own: Any, squared: bool) -> Any:
+    gap = values - own
+    return gap * gap if squared else abs(gap)
+
+
+@step
+def _keep_nearer(total: Any, i: int, at: int, nearest: Any, owner: Any) -> int:
+    """Give the rows that are nearer to centre i to it. Returns the lanes in which it ties."""
+    least = load(nearest, at)
+    store(owner, at, where(total < least, splat(i), load(owner, at)))
+    store(nearest, at, min(total, least))
+    return bits(total == least)
+
+
+@kernel
+def assign_plain(
+    columns: Any, centres: Any, squared: bool, start: int, stop: int, owner: Any, nearest: Any
+) -> bool:
+    """`assign` for a table without NA, and a multiple of `WIDE` rows. Returns whether any tied."""
+    p, n = columns.shape
+    best, least, ties = np.zeros(WIDE), np.empty(WIDE), 0
+    for first in range(start, stop, WIDE):
+        for j in range(0, WIDE, LANES):
+            store(least, j, splat(np.inf))
+            for variable in range(p):
+                prefetch(columns, variable * n + first + 2 * WIDE + j)
+        for i in range(len(centres)):
+            a = b = c = d = splat(0.0)
+            for variable in range(p):
+                at, own = variable * n + first, splat(peek(centres, i * p + variable))
+                a += _term(load(columns, at), own, squared)
+                b += _term(load(columns, at + LANES), own, squared)
+                c += _term(load(columns, at + 2 * LANES), own, squared)
+                d += _term(load(columns, at + 3 * LANES), own, squared)
+            ties |= _keep_nearer(a, i, 0, least, best) | _keep_nearer(b, i, LANES, least, best)
+            ties |= _keep_nearer(c, i, 2 * LANES, least, best)
+            ties |= _keep_nearer(d, i, 3 * LANES, least, best)
+        for j in range(0, WIDE, LANES):
+            store(nearest, first + j, sqrt(load(least, j)) if squared else load(least, j))
+        for j in range(WIDE):
+            poke(owner, first + j, np.int64(peek(best, j)))
+    return ties != 0
+
+
+@kernel
+def tally(owner: Any, nearest: Any, sizes: Any, farthest: Any, sums: Any, firsts: Any) -> None:
+    """Each medoid's number of rows, their largest and their total distance, and its first row."""
+    for j in range(len(owner)):
+        i = peek(owner, j)
+        if peek(sizes, i) == 0:
+            poke(firsts, i, j)
+        poke(sizes, i, peek(sizes, i) + 1)
+        poke(farthest, i, max(peek(farthest, i), peek(nearest, j)))
+        poke(sums, i, peek(sums, i) + peek(nearest, j))
+
+
+@kernel
+def serial_sum(values: Any) -> float:
+    total = 0.0
+    for value in values:
+        total += value
+    return total

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from rport._kernels.jit import kernel
+from rport._kernels.jit import kernel, step
+from rport._kernels.simd import LANES, load, peek, poke, prefetch, splat, store
 
 GROUP = 4  # Clusters whose serial sums are taken together, so that their additions overlap.
 
@@ -30,6 +31,37 @@ def start_sums(
                 total += weight[v, i] * own * row[i]
             mass[v] += own
             reach[v, m], spread[v] = to_all, total
+
+
+@step
+def _add_multiple(target: Any, at: int, factor: float, source: Any, start: int, n: int) -> None:
+    whole = n - n % LANES
+    for i in range(0, whole, LANES):
+        prefetch(source, start + n + i)
+        store(target, at + i, load(target, at + i) + splat(factor) * load(source, start + i))
+    for i in range(whole, n):
+        poke(target, at + i, peek(target, at + i) + factor * peek(source, start + i))
+
+
+@step
+def _add_serially(square: Any, m: int, weight: Any, v: int, change: Any, spread: Any) -> None:
+    """Add to the `spread` of a group of clusters what the change in observation m brings."""
+    n = len(square)
+    c0, c1, c2, c3 = 2 * change[v], 2 * change[v + 1], 2 * change[v + 2], 2 * change[v + 3]
+    s0, s1, s2, s3 = spread[v], spread[v + 1], spread[v + 2], spread[v + 3]
+    if c2 != 0 or c3 != 0:
+        for i in range(n):
+            d = peek(square, m * n + i)
+            s0 += peek(weight, v * n + i) * (c0 * d)
+            s1 += peek(weight, (v + 1) * n + i) * (c1 * d)
+            s2 += peek(weight, (v + 2) * n + i) * (c2 * d)
+            s3 += peek(weight, (v + 3) * n + i) * (c3 * d)
+    else:
+        for i in range(n):
+            d = peek(square, m * n + i)
+            s0 += peek(weight, v * n + i) * (c0 * d)
+            s1 += peek(weight, (v + 1) * n + i) * (c1 * d)
+    spread[v], spread[v + 1], spread[v + 2], spread[v + 3] = s0, s1, s2, s3
 
 
 @kernel
@@ -55,25 +87,14 @@ def update(
         for v in range(k):
             share[v] /= total
             negative += share[v] if share[v] <= 0 else 0.0
-        row = square[m]
         for v in range(k):
             new = 0.0 if share[v] <= 0 else (share[v] / (1 - negative)) ** r
-            step = change[v] = new - weight[v, m]
+            change[v] = new - weight[v, m]
             weight[v, m] = new
-            mass[v] += step
-            to_all = reach[v]
-            for i in range(n):
-                to_all[i] += step * row[i]
+            mass[v] += change[v]
+            _add_multiple(reach, v * n, change[v], square, m * n, n)
         for v in range(0, k, GROUP):
-            w0, w1, w2, w3 = weight[v], weight[v + 1], weight[v + 2], weight[v + 3]
-            c0, c1, c2, c3 = 2 * change[v], 2 * change[v + 1], 2 * change[v + 2], 2 * change[v + 3]
-            s0, s1, s2, s3 = spread[v], spread[v + 1], spread[v + 2], spread[v + 3]
-            for i in range(n):
-                s0 += w0[i] * (c0 * row[i])
-                s1 += w1[i] * (c1 * row[i])
-                s2 += w2[i] * (c2 * row[i])
-                s3 += w3[i] * (c3 * row[i])
-            spread[v], spread[v + 1], spread[v + 2], spread[v + 3] = s0, s1, s2, s3
+            _add_serially(square, m, weight, v, change, spread)
 
 
 @kernel

@@ -67,12 +67,16 @@ class Observations:
             return Dissimilarity(values, self.n, self.labels, **BARE, metric=self.metric)
         return Dissimilarity(**vars(self.given) | {"values": values})
 
-    def kept_data(self, keep: Any, names_scaling: bool = True) -> pd.DataFrame | None:
-        """The component `data`, for the argument `keep_data`."""
+    def kept_data(
+        self, keep: Any, names_scaling: bool = True, copy: Floats | None = None
+    ) -> pd.DataFrame | None:
+        """The component `data`, for the argument `keep_data`. `copy` saves making another."""
         if not (keep is None or as_bool(keep, "keep_data")) or self.given is not None:
             return None
         data, used = self.scaled
-        kept = frame(data.values.copy(order="K"), self.labels, self.raw.columns)
+        kept = frame(
+            data.values.copy(order="K") if copy is None else copy, self.labels, self.raw.columns
+        )
         names = self.raw.columns if names_scaling else None
         set_scaling(kept, named_scaling(self.x) | {key: series(used[key], names) for key in used})
         return kept

@@ -42,11 +42,10 @@ class Sampler:
         return np.flatnonzero(is_kept)
 
     def _own_uniforms(self, count: int) -> list[float]:
-        found = []
-        for _ in range(count):
-            self.state = (self.state * _MULTIPLIER + _INCREMENT) % _PERIOD
-            found.append(self.state / _PERIOD)
-        return found
+        state = self.state
+        states = [state := (state * _MULTIPLIER + _INCREMENT) % _PERIOD for _ in range(count)]
+        self.state = state
+        return [drawn / _PERIOD for drawn in states]
 
 
 def sample_medoids(square: Floats, k: int, like_pam: bool) -> Ints:

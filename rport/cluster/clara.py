@@ -17,7 +17,6 @@ from rport._kernels import clara as kernels
 from rport._runtime.progress import Progress
 from rport._runtime.threads import for_each, spans
 from rport.base.random import RNG, resolve
-from rport.cluster._medoids import plain_sum
 from rport.cluster._observations import Observations, require_no_trace
 from rport.cluster._pam_figures import crisp_silinfo
 from rport.cluster._pam_input import BARE, require_measurable
@@ -32,7 +31,8 @@ _PARAMETERS = (
 )
 _CLUSINFO = pd.Index(["size", "max_diss", "av_diss", "isolation"])
 _PRESENT_ABOVE = 0.9  # R's Jaccard distances count 0.95 as present, and 0.9 as absent.
-_TERMS_PER_PIECE = 2**21
+_TERMS_PER_PIECE = 2**22
+_CELLS_IN_CACHE = 2**16
 # What the last assignment of the rows decides.
 _ASSIGNED = ("clustering", "medoids", "i.med", "clusinfo", "silinfo")
 
@@ -120,16 +120,29 @@ def clara(
     n, labels, k = observations.n, observations.labels, as_int(k, "k")
     if k >= n:
         raise ValueError(f"`k` must be less than the number of observations, {n}, not {k}")
+    if not observations.raw.values.shape[1]:
+        raise ValueError("`x` has no columns")
     size = min(n, 40 + 2 * k) if sampsize is None else as_int(sampsize, "sampsize", k + 1, n)
     count = as_int(samples, "samples")
-    require_memory(48 * size * size, f"a sample of {size:,} rows", "lower `sampsize`")
+    require_memory(
+        32 * size * size + 8 * observations.raw.values.size + 48 * n,
+        f"clara of {n:,} rows with samples of {size:,}",
+        "lower `sampsize`, or use fewer rows",
+    )
     table = _Table(observations, correct_d)
     best = _best_sample(table, Sampler(n, size, stream), k, count if size < n else 1, like_pam)
 
     # Clusters are numbered as they first appear. That order then settles the ties anew.
-    order = pd.unique(best.owner)
+    sizes, firsts, (farthest, sums) = np.zeros(k), np.zeros(k, dtype=np.int64), np.zeros((2, k))
+    kernels.tally(best.assigned.owner, best.assigned.nearest, sizes, farthest, sums, firsts)
+    order = firsts.argsort()
     medoids = best.medoids[order]
-    cluster = table.assign(medoids)[0]
+    figures = np.column_stack([sizes, farthest, sums / sizes, _isolation(best, farthest)])[order]
+    if best.assigned.may_tie:
+        cluster = table.assign(medoids).owner
+        figures[:, 0] = np.bincount(cluster)
+    else:
+        cluster = order.argsort()[best.assigned.owner]
     clustering = series(cluster + 1, labels)
     table.note_departures(medoids, cluster_only)
     if cluster_only:
@@ -143,11 +156,11 @@ def clara(
         i_med=medoids + 1,
         clustering=clustering,
         objective=best.total / n,
-        clusinfo=_describe_clusters(best, order, np.bincount(cluster)),
+        clusinfo=frame(figures, None, _CLUSINFO),
         diss=Dissimilarity(pairs, size, None if labels is None else sample, **BARE, metric=metric),
         call=call_text("clara", _PARAMETERS, f"x = x, k = {k}"),
         silinfo=crisp_silinfo(pairs, cluster[best.rows], sample, labels is None) if k > 1 else None,
-        data=observations.kept_data(keep_data),
+        data=observations.kept_data(keep_data, copy=table.own_copy),
         _scaling=observations.scaled[1] or None,
     )
 
@@ -160,7 +173,8 @@ class _Table:
         self.metric, values = _METRICS.index(observations.metric), data.values
         is_correct = correct_d is None or as_bool(correct_d, "correct_d")
         self.stretch = 0
-        if not np.isfinite(values).all():
+        self.own_copy, is_finite = _by_column(values)
+        if not is_finite:
             require_measurable(data, scaling_of(observations.x) | used)
             if (is_empty := np.isnan(values).all(axis=1)).any():
                 raise ValueError(f"{data.row(int(is_empty.argmax()))} of `x` holds only NA")
@@ -169,13 +183,13 @@ class _Table:
             if correct_d is None:
                 warn("`x` holds NA: to confirm R's formula, set `correct_d=True`", DataWarning)
             self.stretch = 1 if is_correct else -1
+        self.columns = frozen(self.own_copy.T)
         if self.metric == kernels.JACCARD:
-            values = (values > _PRESENT_ABOVE).astype(np.float64)
-        self.columns = frozen(np.ascontiguousarray(values.T))
+            self.columns = frozen((self.columns > _PRESENT_ABOVE).astype(np.float64))
 
     def square(self, rows: Ints) -> Floats:
         """The distances within a sample. A pair that shares no column is infinitely far apart."""
-        columns = frozen(np.ascontiguousarray(self.columns[:, rows]))
+        columns = frozen(self.columns.take(rows, axis=1))
         square = np.empty((len(rows), len(rows)))
         for_each(
             lambda span: kernels.distances(columns, self.metric, abs(self.stretch), *span, square),
@@ -184,18 +198,31 @@ class _Table:
         )
         return square
 
-    def assign(self, medoids: Ints) -> tuple[Ints, Floats]:
-        """Each row's nearest medoid, as a place in `medoids`, and its distance from it."""
-        (p, n), centres = self.columns.shape, self.columns[:, medoids].T.copy()
+    def assign(self, medoids: Ints) -> "_Assignment":
+        """Each row's nearest medoid: the first on a tie, except that a medoid is its own."""
+        (p, n), centres = self.columns.shape, self.columns.take(medoids, axis=1).T.copy()
         owner, nearest = np.empty(n, dtype=np.int64), np.empty(n)
-        measure = (self.columns, centres, self.metric, self.stretch)
-        for_each(
-            lambda span: kernels.assign(*measure, *span, owner, nearest),
-            spans(n, max(1024, _TERMS_PER_PIECE // (p * len(medoids)))),
-            "clara",
-        )
+        is_plain, tied = self.metric != kernels.JACCARD and not self.stretch, [False]
+
+        def assign_rows(span: tuple[int, int]) -> None:
+            start, stop = span
+            if is_plain and stop - start >= kernels.WIDE:
+                squared, count = self.metric == kernels.EUCLIDEAN, stop - start
+                # A last run that is short overlaps the one before.
+                for run in ((start, stop - count % kernels.WIDE), (stop - kernels.WIDE, stop)):
+                    tied.append(
+                        kernels.assign_plain(self.columns, centres, squared, *run, owner, nearest)
+                    )
+            else:
+                tied.append(True)
+                kernels.assign(
+                    self.columns, centres, self.metric, self.stretch, *span, owner, nearest
+                )
+
+        rows_per_piece = max(1024, _TERMS_PER_PIECE // (p * len(medoids)))
+        for_each(assign_rows, spans(n, rows_per_piece), "clara")
         owner[medoids] = np.arange(len(medoids))
-        return owner, nearest
+        return _Assignment(owner, nearest, any(tied))
 
     def note_departures(self, medoids: Ints, cluster_only: bool) -> None:
         is_jaccard = self.metric == kernels.JACCARD
@@ -215,14 +242,34 @@ class _Table:
         return not all(is_present[is_present[:, medoid]].any(axis=0).all() for medoid in medoids)
 
 
+def _by_column(values: Floats) -> tuple[Floats, bool]:
+    """A copy in Fortran's order, and whether it is all finite. Each strip is read once."""
+    copy, finite = np.empty(values.shape, order="F"), []
+
+    def copy_rows(span: tuple[int, int]) -> None:
+        rows = slice(*span)
+        copy[rows] = values[rows]
+        finite.append(np.isfinite(values[rows]).all())
+
+    for_each(copy_rows, spans(len(values), max(64, _CELLS_IN_CACHE // values.shape[1])), "clara")
+    return copy, all(finite)
+
+
+class _Assignment(NamedTuple):
+    owner: Ints
+    """Each row's medoid, as its place among the medoids."""
+    nearest: Floats
+    """Each row's distance from that medoid."""
+    may_tie: bool
+
+
 class _Trial(NamedTuple):
     """A sample with its medoids, and how the whole table fares with them."""
 
     rows: Ints
     square: Floats
     medoids: Ints
-    owner: Ints
-    nearest: Floats
+    assigned: _Assignment
     total: float
 
 
@@ -238,10 +285,10 @@ def _best_sample(table: _Table, sampler: Sampler, k: int, count: int, like_pam: 
             medoids = rows[sample_medoids(square, k, like_pam)]
             if best is not None and np.array_equal(medoids, best.medoids):
                 continue
-            owner, nearest = table.assign(medoids)
-            total = plain_sum(nearest)
+            assigned = table.assign(medoids)
+            total = kernels.serial_sum(assigned.nearest)
             if total < (np.inf if best is None else best.total):
-                best = _Trial(rows, square, medoids, owner, nearest, total)
+                best = _Trial(rows, square, medoids, assigned, total)
     if best is None:
         raise RefusedError(
             "in every sample, some rows have no finite distance between them or to the medoids: "
@@ -250,15 +297,10 @@ def _best_sample(table: _Table, sampler: Sampler, k: int, count: int, like_pam: 
     return best
 
 
-def _describe_clusters(best: _Trial, order: Ints, sizes: Ints) -> pd.DataFrame:
-    """R's `clusinfo`. `order` lists the places in ``best.medoids`` by cluster."""
-    k, places = len(order), np.searchsorted(best.rows, best.medoids)
-    farthest = np.zeros(k)
-    np.maximum.at(farthest, best.owner, best.nearest)
-    mean = np.bincount(best.owner, best.nearest) / np.bincount(best.owner)
+def _isolation(best: _Trial, farthest: Floats) -> Floats:
+    """Each cluster's radius over the distance to the nearest other medoid, or -1 if that is 0."""
+    places = np.searchsorted(best.rows, best.medoids)
     apart = best.square[np.ix_(places, places)]
     np.fill_diagonal(apart, np.inf)
     gap = apart.min(axis=1)
-    isolation = np.divide(farthest, gap, out=np.full(k, -1.0), where=gap > 0)
-    figures = [sizes, farthest[order], mean[order], isolation[order]]
-    return frame(np.column_stack(figures), None, _CLUSINFO)
+    return np.divide(farthest, gap, out=np.full(len(gap), -1.0), where=gap > 0)

@@ -10,7 +10,7 @@ import pandas as pd
 from rport._core.arguments import as_float
 from rport._core.call import call_text
 from rport._core.errors import ExtraWarning, RefusedError, warn
-from rport._core.inputs import read_vector, series
+from rport._core.inputs import series
 from rport._core.labels import read_labels, require_same_order, row_order
 from rport._core.registry import r_function
 from rport._core.result import Result
@@ -44,7 +44,6 @@ def silhouette(
     metric: Measure | str | None = None,
     p: float = 2,
     full: bool | float = False,
-    subset: VectorLike | None = None,
 ) -> Silhouette | Any:
     """Return each observation's neighbouring cluster and silhouette width.
 
@@ -72,8 +71,6 @@ def silhouette(
     full : bool or float
         For `clara`, whose own silhouette is that of its best sample: True measures all rows, and a
         share below 1 measures a random sample of that size.
-    subset : vector of int, optional
-        For `clara`, in place of `full`: the numbers of the rows to measure, from 1.
 
     Returns
     -------
@@ -88,8 +85,8 @@ def silhouette(
     >>> sil.sil_width.to_dict()
     {'a': 0.8, 'b': 0.75, 'c': 0.0}
     """
-    if full or subset is not None:
-        return _beyond_sample(x, full, subset)
+    if full:
+        return _beyond_sample(x, full)
     if isinstance(x, Result):
         sil = _of_partition(x)
         if p != 2 or any(given is not None for given in (dist, dmatrix, data, metric)):
@@ -171,19 +168,13 @@ def sortSilhouette(object: Silhouette) -> Silhouette:
     )
 
 
-def _beyond_sample(x: Any, full: Any, subset: Any) -> Silhouette | Any:
+def _beyond_sample(x: Any, full: Any) -> Silhouette | Any:
     if not isinstance(x, Result) or "clara" not in x.r_class or x["data"] is None:
-        raise TypeError("`full` and `subset` go with a result of `clara` that has kept its data")
+        raise TypeError("`full` goes with a result of `clara` that has kept its data")
     data, n, metric = x["data"], len(x["data"]), x["diss"].metric
-    if subset is not None:
-        numbers = read_vector(subset, "subset").values
-        if not ((numbers >= 1) & (numbers <= n)).all():
-            raise ValueError(f"`subset` must hold row numbers from 1 to {n}")
-        rows = numbers.astype(np.int64) - 1
-    elif not 0 < as_float(full, "full") <= 1:
+    if not 0 < as_float(full, "full") <= 1:
         raise ValueError(f"`full` must be True or a share from 0 to 1, not {full}")
-    else:
-        rows = np.arange(n) if full == 1 else sample(n, int(full * n)) - 1
+    rows = np.arange(n) if full == 1 else sample(n, int(full * n)) - 1
     if metric == "jaccard":
         raise ValueError('for "jaccard", use `silhouette(x.clustering, data=..., metric="binary")`')
     return silhouette(x["clustering"].iloc[rows], data=data.iloc[rows], metric=metric)

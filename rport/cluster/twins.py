@@ -1,11 +1,11 @@
 """What the trees of `agnes` and `diana` share, which R calls the class ``twins``."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
-from rport._core.errors import WHOLE_RESULT, depart
+from rport._core.errors import WHOLE_RESULT, RefusedError, depart
 from rport._core.inputs import read_vector
 from rport._core.labels import read_labels
 from rport._core.registry import r_function
@@ -22,6 +22,8 @@ _ROUNDING = 1e-12  # Of the greatest height: tied merges may come out this far o
 
 class Twins(Result):
     """A tree with its banner: `height` is the level between each two neighbours of `order`."""
+
+    r_class: ClassVar[tuple[str, ...]] = ("twins",)
 
     order: Ints
     height: Floats
@@ -56,7 +58,7 @@ def _as_hclust(x: Twins) -> HClust:
     own = np.empty(len(tree.height))
     own[leaves_and_gaps(checked.merge)[1]] = checked.height
     if np.abs(own - tree.height).max() > _ROUNDING * tree.height[-1]:
-        depart("R sorts heights that fall, and so gives merges each other's heights", "height")
+        depart("R sorts heights that fall, and so gives merges each other's heights", WHOLE_RESULT)
         tree.height = own
     return tree
 
@@ -64,7 +66,7 @@ def _as_hclust(x: Twins) -> HClust:
 def read_observations(x: Any, diss: Any, metric: str, stand: Any) -> Observations:
     observations = Observations(x, diss, metric, stand)
     if observations.n < 2:
-        raise ValueError(f"clustering needs at least 2 objects, but `x` has {observations.n}")
+        raise RefusedError(f"clustering needs at least 2 objects, but `x` has {observations.n}")
     return observations
 
 
