@@ -48,7 +48,7 @@ class Twins(Result):
 @as_hclust.register(Twins)
 def _as_hclust(x: Twins) -> HClust:
     metric = None if x.diss is None else x.diss.metric
-    method = getattr(x, "method", None)
+    method: Any = getattr(x, "method", pd.NA)  # diana has no linkage.
     tree = HClust(x.merge, x.height, x.order, x._row_labels(), method, x.call, metric)
     tree.set_key_order(["merge", "height", "order", "labels", "call", "method"])
     checked = checked_tree(tree, "x")

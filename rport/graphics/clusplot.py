@@ -12,7 +12,7 @@ from matplotlib.patches import Polygon
 
 from rport._core import allow
 from rport._core.arguments import as_bool, as_int
-from rport._core.errors import depart
+from rport._core.errors import RefusedError, depart
 from rport._core.inputs import as_pandas
 from rport._core.labels import match_rows, names_of, row_order
 from rport._core.registry import r_function
@@ -134,7 +134,8 @@ def clusplot(
         if clus is not None:
             raise TypeError("`x` brings its own clusters: give `clus` only with a table or a Dist")
         title = f"clusplot({x['call']})" if "call" in x else title
-        x, clus = _source(x, dist), as_partition(x, "x").cluster
+        clus = as_partition(x, "x").cluster
+        x = _source(x, dist) if s_x_2d is None else clus  # A given plane needs only the labels.
         diss = isinstance(x, Dist)
     elif clus is None:
         raise TypeError("give `clus`, each observation's cluster")
@@ -238,7 +239,10 @@ def _source(fit: Any, dist: Any) -> Any:
     """A clustering's table, or its distances if it has no table or one with NA."""
     data, distances = as_partition(fit).data, _own_distances(fit) if dist is None else dist
     if data is None and distances is None:
-        raise ValueError("`x` has kept neither its data nor its distances: pass them as `dist`")
+        raise RefusedError(
+            "`x` has kept neither its data nor its distances, and R would take whatever its call's "
+            "variable holds now: pass the distances as `dist`"
+        )
     if data is None:
         return distances
     has_gaps = np.isnan(np.asarray(data, dtype=float)).any() and "sample" not in fit

@@ -3,6 +3,7 @@ library(cluster)
 
 for (i in seq_len(count)) {
   x <- if (chance(0.5)) some_table() else some_dist()
+  if (NROW(x) < 2 && !inherits(x, "dist")) next  # R's diana then writes outside its arrays.
   given <- list(quote(x))
   if (chance(0.3)) given$metric <- "manhattan"
   if (chance(0.15)) given$stand <- TRUE
