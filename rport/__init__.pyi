@@ -11,10 +11,19 @@ from ._core.errors import RefusedError as RefusedError
 from ._core.errors import RWarning as RWarning
 from ._core.errors import TooLargeError as TooLargeError
 from ._core.options import options as options
+from .base.categorical import factor as factor
+from .base.date_summary import DateSummary as DateSummary
+from .base.margins import colMeans as colMeans
+from .base.margins import colSums as colSums
+from .base.margins import prop_table as prop_table
+from .base.margins import rowMeans as rowMeans
+from .base.margins import rowSums as rowSums
+from .base.mean import mean as mean
 from .base.printing import print as print
 from .base.random import RNG as RNG
 from .base.random import RNGversion as RNGversion
 from .base.random import set_seed as set_seed
+from .base.rounding import round as round
 from .base.sample import sample as sample
 from .base.scale import scale as scale
 from .base.structure import str as str
@@ -179,6 +188,7 @@ from .io.read_csv import read_csv2 as read_csv2
 from .io.read_csv import read_delim as read_delim
 from .io.read_table import read_table as read_table
 from .io.values import RList as RList
+from .stats.aggregate import aggregate as aggregate
 from .stats.branches import DendrogramCut as DendrogramCut
 from .stats.branches import DendrogramNode as DendrogramNode
 from .stats.branches import cut as cut

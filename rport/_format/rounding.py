@@ -2,21 +2,38 @@
 
 import math
 
+import numpy as np
 
-def round_to(x: float, decimals: int) -> float:
+from rport._core.types import Floats
+
+_LARGEST_EXPONENT = 308
+_DIGITS_OF_A_DOUBLE = 15
+
+
+def round_each(x: Floats, decimals: int) -> Floats:
     """The nearer, as doubles measure it, of the two candidates; the even one if they tie.
 
     Maechler (2020), "Rounding to decimal digits in binary".
     """
-    if not math.isfinite(x) or x == 0:
-        return x
-    if decimals + (math.frexp(x)[1] - 0.5) * math.log10(2) > 15:
-        return x
-    size, (scale, rest) = abs(x), _scales(decimals)
-    units = math.floor(size * scale * rest)
-    down, up = units / scale / rest, math.ceil(size * scale * rest) / scale / rest
-    is_down = size - down < up - size or (size - down == up - size and units % 2 == 0)
-    return math.copysign(down if is_down else up, x)
+    with np.errstate(all="ignore"):
+        if decimals == 0:
+            return np.rint(x)
+        if decimals < -_LARGEST_EXPONENT:
+            return np.where(np.isfinite(x), 0.0, x)
+        size, (scale, rest) = np.abs(x), _scales(abs(decimals))
+        scale = scale if decimals > 0 else 1 / scale
+        scaled = size * scale * rest
+        units = np.floor(scaled)
+        down, up = units / scale / rest, np.ceil(scaled) / scale / rest
+        below, above = size - down, up - size
+        is_down = (below < above) | ((below == above) & (np.rint(units / 2) * 2 == units))
+        digits = decimals + (np.frexp(x)[1] - 0.5) * math.log10(2)
+        stays = (digits > _DIGITS_OF_A_DOUBLE) | ~np.isfinite(x)
+        return np.where(stays, x, np.copysign(np.where(is_down, down, up), x))
+
+
+def round_to(x: float, decimals: int) -> float:
+    return float(round_each(np.array(x, np.float64), decimals))
 
 
 def signif(x: float, digits: int) -> float:
@@ -35,7 +52,7 @@ def zapsmall(values: list[float], digits: int) -> list[float]:
     largest = max((abs(value) for value in values if math.isfinite(value)), default=0)
     if largest > 0:
         digits = max(0, math.floor(digits - math.log10(largest) + 0.5))
-    return [round_to(value, digits) for value in values]
+    return list(round_each(np.array(values, np.float64), digits).tolist())
 
 
 def _scales(exponent: int) -> tuple[float, float]:

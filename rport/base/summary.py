@@ -10,28 +10,27 @@ from rport._core.arguments import as_int
 from rport._core.call import as_call
 from rport._core.classed import class_of
 from rport._core.dispatch import generic
-from rport._core.inputs import frozen
 from rport._core.layout import Layout, Stored
 from rport._core.memory import require_copies
 from rport._core.registry import TABLES, r_function
 from rport._core.result import Result
-from rport._core.types import ArrayConvertible, Floats
+from rport._core.types import ArrayConvertible
 from rport._format.matrices import column_names
 from rport._format.numbers import styles
 from rport._format.rounding import signif, zapsmall
 from rport._format.shown import Shown
 from rport._format.strings import align
+from rport._format.times import time_class
 from rport._format.values import is_list, is_matrix, is_opaque, plain
-from rport._kernels.covariance import divide
-from rport._kernels.extended import long_mean, long_sum
+from rport.base.date_summary import QUARTILES, STATISTICS, summarise_dates
+from rport.base.mean import mean_of
 from rport.base.order_statistics import quantiles
 
-_NUMBERS = ["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."]
-_QUARTILES = np.array([0, 0.25, 0.5, 0.75, 1])
 _MISSING = "NA's"
+_DATES = ("Date", "POSIXct")
 
 
-@r_function("base", takes=TABLES, general=True)
+@r_function("base", takes=(*TABLES, "Date", "POSIXct"), general=True)
 @generic
 def summary(object: Any, **arguments: Any) -> Any:
     """Summarise a vector, each column of a table, or a result such as that of `prcomp`.
@@ -41,7 +40,7 @@ def summary(object: Any, **arguments: Any) -> Any:
     Parameters
     ----------
     object : vector, table, dict or result
-        What to summarise. A `Dist` counts as its vector of distances. Dates are an error.
+        What to summarise. A `Dist` counts as its vector of distances. Durations are an error.
     **arguments
         Numbers take `digits`, the significant digits to round to, and `quantile_type`, which is
         `quantile`'s `type` (7). A categorical takes `maxsum`, the most counts to show (100). A
@@ -53,6 +52,8 @@ def summary(object: Any, **arguments: Any) -> Any:
     Summary
         For numbers: the extremes, the quartiles, the mean and the count of NA. For logicals: the
         count of each value. For text: its length.
+    DateSummary
+        For dates or times: the same six values, and the count of NA.
     FactorSummary
         For a categorical: the count of each level.
     FrameSummary
@@ -83,6 +84,9 @@ def summary(object: Any, **arguments: Any) -> Any:
     require_copies(len(x), "object", 2)  # A table is read one column at a time.
     if x.ndim == 2:
         return _of_table(pd.DataFrame(x, copy=False), **_checked(arguments, "a table"))
+    if time_class(x) in _DATES:
+        require_known(arguments, (), x)
+        return summarise_dates(x)
     kind = "factor" if isinstance(x.dtype, pd.CategoricalDtype) else "vector"
     kind, names, values = _of_vector(x, "`object`", **_checked(arguments, f"a {kind}"))
     if kind == "counts":
@@ -176,7 +180,7 @@ class FrameSummary(Shown, pd.DataFrame):
 
 
 class _Facts(NamedTuple):
-    kind: str  # "numbers", "counts" or "text"
+    kind: str  # "numbers", "counts", "dates" or "text"
     names: list[str]
     values: list[Any]
 
@@ -243,8 +247,11 @@ def _of_vector(
 ) -> _Facts:
     if isinstance(x.dtype, pd.CategoricalDtype):
         return _of_factor(pd.Categorical(x), maxsum)
-    if x.dtype.kind in "Mm":
-        raise NotImplementedError(f"{where} holds dates or times: use pandas' `describe` for it")
+    if time_class(x) in _DATES:
+        cells = summarise_dates(x).cells()
+        return _Facts("dates", list(cells), list(cells.values()))
+    if time_class(x):
+        raise NotImplementedError(f"{where} holds durations: use pandas' `describe` for it")
     kind, values = _format.read_atomic(x)
     if kind == "character":
         return _Facts("text", ["Length", "Class", "Mode"], [len(values), "character", "character"])
@@ -254,21 +261,11 @@ def _of_vector(
         counts = {"FALSE": int((present == 0).sum()), "TRUE": int(present.sum())}
         counts = {name: count for name, count in counts.items() if count} | missing
         return _Facts("text", ["Mode", *counts], ["logical", *counts.values()])
-    mean = _mean(present, kind)
-    mean = _format.NAN if np.isnan(mean) else mean
-    numbers = quantiles(present, _QUARTILES, quantile_type).tolist()
-    numbers.insert(3, mean)
+    numbers = quantiles(present, QUARTILES, quantile_type).tolist()
+    numbers.insert(3, mean_of(present, kind))
     if digits is not None:
         numbers = [signif(number, digits) for number in numbers]
-    return _Facts("numbers", [*_NUMBERS, *missing], [*numbers, *missing.values()])
-
-
-def _mean(values: Floats, kind: str) -> float:
-    if kind != "integer":
-        return float(long_mean(frozen(values)))
-    total = np.array([long_sum(frozen(values))])  # R takes no second pass over integers.
-    divide(total, len(values))
-    return float(total[0])
+    return _Facts("numbers", [*STATISTICS, *missing], [*numbers, *missing.values()])
 
 
 def _of_factor(x: pd.Categorical, maxsum: int) -> _Facts:
@@ -319,6 +316,8 @@ def _cells(summaries: list[_Facts], digits: int | None, zdigits: int = 4) -> lis
             style, row = next(laid)
             cells = [cell.rjust(style.width) for cell in style.write(row)]
             found.append(cells + [_format.as_string(float(count)) for count in values[6:]])
+        elif kind == "dates":
+            found.append(["NA" if cell is None else cell for cell in values])
         elif kind == "counts":
             width = len(str(max(values, default=0)))
             found.append([str(count).rjust(width) for count in values])

@@ -19,6 +19,7 @@ from rport._core.layout import Layout, Stored
 from rport._core.memory import require_memory
 from rport._core.registry import TABLES, RArgument, r_function
 from rport._core.types import Ints, TableLike, VectorLike
+from rport._format.atomic import columns as laid_out
 from rport._format.shown import Shown
 from rport.base.factor import Factor, read_factor
 
@@ -187,9 +188,12 @@ class _Counts(Shown):
         if not isinstance(zero_print, str):
             raise TypeError(f"`zero_print` must be text, not {zero_print!r}")
         cells, titles = np.asarray(self), self.r_titles()
-        if zero_print != "0":
-            counts = np.strings.rjust(_format.as_text(cells).astype(str), len(str(cells.max())))
-            cells = np.where(cells == 0, zero_print, counts)
+        missing = pd.isna(cells)
+        if zero_print != "0" or missing.any():
+            ((width, write),) = laid_out(_format.read_atomic(cells.ravel()), digits)
+            texts = np.strings.rjust(write(cells.ravel()), width).reshape(cells.shape)
+            texts = np.where(missing, " " * width, texts)
+            cells = texts if zero_print == "0" else np.where(cells == 0, zero_print, texts)
         if len(self.axes) == 1:
             return "\n".join([*titles, _format.vector_text(cells, self.axes[0], digits, False)])
         rows, columns = self.axes

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rport._format import NAN
+from rport.base.categorical import NA_LEVEL
 from rport.io import times
 from rport.io.values import (
     ATOMIC,
@@ -23,7 +24,6 @@ TRANSPARENT = frozenset(
     | {"logical", "integer", "double", "numeric", "character"}
 )
 """Classes that leave the meaning of the values as it is."""
-NA_LEVEL = "<NA>"
 _LOW_WORD = 0xFFFFFFFF
 
 

@@ -34,6 +34,10 @@ _CELLS_IN_BYTECODE = {
     Type.PAIRLIST_WITH_ATTRIBUTES: Type.PAIRLIST,
     Type.CALL_WITH_ATTRIBUTES: Type.CALL,
 }
+_ITEMS_IN_CELL = {int(code): 1 + (code != plain) for code, plain in _CELLS_IN_BYTECODE.items()}
+# Plain integers are quicker to look up and compare than members of an enumeration.
+_NULL, _REFERENCE, _LIST = int(Type.NULL), int(Type.REFERENCE), int(Type.LIST)
+_BYTECODE, _REPEAT, _REPEATED = int(Type.BYTECODE), int(Type.REPEAT), int(Type.REPEATED)
 # A recording holds code and other objects as one string with such a class.
 _MARKS = {(f"rport_{kind}",): kind for kind in ("call", "formula", "function", "other")}
 # And a deeply nested list as its nodes, parents first, each with NULL in its children's places.
@@ -245,17 +249,57 @@ class Parser:
     def _bytecode(self, repeated: dict[int, RValue]) -> Steps:
         """The code that was compiled, which is the first constant. R compiles it again."""
         yield self._item()
-        source = NULL
-        for at in range(self.source.integer()):
-            constant = yield self._constant(repeated)
-            source = source if at else constant
+        count = self.source.integer()
+        source = (yield self._constant(repeated)) if count > 0 else NULL
+        yield self._pass_over(count - 1)
         return source
+
+    def _pass_over(self, constants: int) -> Steps:
+        """Read past constants that are not kept, which are most of a file that holds a ggplot.
+
+        A count of what is still to come is all that this needs. An item that a later one may refer
+        to, such as a symbol, is read as usual.
+        """
+        integer = self.source.integer
+        items = 0
+        while items or constants > 0:
+            self._bytes += 4
+            if self._bytes > limits.MAX_BYTES:
+                self.spend(0)
+            flags = integer()
+            if not items:
+                constants -= 1
+                if flags == _REPEATED:
+                    _, flags = self.source.two_integers()
+                if flags in _ITEMS_IN_CELL:
+                    items, constants = _ITEMS_IN_CELL[flags], constants + 2
+                elif flags == _REPEAT:
+                    integer()
+                elif flags == _BYTECODE:
+                    yield self._item()
+                    constants += max(integer(), 0)
+                else:
+                    items = 1
+                continue
+            items -= 1
+            code = flags & stream.TYPE_MASK
+            if code == _NULL or (code == _REFERENCE and flags >> stream.REFERENCE_SHIFT):
+                continue
+            has_attributes = bool(flags & stream.HAS_ATTRIBUTES)
+            if code in stream.CHAINS:
+                items += 2 + has_attributes + bool(flags & stream.HAS_TAG)
+            elif code in _KINDS and code != _LIST:
+                self._vector(_KINDS[code])  # type: ignore[index]
+                items += has_attributes
+            else:
+                yield self._item(flags)
+        return NULL
 
     def _constant(self, repeated: dict[int, RValue]) -> Steps:
         self.spend(4)
         code = self.source.integer()
         if code == Type.BYTECODE:
-            return (yield self._bytecode(repeated))
+            raise ValueError("compiled code does not start with its source")
         if code == Type.REPEAT:
             return repeated[self.source.integer()]
         number = None

@@ -7,9 +7,10 @@ they would not is first rewritten, line by line, by R's rules.
 
 import csv
 import io
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,9 @@ from rport._kernels.decimals import TEXT
 from rport.io.text_dialect import Dialect, Line, as_csv, line_number
 
 CSV = Dialect(b",", b'"', b"", strip_white=False, skip_blank=False)
+
+_FIELDS_IN_CHUNK = 2**19
+_LEAST_CHUNK = 1000
 
 
 class Numbers(NamedTuple):
@@ -74,23 +78,34 @@ class Body:
         if not columns or not self.nrows:
             return dict.fromkeys(columns, pd.Series([], dtype=str))
         numeric = list(filter(_is_float, na_strings))  # pandas would let -9 match -9.0.
+        missing = [word for word in na_strings if word not in numeric]
+        # pandas makes text twice as fast if it is left to find out that a column is text.
+        chunks = list(self._read(columns, missing, None))
+        if not all(_is_text(cells) for chunk in chunks for _, cells in chunk.items()):
+            chunks = list(self._read(columns, missing, str))
+        table = pd.concat(chunks, ignore_index=True)
+        if numeric:
+            table = table.mask(table.isin(numeric))
+        return {j: table[j] for j in columns}
+
+    def _read(self, columns: list[int], missing: list[str], dtype: Any) -> Iterator[pd.DataFrame]:
         stream = io.BytesIO(self.data)
         stream.seek(self.start)
-        table = pd.read_csv(
+        with pd.read_csv(
             stream,
             sep=self.dialect.sep.decode() or r"\s+",
             header=None,
             usecols=columns,
-            dtype=str,
+            dtype=dtype,
             nrows=self.nrows,
+            chunksize=max(_FIELDS_IN_CHUNK // self.width, _LEAST_CHUNK),
+            low_memory=False,
             keep_default_na=False,
-            na_values=[word for word in na_strings if word not in numeric],
+            na_values=missing,
             quoting=csv.QUOTE_MINIMAL if b'"' in self.dialect.quotes else csv.QUOTE_NONE,
             skip_blank_lines=False,
-        )
-        if numeric:
-            table = table.mask(table.isin(numeric))
-        return {j: table[j] for j in columns}
+        ) as chunks:
+            yield from chunks
 
     def _roles(self) -> np.ndarray:
         """What each byte means to the kernel."""
@@ -125,6 +140,10 @@ class Body:
                 "row of the rest. `col_names` can name more columns"
             )
         raise ValueError(f"{problem}, pass over a title with `skip`, or pad it with `fill=True`")
+
+
+def _is_text(cells: pd.Series) -> bool:
+    return pd.api.types.infer_dtype(cells, skipna=True) == "string"
 
 
 def _is_float(word: str) -> bool:

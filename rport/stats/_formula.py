@@ -61,7 +61,7 @@ class FormulaFit(Result):
         return edited(self, **named, _numbered=False)
 
 
-def model_frame(formula: str, data: Any, subset: Any, na_action: str | None) -> ModelFrame:
+def model_frame(formula: str, data: Any, subset: Any, na_action: str | None, takes_logicals: bool = False) -> ModelFrame:
     """R's ``model.frame``. The formula is parsed, never evaluated."""
     if not isinstance(formula, str):
         raise TypeError(f"`formula` must be text such as '~ a + b', not a {type(formula).__name__}")
@@ -80,7 +80,7 @@ def model_frame(formula: str, data: Any, subset: Any, na_action: str | None) -> 
     if subset is not None:
         table = table.iloc[chosen_rows(subset, table, "data")]
     for name, kind in table.dtypes.iloc[used].items():
-        if kind.kind == "b":
+        if kind.kind == "b" and not takes_logicals:
             raise TypeError(f"column {name!r} of `data` is logical, but a formula takes numbers")
     # As in R, a column that the formula takes out again still makes a row incomplete.
     missing = table.iloc[:, mentioned].isna().to_numpy() & (action != "pass")
@@ -91,6 +91,37 @@ def model_frame(formula: str, data: Any, subset: Any, na_action: str | None) -> 
             f"column {table.columns[mentioned[j]]!r}"
         )
     return ModelFrame(table.iloc[:, used], ~missing.any(axis=1), action, is_numbered)
+
+
+def grouped_columns(
+    formula: str, data: Any, subset: Any, na_action: str
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The columns on each side of "cbind(y, z) ~ g + h". A dot is all that the other side lacks."""
+    left, _, right = (side.strip() for side in formula.partition("~"))
+    if bound := re.fullmatch(r"cbind\((.*)\)", left):
+        responses = re.findall(r"(?:`[^`]*`|[^,])+", bound[1])
+    else:
+        responses = [left]
+    if not left or not right or left == right == ".":
+        raise ValueError(f"{formula!r} is not a formula such as 'y ~ g' or '. ~ g'")
+    is_plain = all(_TERM.fullmatch(f"+{term}") for term in responses)
+    if not is_plain or _TERM.sub("", f"+{right}"):
+        raise NotImplementedError(
+            f"the formula {formula!r} may hold only column names, as in 'cbind(y, z) ~ g + h': "
+            "compute any other term as a column of `data` first"
+        )
+    left = "+".join(responses)
+    model = model_frame(f"~ {right} + {left}", data, subset, na_action, takes_logicals=True)
+    table = model.table[model.complete]
+    names = [str(name) for name in table.columns]
+    groups = _columns(f"~ {right}", [str(name) for name in as_pandas(data, "data").columns])[0]
+    groups = list(range(len(groups)))  # They come first in the table.
+    values = _columns(f"~ {left}", names)[0]
+    if left == ".":
+        values = [j for j in values if j not in groups]
+    elif ("+", "", ".") in _terms(f"~ {right}"):
+        groups = [j for j in groups if j not in values]
+    return table.iloc[:, values], table.iloc[:, groups]
 
 
 def formula_call(call: RCall, formula: str) -> RCall:

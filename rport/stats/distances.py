@@ -21,7 +21,7 @@ from rport._core.registry import r_function
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, TableLike, VectorLike
 from rport._format import dist_text
-from rport._format.rounding import round_to
+from rport._format.rounding import round_each
 from rport._kernels.square import fold, unfold
 from rport._runtime.threads import for_each, spans
 from rport.stats._rows import r_numbers
@@ -209,9 +209,8 @@ class Dist(NDArrayOperatorsMixin, Result):  # type: ignore[metaclass]  # An ABC 
         return value in self.values
 
     def __round__(self, digits: int | None = None) -> "Dist":
-        values, decimals = read_dist(self, "x"), as_int(digits or 0, "digits", 0)
-        rounded = (round_to(value, decimals) for value in map(float, values))
-        return replace(self, values=np.fromiter(rounded, np.float64, len(values)))
+        values, decimals = read_dist(self, "x"), as_int(digits or 0, "digits", -(2**31))
+        return replace(self, values=round_each(values, decimals))
 
     def __getitem__(self, at: Any) -> Any:
         return super().__getitem__(at) if isinstance(at, str) else self.values[at]
