@@ -123,8 +123,15 @@ def require_same_order(
     """
     if first is None or second is None or len(first) != len(second) or first.equals(second):
         return
-    ours, theirs = _as_strings(first), _as_strings(second)
-    misplaced = (ours != theirs) & (ours.isin(theirs) | theirs.isin(ours))
+    for default, other in ((first, second), (second, first)):
+        if names_of(default) is None and not _may_be_positions(other):
+            return
+    ours, theirs = first, second
+    if not (first.dtype.kind == second.dtype.kind == "i" and not (first.hasnans or second.hasnans)):
+        ours, theirs = _as_strings(first), _as_strings(second)
+    if not (is_shared := ours.isin(theirs)).any():
+        return
+    misplaced = (ours != theirs) & (is_shared | theirs.isin(ours))
     if not misplaced.any():
         return
     if names_of(first) is None or names_of(second) is None:
@@ -148,6 +155,13 @@ def require_same_order(
         f"have {position(first, at)} and {position(second, at)}. {advice}. For a tree or "
         "distances, do that to the table that they were made from"
     )
+
+
+def _may_be_positions(labels: pd.Index) -> bool:
+    """A quick test that spares most indexes the comparison as text."""
+    if labels.dtype.kind in "iu":
+        return not labels.hasnans and labels.min() == 0 and labels.max() == len(labels) - 1
+    return str(labels[0]).isdecimal()
 
 
 def _advice_for_default_index(shuffled: str, default: str) -> str:
@@ -175,4 +189,6 @@ def _obstacle(given: pd.Index, rows: pd.Index, name: str, owner: str) -> str:
 
 
 def _as_strings(labels: pd.Index) -> pd.Index:
+    if labels.inferred_type == "string" and not labels.hasnans:
+        return labels.astype(object)
     return pd.Index([str(label) for label in labels], dtype=object)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rport._core.arguments import as_float
+from rport._core.attributes import SCALING
 from rport._core.classed import Classed
 from rport._core.inputs import MARK, as_pandas, read_matrix
 from rport._core.registry import TABLES, r_function
@@ -17,7 +18,12 @@ _MOST_DIGITS = 400  # More than any double has, on either side of the point.
 
 
 @r_function(
-    "base", takes=(*TABLES, "table", "dist"), general=True, incidental=True, eager=True
+    "base",
+    takes=(*TABLES, "table", "dist"),
+    general=True,
+    incidental=True,
+    eager=True,
+    copies=SCALING,
 )
 def round(x: Numbers | TableLike, digits: float = 0) -> Any:
     """Round to a number of decimals as R 4 does.

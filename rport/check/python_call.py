@@ -62,13 +62,12 @@ def translate(call: RecordedCall, declared: RFunction, decode: Decoder = decode)
     python, parameters = PythonCall(declared), parameters_of(declared.function)
     given: list[RArgument] = []
     shown: list[tuple[str, str, RArgument | None]] = []
-    for at, argument in enumerate(call.arguments):
-        name = argument.name.rstrip(".").replace(".", "_")
-        is_first = name == declared.reads if declared.reads else parameters.is_first(name)
-        keyword = "" if at == 0 and is_first else parameters.full_name(name) or name
+    for at, (argument, keyword) in enumerate(
+        zip(call.arguments, _keywords(call, declared), strict=True)
+    ):
         taken = None
         if argument.value.kind == "other" and argument.value.data == ["unevaluated"]:
-            python.unevaluated.append(name)
+            python.unevaluated.append(_python_name(argument))
         elif keyword not in _WITHHELD:
             taken = _take(python, argument, keyword, decode, is_first=at == 0)
             given += [taken] if taken else []
@@ -90,6 +89,26 @@ def translate(call: RecordedCall, declared: RFunction, decode: Decoder = decode)
         raise UnsupportedError("too many arguments are given by position")
     python.text = call_line(declared, [(keyword, text) for keyword, text, _ in shown])
     return python
+
+
+def _python_name(argument: Argument) -> str:
+    return argument.name.rstrip(".").replace(".", "_")
+
+
+def _keywords(call: RecordedCall, declared: RFunction) -> list[str]:
+    """Each argument's keyword, or "" where it can be given by position."""
+    parameters = parameters_of(declared.function)
+    keywords = []
+    for at, name in enumerate(map(_python_name, call.arguments)):
+        is_first = name == declared.reads if declared.reads else parameters.is_first(name)
+        keywords.append("" if at == 0 and is_first else parameters.full_name(name) or name)
+    if not parameters.dots_first:
+        # R deals unnamed arguments to the places that are left, as in aggregate(x, by = g, mean).
+        unnamed = [at for at, keyword in enumerate(keywords) if not keyword]
+        free = [name for name in parameters.names if name not in keywords]
+        for at, name, by_position in zip(unnamed, free, parameters.names, strict=False):
+            keywords[at] = "" if name == by_position else name
+    return keywords
 
 
 def _take(

@@ -61,7 +61,9 @@ class FormulaFit(Result):
         return edited(self, **named, _numbered=False)
 
 
-def model_frame(formula: str, data: Any, subset: Any, na_action: str | None, takes_logicals: bool = False) -> ModelFrame:
+def model_frame(
+    formula: str, data: Any, subset: Any, na_action: str | None, takes_logicals: bool = False
+) -> ModelFrame:
     """R's ``model.frame``. The formula is parsed, never evaluated."""
     if not isinstance(formula, str):
         raise TypeError(f"`formula` must be text such as '~ a + b', not a {type(formula).__name__}")
