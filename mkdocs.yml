@@ -47,5 +47,6 @@ nav:
       - differences.md
   - About:
       - performance.md
+      - platforms.md
       - architecture.md
       - CHANGELOG.md

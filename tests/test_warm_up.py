@@ -13,6 +13,7 @@ import pytest
 import rport._kernels
 from rport._kernels import first_run
 from rport._kernels.jit import kernel
+from rport._warm_up import FAMILIES
 
 UNUSED_KERNELS = """
 import json, rport._warm_up as warm_up
@@ -37,6 +38,21 @@ def test_the_calls_reach_every_kernel(pytestconfig):
     alone = {"hclust.assist"} if rport._runtime.threads.thread_count() == 1 else set()
     private = {name for name in unused if "._" in name}  # Only other kernels call these.
     assert unused - private - alone == set()
+
+
+def test_the_command_reports_each_family(command, monkeypatch):
+    monkeypatch.setattr("rport._warm_up.FAMILIES", {"random draws": FAMILIES["random draws"]})
+    done = command("compile")
+    assert done.exit_code == 0
+    assert "Compiled: random draws" in done.output
+
+
+def test_the_command_fails_where_it_can_store_nothing(command, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "file"))
+    done = command("compile")
+    assert done.exit_code == 2
+    assert "set NUMBA_CACHE_DIR" in done.output
 
 
 @pytest.mark.parametrize("is_terminal", [True, False])
