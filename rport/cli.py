@@ -225,22 +225,6 @@ def compile_kernels() -> None:
         click.echo(f"Compiled: {family}")
 
 
-@main.command("compile")
-def compile_kernels() -> None:
-    """Compile all of rport's kernels now, so that no later call has to.
-
-    Use it in a container's build. NUMBA_CACHE_DIR chooses the folder.
-    """
-    from rport._warm_up import compile_all, writable_folder
-
-    try:
-        click.echo(f"Compiling into {writable_folder()}")
-    except OSError as error:
-        raise Failure(str(error)) from None
-    for family in compile_all():
-        click.echo(f"Compiled: {family}")
-
-
 def _refuse_other_scripts(target: Path, arguments: tuple[str, ...]) -> None:
     """A check must not pass on the strength of the first script alone."""
     before_dashes = click.get_current_context().meta["before dashes"]
