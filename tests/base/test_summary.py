@@ -99,7 +99,7 @@ def test_the_quick_order_of_ascii_is_unicodes():
         (lambda: r.summary(r.table([1])), NotImplementedError, "no summary"),
         (lambda: r.summary([1], maxsum=2), TypeError, "`maxsum`"),
         (
-            lambda: r.summary(pd.DataFrame({"day": pd.date_range("2020", periods=2)})),
+            lambda: r.summary(pd.DataFrame({"day": pd.to_timedelta([1, 2], "D")})),
             NotImplementedError,
             "'day'",
         ),
