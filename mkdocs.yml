@@ -37,6 +37,7 @@ nav:
   - index.md
   - Guides:
       - migration.md
+      - r-files.md
       - gallery.md
   - Proof:
       - checking.md
