@@ -338,7 +338,8 @@ def heatmap_2(
         _picture=Picture.of(ax, heat, data, from_top, columns.positions),
         _unnamed=(named(data).index is None, named(data).columns is None),
         **moments,
-        **{name: lines.reference for name, lines in traces.items()},
+        vline=traces["vline"].reference if "vline" in traces else None,
+        hline=traces["hline"].reference if "hline" in traces else None,
     )
 
 

@@ -95,7 +95,7 @@ def draw_key(
     if key.density == "histogram":
         counts = np.bincount(scale.codes(known), minlength=len(scale.palette))
         panel.stairs(counts, breaks, baseline=None, color=key.color, linewidth=LINE)
-        tallest = counts.max()
+        tallest = float(counts.max())
     elif key.density == "density" and len(known) > 1:
         grid, density = _density(known, low, high, key.adjust)
         panel.plot(grid, density, color=key.color, linewidth=LINE)

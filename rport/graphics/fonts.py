@@ -9,6 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 
+from rport.graphics.many_texts import ManyTexts
+
 _TRUETYPE = 42
 
 
@@ -28,7 +30,8 @@ def _save(figure: Figure, fname: Any, **settings: Any) -> None:
         # `PdfPages` embeds its fonts when it is closed, under the user's settings. So its pages
         # get the outlines of the letters, which need no font.
         figure.draw_without_rendering()  # This makes the labels of the ticks.
-        plain = [text for text in figure.findobj(Text) if not text.get_path_effects()]
+        texts = figure.findobj(lambda artist: isinstance(artist, (Text, ManyTexts)))
+        plain = [text for text in texts if not text.get_path_effects()]
         for text in plain:
             text.set_path_effects([Normal()])
         try:

@@ -15,8 +15,8 @@ from rport.graphics.heat_arguments import named
 from rport.stats.cor import cor
 from rport.stats.dist import METHODS, dist
 from rport.stats.distances import Dist, as_dist
-from rport.stats.hclust import hclust
-from rport.stats.tree import HClust, as_hclust, checked_tree, is_tree
+from rport.stats.hclust import Linkage, hclust
+from rport.stats.tree import HClust, TreeLike, as_hclust, checked_tree, is_tree
 
 _BYTES_PER_CORRELATION = 20  # The square matrix, one minus it, and a triangle of that.
 
@@ -60,8 +60,8 @@ def cluster_side(
     side: str,
     wanted: Any,
     distance: Any,
-    method: str,
-    callback: Callable[..., HClust] | None,
+    method: Linkage,
+    callback: Callable[..., TreeLike] | None,
 ) -> HClust | None:
     """The tree of the rows of `data`, which are the `side` of the heat map, if one is `wanted`."""
     suffix = f"{side[:3]}s"

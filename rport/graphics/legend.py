@@ -197,8 +197,8 @@ def _symbols(
     if pch is None:
         return cycle([[]])
     sizes = [positive(size, "pt_cex") for size in several(cex, "pt_cex")]
-    looks = read_symbols(pch), colors(col), colors(background, "pt_bg"), sizes
-    return map(_symbol, *map(cycle, looks))
+    insides = colors(background, "pt_bg")
+    return map(_symbol, cycle(read_symbols(pch)), cycle(colors(col)), cycle(insides), cycle(sizes))
 
 
 def _symbol(pch: int | str, edge: str, background: str, cex: float) -> list[Artist]:

@@ -19,6 +19,9 @@ from rport._core.types import Floats
 from rport.graphics.lettering import CAPITAL_HEIGHT, LINE_HEIGHT
 
 _OUTLINES = TextToPath()
+# Up to so many texts stay text in a vector file. More, and all pixels, are stamped from the
+# outlines of their letters, which is several times quicker.
+_MOST_SEARCHABLE = 1_000
 
 
 class ManyTexts(Artist):
@@ -46,8 +49,8 @@ class ManyTexts(Artist):
             zip(self.texts, self.colors, self.sizes, strict=True)
         ):
             alike[color, size][text].append(i)
-        # Pixels are stamped letter by letter. A vector file gets text that can be searched.
-        draw = self._stamp if isinstance(renderer, RendererAgg) else self._write
+        as_outlines = isinstance(renderer, RendererAgg) or bool(self.get_path_effects())
+        draw = self._stamp if as_outlines or len(self.texts) > _MOST_SEARCHABLE else self._write
         for (color, size), cells in alike.items():
             context = renderer.new_gc()
             context.set_foreground(color)
@@ -81,7 +84,7 @@ class ManyTexts(Artist):
         lines: list[tuple[str, Floats]],
         size: float,
     ) -> None:
-        em = float(renderer.points_to_pixels(size))
+        em = np.asarray(renderer.points_to_pixels(size)).item()
         starts = defaultdict(list)
         for line, places in lines:
             advance = 0.0

@@ -39,6 +39,7 @@ from rport.graphics.heat_result import Picture, labels_at
 from rport.graphics.labels import label_text
 from rport.graphics.style import positive
 from rport.stats.distances import Dist
+from rport.stats.hclust import Linkage
 from rport.stats.kmeans import KMeans, kmeans
 from rport.stats.tree import HClust, TreeLike
 
@@ -61,7 +62,7 @@ def pheatmap(
     cluster_cols: bool | TreeLike = True,
     clustering_distance_rows: str | Dist = "euclidean",
     clustering_distance_cols: str | Dist = "euclidean",
-    clustering_method: str = "complete",
+    clustering_method: Linkage = "complete",
     clustering_callback: Callable[[HClust, pd.DataFrame], TreeLike] | None = None,
     cutree_rows: int | None = None,
     cutree_cols: int | None = None,

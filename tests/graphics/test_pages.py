@@ -116,6 +116,7 @@ def test_postscript_and_several_pages_have_none_either():
     assert b"/FontType 3 " not in eps.getvalue()
     with PdfPages(pdf := io.BytesIO()) as pages:
         pages.savefig(figure)
+        pages.savefig(r.pheatmap(ARRESTS, display_numbers=True, show_rownames=False).figure)
     assert b"/Type3" not in pdf.getvalue()
 
 
