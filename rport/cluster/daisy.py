@@ -160,6 +160,7 @@ def _note_departures(x: Any, types: Any, variables: list[Variable]) -> None:
 def _read_weights(weights: Any, columns: pd.Index) -> Floats:
     if weights is None:
         return np.ones(len(columns))
+    weights = as_pandas(weights, "weights")
     values = read_vector(match_rows(weights, columns, "weights", "x.columns"), "weights").values
     if len(values) not in (1, len(columns)):
         raise ValueError(f"`weights` has {len(values)} values for {len(columns)} columns")

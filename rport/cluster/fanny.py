@@ -8,7 +8,7 @@ import pandas as pd
 from rport._core.arguments import as_bool, as_float, as_int, choice
 from rport._core.call import call_text
 from rport._core.errors import R_FAILS, ConvergenceWarning, DataWarning, RefusedError, depart, warn
-from rport._core.inputs import frame, frozen, read_matrix, series
+from rport._core.inputs import as_pandas, frame, frozen, read_matrix, series
 from rport._core.labels import match_rows, row_order
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
@@ -151,6 +151,7 @@ def _default_start(n: int, k: int) -> Floats:
 
 
 def _given_start(given: Any, rows: pd.Index | None, n: int, k: int) -> Floats:
+    given = as_pandas(given, "iniMem_p")
     start = read_matrix(match_rows(given, rows, "iniMem_p", "x"), "iniMem_p").values
     is_whole = np.abs(start.sum(axis=1) - 1).mean() <= _ROW_SUM_TOLERANCE
     if start.shape != (n, k) or not is_whole or (start < 0).any():

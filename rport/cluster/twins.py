@@ -48,8 +48,9 @@ class Twins(Result):
 @as_hclust.register(Twins)
 def _as_hclust(x: Twins) -> HClust:
     metric = None if x.diss is None else x.diss.metric
-    method: Any = getattr(x, "method", pd.NA)  # diana has no linkage.
+    method = getattr(x, "method", None)
     tree = HClust(x.merge, x.height, x.order, x._row_labels(), method, x.call, metric)
+    tree._is_divisive = method is None
     tree.set_key_order(["merge", "height", "order", "labels", "call", "method"])
     checked = checked_tree(tree, "x")
     depart("R's cutree drops the labels of an agnes or diana tree", "names")

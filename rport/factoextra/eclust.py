@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 import numpy as np
@@ -108,8 +107,8 @@ def eclust(
 
     Notes
     -----
-    As in R, the gap statistic of a tree uses euclidean ward.D2 trees whatever `hc_metric` and
-    `hc_method` say, and the silhouette of any other clustering uses euclidean distances.
+    As in R, the gap statistic of a tree uses `hclust`'s euclidean ward.D2 trees whatever the
+    arguments say, and the silhouette of any other clustering uses euclidean distances.
     After ``r.RNGversion("3.5.0")`` the sizes below are 50, 47 and 53, as in R before 3.6.
 
     Examples
@@ -136,10 +135,9 @@ def eclust(
     with stream_to_seed(rng):
         set_seed(seed)
         if k is None:
-            # As in R, hcut's own metric and linkage choose k, whatever the tree is built with.
-            swept = partial(hcut, hc_func=name) if name != "hclust" else hcut
+            # As in R, hcut's own defaults choose k, whatever the tree is built with.
             gap = gap_statistic(
-                table, swept if is_tree else function, k_max, nboot, verbose, arguments
+                table, hcut if is_tree else function, k_max, nboot, verbose, arguments
             )
             gap.call = RCall(
                 "cluster::clusGap(x = x, FUNcluster = fun_clust, K.max = k.max, B = nboot, "

@@ -251,7 +251,7 @@ def _source(fit: Any, dist: Any) -> Any:
 
 def _read_clusters(clus: Any, rows: pd.Index | None, n: int) -> tuple[Ints, pd.Index]:
     """Codes from 0, and the label of each cluster that has members."""
-    factor = read_factor(as_pandas(match_rows(clus, rows, "clus", "x"), "clus"), "clus")
+    factor = read_factor(match_rows(as_pandas(clus, "clus"), rows, "clus", "x"), "clus")
     if len(factor.codes) != n or (factor.codes < 0).any():
         raise ValueError(f"`clus` must have a cluster for each of the {n} observations, and no NA")
     used, codes = np.unique(factor.codes, return_inverse=True)

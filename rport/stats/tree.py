@@ -60,6 +60,7 @@ class HClust(Result):
     call: str | None = None
     dist_method: str | None = None
     _methods_are_na: bool = False  # R's tree of a dendrogram has NA for both, and prints that.
+    _is_divisive: bool = False  # R's tree of diana has a logical NA for its method alone.
 
     @property
     def leaves(self) -> Ints:
@@ -92,6 +93,8 @@ class HClust(Result):
         return np.column_stack([nodes, height, sizes[n:]])
 
     def as_in_r(self) -> Self:
+        if self._is_divisive and self.method is None:
+            return edited(self, method=pd.array([None], dtype="boolean"))
         if not self._methods_are_na:
             return self
         missing = pd.array([None], dtype="string")
