@@ -168,7 +168,8 @@ class FactorMap:
         if column not in kept:
             known = ", ".join(map(repr, kept.columns))
             raise ValueError(
-                f"`habillage` must be a qualitative variable ({known}), not {column!r}"
+                f"`habillage` must be a qualitative variable ({known}), not {column!r}: to group "
+                "by another column, pass the column itself"
             )
         return kept[column], str(column)
 

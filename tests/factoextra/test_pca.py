@@ -114,3 +114,14 @@ def test_plots_pickle_and_take_added_layers():
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_supplementary_rows_and_columns_are_drawn_unless_hidden():
+    fit = r.PCA(STATES, ind_sup=[13, 14], quanti_sup=[4], graph=False)
+    rows, arrows = fit["ind.sup"]["coord"], fit["quanti.sup"]["coord"]
+    points = layer(r.fviz_pca_ind(fit, col_ind_sup="red"), "geom_point", -1)
+    close(points[["x", "y"]], rows.iloc[:, :2])
+    assert shades(points["color"]) == ["#ff0000"] * 2
+    close(layer(r.fviz_pca_var(fit), "geom_segment", -1)[["xend", "yend"]], arrows.iloc[:, :2])
+    assert geoms(r.fviz_pca(fit)).count("geom_segment") == 2
+    assert geoms(r.fviz_pca(fit, invisible="quanti.sup")).count("geom_segment") == 1
