@@ -127,6 +127,12 @@ class RFunction:
                 classes += r_class[:1]
         return tuple(dict.fromkeys(classes))
 
+    @property
+    def printing_classes(self) -> list[str]:
+        """For a generic: R's classes whose methods are called for their output."""
+        methods = getattr(self.function, "methods", {}).items()
+        return [r_class_of(cls)[0] for cls, method in methods if method in _printing_methods]
+
     def allowances(self, first: Any) -> list[Allowance]:
         """Its own, and for a generic those of the method that takes `first`."""
         dispatch = getattr(self.function, "dispatch", None)
@@ -136,6 +142,7 @@ class RFunction:
 
 _functions: dict[str, RFunction] = {}
 _method_allowances: dict[Any, Sequence[Allowance]] = {}
+_printing_methods: set[Any] = set()
 _classes: list[type] = []
 
 
@@ -154,11 +161,13 @@ def r_function(package: str, name: str | None = None, **traits: Any) -> Callable
     return declare
 
 
-def r_method(*, allows: Sequence[Allowance]) -> Callable[[F], F]:
-    """Declare what may differ from R's in the value of one method of a generic."""
+def r_method(*, allows: Sequence[Allowance] = (), prints: bool = False) -> Callable[[F], F]:
+    """Declare `RFunction`'s `allows` or `prints` for one method of a generic."""
 
     def declare(method: F) -> F:
         _method_allowances[method] = allows
+        if prints:
+            _printing_methods.add(method)
         return method
 
     return declare

@@ -10,7 +10,17 @@ from typing import Any
 from rport._core.registry import TABLES, r_class_of, r_functions, result_classes
 
 _TRAITS = ("general", "draws", "prints", "eager", "incidental")
-_FIELDS = ("package", "role", "names", "except", "argument", "takes", "keeps", "traits")
+_FIELDS = (
+    "package",
+    "role",
+    "names",
+    "except",
+    "argument",
+    "takes",
+    "keeps",
+    "prints_for",
+    "traits",
+)
 _OTHER_PLAIN_CLASSES = ("table", "xtabs", "Date", "POSIXct", "grouped_df")
 
 
@@ -48,6 +58,7 @@ def _recorded() -> Iterator[dict[str, str]]:
             "argument": function.reads,
             "takes": " ".join(function.recorded_classes),
             "keeps": " ".join(function.keeps),
+            "prints_for": " ".join(function.printing_classes),
             "traits": " ".join(trait for trait in _TRAITS if getattr(function, trait)),
         }
 

@@ -95,11 +95,15 @@ def significant(
     order = np.argsort([float(f"{value:.11e}") for value in key], kind="stable")
     order = order if strength is None else order[::-1]
     order = order[np.asarray(p_values)[order] <= proba]
-    listed = key[order]
-    if np.isclose(listed[1:], listed[:-1], rtol=_TIED, atol=0).any():
+    if has_ties(key[order]):
         depart("rounding decides the order of equal tests", *_TABLES)
     values = np.column_stack([np.asarray(column, dtype=np.float64) for column in columns.values()])
     return frame(values[order], pd.Index(names)[order] if len(order) else None, list(columns))
+
+
+def has_ties(ordered: Floats) -> bool:
+    """Whether two neighbours are equal but for rounding."""
+    return bool(np.isclose(ordered[1:], ordered[:-1], rtol=_TIED, atol=0).any())
 
 
 def unless_empty(table: pd.DataFrame) -> pd.DataFrame | None:

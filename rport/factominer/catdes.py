@@ -123,18 +123,19 @@ def describe_clusters(table: pd.DataFrame, weights: Floats, proba: float) -> Clu
             found.test_chi2, tables = _by_categories(factors, codes, len(names), weights, proba)
             if len(factors) == 1:  # Only with several does R keep a table that has no rows.
                 found.test_chi2 = unless_empty(found.test_chi2)
-            found.category = _by_name(names, tables)
+            if any(map(len, tables)):
+                found.category = _by_name(names, tables)
         if numeric.shape[1]:
             ratios, tables = _by_numbers(numeric, codes, len(names), weights, proba)
-            found.quanti_var, found.quanti = unless_empty(ratios), _by_name(names, tables)
+            if len(ratios):  # R lists no cluster's means unless some variable's F test is passed.
+                found.quanti_var, found.quanti = ratios, _by_name(names, tables)
     about = {"num.var": table.shape[1], "proba": proba, "row.w": weights, "X": table}
     found.call = Components.of(about | {"na.method": "NA"})
     return found
 
 
-def _by_name(names: list[str], tables: list[pd.DataFrame]) -> dict[str, Any] | None:
-    is_empty = not any(map(len, tables))
-    return None if is_empty else dict(zip(names, map(unless_empty, tables), strict=True))
+def _by_name(names: list[str], tables: list[pd.DataFrame]) -> dict[str, Any]:
+    return dict(zip(names, map(unless_empty, tables), strict=True))
 
 
 def _by_numbers(

@@ -80,8 +80,10 @@ def dimdesc(
     if not places:
         raise ValueError("`axes` is empty")
     # R multiplies small weights by the number of rows, which is right only if their sum is 1.
-    wrong_in_r = () if np.isclose(res.counts.sum(), 1, rtol=1e-12) else (WHOLE_RESULT,)
+    wrong_in_r = () if np.isclose(res.counts.sum(), 1, rtol=1e-12) else (WHOLE_RESULT, R_FAILS)
     data, weights = res.active_data, as_counts(res.counts, *wrong_in_r)
+    if data.shape[1] == 1:
+        depart("R loses the name of a table's only column", WHOLE_RESULT)
     found = DimDesc(_numbered=res._numbered)
     with np.errstate(all="ignore"):
         for name, scores in coord.iloc[:, places].items():

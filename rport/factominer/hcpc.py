@@ -18,7 +18,7 @@ from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
 from rport._core.inputs import series
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, TableLike
-from rport.factominer._describe import as_counts, group_means
+from rport.factominer._describe import as_counts, group_means, has_ties
 from rport.factominer.catdes import ByCluster, describe_clusters
 from rport.factominer.components import Components, rebuilt
 from rport.factominer.hcpc_result import HCPCResult
@@ -246,6 +246,9 @@ def _members(
         to_own = distances[members, j]
         to_others = np.delete(distances[members], j, axis=1).min(axis=1)
         for listed, values, key in ((typical, to_own, to_own), (extreme, to_others, -to_others)):
-            first = np.argsort(key, kind="stable")[:count]
+            ranked = np.argsort(key, kind="stable")
+            if has_ties(values[ranked[: count + 1]]):
+                depart("rounding decides the order of members at equal distances", "desc.ind")
+            first = ranked[:count]
             listed[str(j + 1)] = series(values[first], coord.index[members[first]])
     return Components.of({"para": typical, "dist": extreme})

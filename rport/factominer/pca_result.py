@@ -174,6 +174,7 @@ def _with_positions(table: Any) -> Any:
 
 
 @summary.register(PCAResult)
+@r_method(prints=True)
 def _summary(
     object: PCAResult,
     nb_dec: int = 3,
@@ -198,7 +199,7 @@ def _predict(object: PCAResult, newdata: TableLike | None = None) -> Components:
     centre, deviations, weights = (read_vector(part, "call").values for part in parts)
     vectors = read_matrix(object.svd.V, "svd.V").values
     if len(vectors) == 1:
-        depart("R cannot predict from one variable", R_FAILS)
+        depart("R fails, or loses the rows' names, with one variable", R_FAILS, "rownames")
     table = read_table(newdata, "newdata")
     matrix = fitted_columns(table, Matrix(vectors, object.var.coord.index, None))
     return Space(centre, deviations, weights, vectors).place(frame(matrix.values, table.index))

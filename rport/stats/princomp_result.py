@@ -8,7 +8,7 @@ import pandas as pd
 
 from rport._core import allow
 from rport._core.arguments import as_bool, as_float
-from rport._core.errors import RefusedError
+from rport._core.errors import R_FAILS, RefusedError, depart
 from rport._core.inputs import frame, frozen, read_matrix, read_vector
 from rport._core.labels import require_same_order
 from rport._core.registry import r_method
@@ -158,7 +158,10 @@ def _predict(object: PrinComp, newdata: TableLike | None = None) -> pd.DataFrame
     center, scale = read_vector(object.center, "center"), read_vector(object.scale, "scale")
     require_same_order(loadings.index, center.index, "loadings", "center")
     require_same_order(loadings.index, scale.index, "loadings", "scale")
-    return project(fitted_columns(newdata, loadings), center.values, scale.values, loadings)
+    matrix = fitted_columns(newdata, loadings)
+    if len(matrix.values) == 1 and loadings.index is not None:
+        depart("R takes one row of a matrix for a column", R_FAILS, "rownames")
+    return project(matrix, center.values, scale.values, loadings)
 
 
 @as_ordination.register(PrinComp)

@@ -7,7 +7,7 @@ some_factor <- function(n) {
   pick(values, factor(values), factor(values, rev(levels)), match(values, levels), values == levels[1])
 }
 
-for (i in seq_len(count / 5)) {
+for (i in seq_len(count / 6)) {
   n <- pick(between(8, 14), between(12, 70))
   p <- pick(between(1, 6), between(3, 6), between(3, 18))
   x <- matrix(normal(n * p), n) + pick(0, 3) * matrix(normal(3 * p), 3)[between(1, 3, n), ]
@@ -32,6 +32,7 @@ for (i in seq_len(count / 5)) {
   if (chance(0.2)) given$col.w <- uniform(p) + 0.2
   fit <- try(do.call("PCA", given), silent = TRUE)
   if (inherits(fit, "try-error")) next
+  summary(fit, nb.dec = between(0, 5), nbelements = pick(2, 10, Inf), ncp = between(1, 4))
   attempt(predict(fit, x[1:3, ]))
   attempt(print(dimdesc(fit, seq_len(min(2, ncol(fit$ind$coord))), proba = pick(0.05, 0.5))))
 

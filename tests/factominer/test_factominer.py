@@ -6,18 +6,9 @@ import pandas as pd
 import pytest
 
 import rport as r
-from tests.paths import DATA
 
 IRIS = r.datasets.load("iris")
 ARRESTS = r.datasets.load("USArrests")
-
-
-def test_summaries_print_as_in_r(capsys):
-    made_in_r = r.readRDS(DATA / "pca-summaries.rds")
-    for fit, texts in zip(made_in_r["fits"], made_in_r["printed"], strict=True):
-        for given, text in zip(made_in_r["settings"], texts, strict=True):
-            r.summary(fit, **{name.replace(".", "_"): value for name, value in given.items()})
-            assert capsys.readouterr().out.splitlines() == list(text)
 
 
 @pytest.mark.parametrize("index", [pd.RangeIndex(150), pd.RangeIndex(150)[::-1] * 7])

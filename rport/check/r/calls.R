@@ -136,7 +136,7 @@ stored_parts <- function(record, arguments, value, returned) {
   parts <- list(arguments = vapply(arguments, store, 0L), options = store(printing_options()))
   if (spec$draws) parts[c("before", "after")] <- list(store(record$before), store(record$after))
   if (!returned) return(parts)
-  if (spec$prints) {
+  if (spec$prints || (length(spec$prints_for) && inherits(arguments[[1L]], spec$prints_for))) {
     arguments[[1L]] <- with_short_call(arguments[[1L]])
     parts$printed <- output_of(spec$original, arguments)
     if (is.null(parts$printed)) stop("R printed under an option that rport lacks, or not in UTF-8")

@@ -32,6 +32,7 @@ short_call <- function(call) {
 with_short_call <- function(x) {
   if (is.call(call <- attr(x, "call", TRUE))) attr(x, "call") <- short_call(call)
   if (is.list(x) && is.call(call <- .subset2(x, "call"))) x[["call"]] <- short_call(call)
+  if (is.list(x) && is.list(call)) x[["call"]] <- with_short_call(call) # As FactoMineR nests it.
   x
 }
 
