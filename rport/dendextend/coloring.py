@@ -25,7 +25,13 @@ from rport.stats import _nodes
 from rport.stats._leaf_values import places_by_leaf
 from rport.stats._rows import edited, with_r_labels
 from rport.stats.cutree import cutree
-from rport.stats.dendrogram import Dendrogram, checked_dendrogram, texts_of
+from rport.stats.dendrogram import (
+    Dendrogram,
+    checked_dendrogram,
+    has_inversions,
+    note_inversions,
+    texts_of,
+)
 from rport.stats.tree import TreeLike
 
 Colors: TypeAlias = str | int | VectorLike | Callable[[int], Any]
@@ -86,7 +92,10 @@ def color_branches(
             raise ValueError(f"`clusters` must have a number for each of {len(tree.order)} leaves")
         given = given[places_by_leaf(tree, clusters, len(given), "clusters")]
         along = pd.factorize(np.append(0, given))[0][1:]
-        return with_cluster_looks(tree, along, "col", _palette(col, len(np.unique(given))))
+        count = len(np.unique(given))
+        if count == len(given) and 0 in given:
+            depart("R takes 0 for a cluster where each leaf has its own number", WHOLE_RESULT)
+        return with_cluster_looks(tree, along, "col", _palette(col, count))
     along = leaf_clusters(tree, k, h)
     palette = _palette(col, int(along.max()))
     tree = with_cluster_looks(edited(tree, _numeric_labels=False), along, "col", palette)
@@ -193,6 +202,8 @@ def labels_colors(dend: TreeLike, labels: bool = True) -> pd.Series | np.ndarray
 def leaf_clusters(tree: Dendrogram, k: Any, h: Any) -> Ints:
     """Each leaf's cluster, numbered from left to right. Without a cut, each leaf is one."""
     if k is None and h is None:
+        if has_inversions(tree):
+            note_inversions()
         return np.arange(1, len(tree.order) + 1)
     where = {"h": as_float(h, "h")} if k is None else {"k": as_int(k, "k")}
     along = cutree(tree, **where, order_clusters_as_data=False).to_numpy()

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rport._core.arguments import as_bool, as_float, choice
-from rport._core.errors import DataWarning, warn
+from rport._core.errors import WHOLE_RESULT, DataWarning, depart, warn
 from rport._core.registry import r_function
 from rport._core.types import Bools, Numbers
 from rport.dendextend._looks import (
@@ -173,6 +173,8 @@ def _by_labels(
 def _by_lists(
     name: str, tree: Dendrogram, value: Any, TF_values: Any = 2, TF_value: Any = None
 ) -> Dendrogram:
+    if pd.notna(tree.looks("edgePar", name)).any():
+        depart("R adds a second setting of that name, which the first hides", WHOLE_RESULT)
     chosen = np.zeros(len(tree.size), dtype=bool)
     for labels in _needed(value):
         chosen |= _count_below(tree, labels) >= len({*label_list(labels)})

@@ -27,7 +27,8 @@ class Columns(NamedTuple):
 
 def read_columns(root: Stored) -> Columns:
     parent: list[int] = []
-    height, midpoint, attributes, order, labels = [], [], [], [], []
+    order: list[int] = []
+    height, midpoint, attributes, labels = [], [], [], []
     waiting = [(root, -1)]
     while waiting:
         node, above = waiting.pop()

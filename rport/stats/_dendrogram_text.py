@@ -47,10 +47,10 @@ def outline(
             rails = rails[: _LEVEL_WIDTH * (depth[node] - 1)]
             start = rails + "  " + (last_str if is_last[node] else "|")
             rails += "   " if is_last[node] else "  |"
-        others = [] if np.isnan(tree.midpoint[node]) else [f"midpoint = {midpoint}"]
+        others = []
         if give_attr or not branches[node]:
-            own = tree.attributes[node].items()
-            others += [f"{name} = {_attribute(value, digits)}" for name, value in own]
+            own = {} if np.isnan(tree.midpoint[node]) else {"midpoint": midpoint}
+            others = _attribute_texts(own | tree.attributes[node], digits)
         if branches[node]:
             parts = [f"h = {height}", *(others if give_attr else ())]
             text = f"[dendrogram w/ {branches[node]} branches and {members[node]} members at "
@@ -69,15 +69,28 @@ def outline(
     return lines
 
 
-def _attribute(value: Any, digits: int) -> str:
-    """One value as it is, and several as R's code for their texts."""
+def _attribute_texts(attributes: dict[str, Any], digits: int) -> list[str]:
+    """R's wording depends on whether all the attributes have the same number of parts."""
+    split = {name: _parts(value, digits) for name, value in attributes.items()}
+    lengths = {len(parts) for parts in split.values()}
+    if lengths == {1}:
+        return [f"{name}{key and '.'}{key} = {text}" for name, [(key, text)] in split.items()]
+    if len(lengths) == 1:
+        return [f" = {text}" for parts in split.values() for _, text in parts]
+    return [f"{name} = {_as_code(parts)}" for name, parts in split.items()]
+
+
+def _parts(value: Any, digits: int) -> list[tuple[str, str]]:
+    """The name, if any, and the text of each part of an attribute."""
     if isinstance(value, Mapping):
-        parts = [(f"{name} = ", ", ".join(_texts(part, digits))) for name, part in value.items()]
-    else:
-        parts = [("", text) for text in _texts(value, digits)]
+        return [(key, ", ".join(_texts(part, digits))) for key, part in value.items()]
+    return [("", text) for text in _texts(value, digits)]
+
+
+def _as_code(parts: list[tuple[str, str]]) -> str:
     if len(parts) == 1:
         return parts[0][1]
-    return "c(" + ", ".join(f'{name}"{escape(text)}"' for name, text in parts) + ")"
+    return "c(" + ", ".join(f'{key}{key and " = "}"{escape(text)}"' for key, text in parts) + ")"
 
 
 def _texts(value: Any, digits: int) -> list[str]:
