@@ -150,6 +150,8 @@ def _line_types(tree: Dendrogram, value: Any, k: Any = None, h: Any = None) -> D
     along = leaf_clusters(tree, k, h)
     count = int(along.max())
     values = read_values(range(1, count + 1) if value is None else value, "value")
+    if count == 1:
+        depart("R passes over some branches of a single cluster", WHOLE_RESULT)
     if len(values) < count:
         warn(f"{len(values)} line types are recycled over {count} clusters", DataWarning)
     return with_cluster_looks(tree, along, "lty", values)

@@ -104,6 +104,8 @@ def cutree(
     if isinstance(tree, Dendrogram) and not (by_merges and _has_merges(tree, k)):
         wanted, clusters = _cut_heights(tree, k, h)
         index, leaves = tree.row_order(), np.argsort(np.argsort(tree.order, kind="stable"))
+        if k is not None and not as_data and len(index) in wanted:
+            depart("R names the rows in the data's order if each is a cluster", "names", "rownames")
         if not use_labels_not_values:
             depart("R names the rows by their numbers", "names", "rownames")
     else:
