@@ -249,7 +249,8 @@ def _head(
     if not lines:
         raise ValueError("there are no lines to read: the file is empty, or `skip` is too large")
     first = next(replace(dialect, strip_white=True, skip_blank=False).lines(data, lines[0].start))
-    titles = [] if first.fields == [b""] else [field.decode() for field in first.fields]
+    is_blank = first.fields == [b""] and dialect.skip_blank
+    titles = [] if is_blank else [field.decode() for field in first.fields]
     width = max([len(titles), *(len(line.fields) for line in lines[1:])])
     if not width:
         raise ValueError("the first lines are blank: pass over them with `skip`")

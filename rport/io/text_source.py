@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
+from rport._core.errors import RefusedError
 from rport._core.memory import require_memory
 from rport.io.files import COMPRESSION_ERRORS, decompressed
 from rport.io.text_dialect import line_number
@@ -28,7 +29,7 @@ def read_source(file: Source | None, text: Any, encoding: str, skip_nul: bool) -
     if skip_nul:
         data = data.replace(b"\0", b"")
     if (at := data.find(b"\0")) >= 0:
-        raise ValueError(
+        raise RefusedError(
             f"line {line_number(data, at):,} holds a zero byte, so this is not plain text. If it "
             'is UTF-16, pass `fileEncoding="UTF-16LE"`. `skipNul=True` drops such bytes'
         )
@@ -72,7 +73,7 @@ def _in_utf8(data: str | bytes, encoding: str) -> bytes:
     try:
         return data.decode(codec).encode()
     except UnicodeDecodeError as error:
-        raise ValueError(
+        raise RefusedError(
             f"line {line_number(data, error.start):,} is not {codec} text. Give the file's "
             'encoding as `fileEncoding`: Excel on Windows writes "cp1252", or "UTF-16" for its '
             "Unicode text. A workbook must be saved as text first"
