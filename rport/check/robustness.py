@@ -38,7 +38,7 @@ _NONE = "the script makes no partition that rport reproduces"
 
 
 class _CannotShuffleError(Exception):
-    """No argument has a row for each observation."""
+    """The first argument does not have a row for each observation."""
 
 
 @dataclass
@@ -105,8 +105,10 @@ def _trials(calls: Iterable[RecordedCall]) -> Iterator[tuple[str, Place, str]]:
 
 def _makes_partition(call: RecordedCall) -> bool:
     assert call.value is not None
-    if call.value.kind == "integer":  # Cluster numbers alone come from cutting a tree.
-        return bool(call.arguments) and _is_tree(decode(call.arguments[0].value))
+    if call.value.kind == "integer":  # Cluster numbers run from 1, and unlike an order they repeat.
+        first = call.value.data[: call.value.shape[0]]
+        numbers = np.unique(first)
+        return len(numbers) < len(first) and np.array_equal(numbers, np.arange(len(numbers)) + 1)
     return call.value.kind == "list" and as_partition.has_method(decode(call.value))
 
 
@@ -118,23 +120,32 @@ def _recurrence(step: _Step) -> str:
     original = _clusters(step.value())
     sizes = " and ".join(str(len(np.unique(column))) for column in original.T)
     lead = f"{sizes} cluster{'s' * (sizes != '1')}"
-    seeds = "draws no random numbers"
+    seeds = "the script's seed plays no part"
     if step.draws:
         same = sum(_is_same(step.value(seed=seed), original) for seed in SEEDS)
         seeds = f"the same under {same} of {counted(TRIALS, 'other seed')}"
     generator = np.random.default_rng(0)
     orders = (generator.permutation(len(original)) for _ in range(TRIALS))
     try:
-        same = sum(_is_same(step.value(order=order), original[order]) for order in orders)
+        unlabelled = _without_labels(step, len(original))
+        same = sum(_is_same(step.value(order=order), unlabelled[order]) for order in orders)
     except _CannotShuffleError:
-        return f"{lead}: {seeds}; its rows were not shuffled, since their source is not recorded"
+        return f"{lead}: {seeds}; its rows were not shuffled, since no table of them is recorded"
     return f"{lead}: {seeds}; the same under {same} of {counted(TRIALS, 'other row order')}"
+
+
+def _without_labels(step: _Step, n: int) -> np.ndarray:
+    """R's partition by the rows' positions, even if the result lists them in another order."""
+    value = step.value(order=np.arange(n))
+    if value is None:  # Another argument names the rows.
+        raise _CannotShuffleError
+    return _clusters(value)
 
 
 def _clusters(value: Any) -> np.ndarray:
     """A column of cluster numbers for each partition in a result."""
-    numbers = np.asarray(as_partition(value).cluster if isinstance(value, Result) else value)
-    return numbers.reshape(len(numbers), -1)
+    clusters = pd.DataFrame(as_partition(value).cluster if isinstance(value, Result) else value)
+    return (clusters.sort_index() if clusters.index.dtype.kind == "i" else clusters).to_numpy()
 
 
 def _is_same(value: Any, original: np.ndarray) -> bool:
@@ -164,10 +175,14 @@ def _with_rows_in(order: Ints, python: PythonCall) -> PythonCall:
 
 def _rows_in(order: Ints, data: Any) -> Any:
     if isinstance(data, Dist):
-        return as_dist(np.asarray(as_matrix(data))[np.ix_(order, order)])
+        return as_dist(_rows_in(order, np.asarray(as_matrix(data))))
     if not isinstance(data, (pd.DataFrame, pd.Series, np.ndarray)) or len(data) != len(order):
         raise _CannotShuffleError
     is_square = data.shape == (len(order), len(order))
-    if is_square and np.array_equal(data, data.T):  # Its columns are the observations too.
+    if is_square and _is_symmetric(np.asarray(data)):  # Its columns are the observations too.
         return np.asarray(data)[np.ix_(order, order)]
-    return data.take(order, axis=0)
+    return data[order] if isinstance(data, np.ndarray) else data.iloc[order].reset_index(drop=True)
+
+
+def _is_symmetric(cells: np.ndarray) -> bool:
+    return cells.dtype.kind in "iuf" and np.array_equal(cells, cells.T, equal_nan=True)

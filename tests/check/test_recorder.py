@@ -264,7 +264,7 @@ def test_general_functions_are_rows_only_where_the_script_calls_them(check, scri
         turned <- rev(tree)
         backwards <- rev(1:3); bins <- cut(1:9, 3); groups <- split(1:4, c("a", "b"))
         spread <- apply(matrix(sqrt(1:600), 300), 1, sd)
-        fit <- summary(lm(mpg ~ factor(cyl), mtcars)); test <- t.test(1:9); box <- boxplot.stats(1:9)
+        fit <- summary(lm(mpg ~ factor(cyl), mtcars)); t <- t.test(1:9); b <- boxplot.stats(1:9)
         last <- dist(1:3)
     """)
     )

@@ -12,7 +12,7 @@ from rport.check.recording import read_recording
 from tests.paths import DATA
 
 CALLS = read_recording(DATA / "recording-v2.rds").calls
-ALWAYS = "draws no random numbers; the same under 20 of 20 other row orders"
+ALWAYS = "the script's seed plays no part; the same under 20 of 20 other row orders"
 
 
 def texts(line, calls=CALLS):
@@ -46,7 +46,7 @@ def test_one_start_hangs_on_its_seed():
 def test_a_tree_is_made_again_and_ties_show():
     assert texts(11) == [f"2 and 3 clusters: {ALWAYS}"]
     assert texts(13) == [
-        "3 clusters: draws no random numbers; the same under 2 of 20 other row orders"
+        "3 clusters: the script's seed plays no part; the same under 2 of 20 other row orders"
     ]
 
 
@@ -76,3 +76,15 @@ def test_the_generator_is_left_alone():
     r.set_seed(3)
     texts(8)
     assert r.runif(1) == expected
+
+
+@pytest.mark.live
+def test_only_partitions_are_tried_in_whatever_order_they_list_the_rows(check, script):
+    code = """tree <- as.dendrogram(hclust(dist(USArrests[1:12, ])))
+        leaves <- order.dendrogram(tree)
+        by_leaf <- dendextend::cutree(tree, 3, order_clusters_as_data = FALSE)
+        bare <- cluster::pam(USArrests, 2, cluster.only = TRUE)
+    """
+    _, report = check("--robustness", script(code))
+    found = [(note["line"], note["text"]) for note in report["notes"]]
+    assert found == [(3, f"3 clusters: {ALWAYS}"), (4, f"2 clusters: {ALWAYS}")]
