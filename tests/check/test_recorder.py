@@ -93,7 +93,7 @@ def test_what_is_not_ours_is_passed_over(check, script):
         script("""scale <- function(x) x / 2
         half <- scale(1:4)
         fit <- lm(mpg ~ wt, mtcars); print(summary(fit)); predict(fit); fitted(fit)
-        print("hello"); summary(Sys.Date()); str(fit); as.matrix(mtcars); t.test(1:9)
+        print("hello"); summary(ecdf(1:3)); str(fit); as.matrix(mtcars); t.test(1:9)
         real <- base::scale(1:4)
         fit <- factoextra::eclust(USArrests, "kmeans", k = 2, graph = FALSE)
     """)
