@@ -13,6 +13,7 @@ from rport._kernels.simd import LANES, bits, load, peek, poke, prefetch, splat, 
 
 EUCLIDEAN, MANHATTAN, JACCARD = range(3)
 WIDE = 4 * LANES  # Rows that `assign_plain` takes at once.
+_ONE_ROOT = 2.0**-50  # Squares further apart than this share have different roots.
 _BLOCK = 256  # Rows that stay in the cache while every medoid is tried.
 
 
@@ -140,6 +141,7 @@ def assign(
     centres: Any,
     metric: int,
     stretch: int,
+    by_roots: bool,
     start: int,
     stop: int,
     owner: Any,
@@ -149,7 +151,8 @@ def assign(
 
     `columns` has a row per variable. `stretch` is 0 for a table without NA. Otherwise a sum over
     some of the variables is multiplied (1) or divided (-1) by the inverse of their share. A row
-    that shares no variable with any centre gets an infinite distance.
+    that shares no variable with any centre gets an infinite distance. Euclidean distances are
+    compared by their squares, unless `by_roots`: two squares can have the same root.
     """
     total, used = np.empty(_BLOCK), np.empty(_BLOCK)
     for first in range(start, stop, _BLOCK):
@@ -160,7 +163,10 @@ def assign(
         for i in range(len(centres)):
             _measure(columns, centres[i], metric, stretch, first, count, total, used)
             for j in range(count):
-                best[j] = i if total[j] < least[j] else best[j]
+                is_nearer = total[j] < least[j]
+                if is_nearer and by_roots:
+                    is_nearer = np.sqrt(total[j]) < np.sqrt(least[j])
+                best[j] = i if is_nearer else best[j]
                 least[j] = min(least[j], total[j])
         if metric == EUCLIDEAN:
             for j in range(count):
@@ -175,18 +181,25 @@ def _term(values: Any, own: Any, squared: bool) -> Any:
 
 @step
 def _keep_nearer(total: Any, i: int, at: int, nearest: Any, owner: Any) -> int:
-    """Give the rows that are nearer to centre i to it. Returns the lanes in which it ties."""
+    """Give the rows that are nearer to centre i to it. Returns the lanes in which it may tie."""
     least = load(nearest, at)
     store(owner, at, where(total < least, splat(i), load(owner, at)))
     store(nearest, at, min(total, least))
-    return bits(total == least)
+    return bits(abs(total - least) <= total * splat(_ONE_ROOT))
 
 
 @kernel
 def assign_plain(
-    columns: Any, centres: Any, squared: bool, start: int, stop: int, owner: Any, nearest: Any
+    columns: Any,
+    centres: Any,
+    squared: bool,
+    by_roots: bool,
+    start: int,
+    stop: int,
+    owner: Any,
+    nearest: Any,
 ) -> bool:
-    """`assign` for a table without NA, and a multiple of `WIDE` rows. Returns whether any tied."""
+    """`assign` without NA, for a multiple of `WIDE` rows. Returns whether any may tie."""
     p, n = columns.shape
     best, least, ties = np.zeros(WIDE), np.empty(WIDE), 0
     for first in range(start, stop, WIDE):
@@ -202,11 +215,14 @@ def assign_plain(
                 b += _term(load(columns, at + LANES), own, squared)
                 c += _term(load(columns, at + 2 * LANES), own, squared)
                 d += _term(load(columns, at + 3 * LANES), own, squared)
+            if by_roots:
+                a, b, c, d = sqrt(a), sqrt(b), sqrt(c), sqrt(d)
             ties |= _keep_nearer(a, i, 0, least, best) | _keep_nearer(b, i, LANES, least, best)
             ties |= _keep_nearer(c, i, 2 * LANES, least, best)
             ties |= _keep_nearer(d, i, 3 * LANES, least, best)
         for j in range(0, WIDE, LANES):
-            store(nearest, first + j, sqrt(load(least, j)) if squared else load(least, j))
+            found = load(least, j)
+            store(nearest, first + j, sqrt(found) if squared and not by_roots else found)
         for j in range(WIDE):
             poke(owner, first + j, np.int64(peek(best, j)))
     return ties != 0

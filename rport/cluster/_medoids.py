@@ -56,14 +56,17 @@ def ceiling_above(largest: float) -> float:
     return 1.1 * max(largest, 0.0) + 1
 
 
-def lone_medoid(square: Floats, ceiling: float, built: int) -> int:
-    """The build subtracts each distance from a number above 1, which wipes out tiny ones."""
+def lone_medoid(square: Floats, ceiling: float, built: int, changed: tuple[str, ...]) -> int:
+    """The build subtracts each distance from a number above 1, which wipes out tiny ones.
+
+    `changed` names what differs from R's result if the medoid is another.
+    """
     if ceiling < 1.001:
         totals = square.sum(axis=1)
         if totals.min() < totals[built] - 1e-9 * abs(totals[built]):
             depart(
                 "R loses tiny distances in rounding, and so misses the single best medoid",
-                *("medoids", "id.med", "i.med", "sample", "objective", "clusinfo", "diss"),
+                *changed,
             )
             return int(totals.argmin())
     return built

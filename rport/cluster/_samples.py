@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rport._core.errors import R_FAILS, depart
+from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
 from rport._core.types import Floats, Ints
 from rport._kernels import clara as kernels
 from rport._runtime.threads import checkpoint
@@ -53,7 +53,7 @@ def sample_medoids(square: Floats, k: int, like_pam: bool) -> Ints:
     medoids, ceiling = np.empty(k, dtype=np.int64), ceiling_above(float(square.max()))
     kernels.build(square, ceiling, medoids)
     if k == 1:
-        return np.array([lone_medoid(square, ceiling, int(medoids[0]))])
+        return np.array([lone_medoid(square, ceiling, int(medoids[0]), (WHOLE_RESULT,))])
     visited = set()
     while True:
         medoids.sort()

@@ -8,7 +8,7 @@ import pandas as pd
 from rport._core.arguments import as_bool, as_int, choice
 from rport._core.attributes import scaling_of
 from rport._core.call import call_text
-from rport._core.errors import WHOLE_RESULT, DataWarning, RefusedError, depart, warn
+from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
 from rport._core.inputs import frame, frozen, series
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
@@ -139,7 +139,7 @@ def clara(
     medoids = best.medoids[order]
     figures = np.column_stack([sizes, farthest, sums / sizes, _isolation(best, farthest)])[order]
     if best.assigned.may_tie:
-        cluster = table.assign(medoids).owner
+        cluster = table.assign(medoids, is_last=True).owner
         figures[:, 0] = np.bincount(cluster)
     else:
         cluster = order.argsort()[best.assigned.owner]
@@ -198,26 +198,27 @@ class _Table:
         )
         return square
 
-    def assign(self, medoids: Ints) -> "_Assignment":
-        """Each row's nearest medoid: the first on a tie, except that a medoid is its own."""
+    def assign(self, medoids: Ints, is_last: bool = False) -> "_Assignment":
+        """Each row's nearest medoid: the first on a tie, except that a medoid is its own.
+
+        R compares squared Euclidean distances, but in its last assignment their roots.
+        """
         (p, n), centres = self.columns.shape, self.columns.take(medoids, axis=1).T.copy()
-        owner, nearest = np.empty(n, dtype=np.int64), np.empty(n)
+        found = owner, nearest = np.empty(n, dtype=np.int64), np.empty(n)
         is_plain, tied = self.metric != kernels.JACCARD and not self.stretch, [False]
+        squared = self.metric == kernels.EUCLIDEAN
+        given, by_roots = (self.columns, centres), squared and is_last
 
         def assign_rows(span: tuple[int, int]) -> None:
             start, stop = span
             if is_plain and stop - start >= kernels.WIDE:
-                squared, count = self.metric == kernels.EUCLIDEAN, stop - start
                 # A last run that is short overlaps the one before.
-                for run in ((start, stop - count % kernels.WIDE), (stop - kernels.WIDE, stop)):
-                    tied.append(
-                        kernels.assign_plain(self.columns, centres, squared, *run, owner, nearest)
-                    )
+                whole = (start, stop - (stop - start) % kernels.WIDE)
+                for run in (whole, (stop - kernels.WIDE, stop)):
+                    tied.append(kernels.assign_plain(*given, squared, by_roots, *run, *found))
             else:
                 tied.append(True)
-                kernels.assign(
-                    self.columns, centres, self.metric, self.stretch, *span, owner, nearest
-                )
+                kernels.assign(*given, self.metric, self.stretch, by_roots, *span, *found)
 
         rows_per_piece = max(1024, _TERMS_PER_PIECE // (p * len(medoids)))
         for_each(assign_rows, spans(n, rows_per_piece), "clara")
@@ -287,6 +288,8 @@ def _best_sample(table: _Table, sampler: Sampler, k: int, count: int, like_pam: 
                 continue
             assigned = table.assign(medoids)
             total = kernels.serial_sum(assigned.nearest)
+            if np.isinf(total):
+                depart("R can fail when a row shares no column with any medoid", R_FAILS)
             if total < (np.inf if best is None else best.total):
                 best = _Trial(rows, square, medoids, assigned, total)
     if best is None:

@@ -119,7 +119,9 @@ def fanny(
     membership, cluster = _by_first_appearance(found.membership)
     k_crisp = int(cluster.max()) + 1
     silinfo = None
-    if k > 1 and not cluster_only:
+    if k_crisp == 1 < k:
+        depart("R gives a silhouette of zeros to a single hard cluster", "silinfo")
+    elif k > 1 and not cluster_only:
         rows = pd.RangeIndex(n) if labels is None else labels
         silinfo = crisp_silinfo(observations.distances, cluster, rows, labels is None)
         if k_crisp < k:
@@ -196,7 +198,7 @@ def _minimise(square: Floats, start: Floats, r: float, maxit: int, tol: float) -
                 kernels.update(square, k, r, weight, *piece, mass, reach, spread)
                 checkpoint()
             before, last = last, objective()
-            if abs(last - before) <= tol * before:
+            if abs(last - before) <= tol * last:
                 iterations = iteration
                 break
             progress.advance()

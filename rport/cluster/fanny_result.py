@@ -42,7 +42,7 @@ class Fanny(HoldsSilInfo):
     call : str or None
         The call that made it.
     silinfo : SilInfo or None
-        The silhouette of `clustering`. None for k = 1, and with `cluster_only`.
+        The silhouette of `clustering`. None for one cluster, and with `cluster_only`.
     data : DataFrame or None
         The table as it was clustered, if it was kept.
 

@@ -244,7 +244,8 @@ def _best_search(
                 search.choose(np.sort(start))
             before = after = search.total()
             if start is None and k == 1:
-                medoid = lone_medoid(search.square, search.ceiling, int(search.medoids[0]))
+                changed = ("medoids", "id.med", "objective", "clusinfo")
+                medoid = lone_medoid(search.square, search.ceiling, int(search.medoids[0]), changed)
                 search.choose(np.array([medoid]))
                 before = after = search.total()
             elif variant is not None:

@@ -174,9 +174,13 @@ def _beyond_sample(x: Any, full: Any) -> Silhouette | Any:
     data, n, metric = x["data"], len(x["data"]), x["diss"].metric
     if not 0 < as_float(full, "full") <= 1:
         raise ValueError(f"`full` must be True or a share from 0 to 1, not {full}")
+    if full * n <= x["diss"].size:  # As in R, the best sample serves if it is as large.
+        return _of_partition(x)
     rows = np.arange(n) if full == 1 else sample(n, int(full * n)) - 1
     if metric == "jaccard":
-        raise ValueError('for "jaccard", use `silhouette(x.clustering, data=..., metric="binary")`')
+        raise RefusedError(
+            'for "jaccard", use `silhouette(x.clustering, data=..., metric="binary")`'
+        )
     return silhouette(x["clustering"].iloc[rows], data=data.iloc[rows], metric=metric)
 
 
