@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rport._core.errors import WHOLE_RESULT, RefusedError, depart
+from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
 from rport._core.inputs import read_vector
 from rport._core.labels import read_labels
 from rport._core.registry import r_function
@@ -53,7 +53,8 @@ def _as_hclust(x: Twins) -> HClust:
     tree._is_divisive = method is None
     tree.set_key_order(["merge", "height", "order", "labels", "call", "method"])
     checked = checked_tree(tree, "x")
-    depart("R's cutree drops the labels of an agnes or diana tree", "names")
+    if (np.diff(checked.height) < 0).any():
+        depart("R's cutree cannot cut an agnes or diana tree at a height", R_FAILS)
     tree.merge, tree.order = checked.merge.copy(), np.array(x.order)
     tree.height = np.sort(checked.height)
     own = np.empty(len(tree.height))

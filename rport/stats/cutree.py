@@ -11,12 +11,12 @@ from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, depart
 from rport._core.inputs import frame, read_vector, series
 from rport._core.labels import names_of
 from rport._core.memory import require_memory
-from rport._core.registry import r_function
+from rport._core.registry import RArgument, r_function
 from rport._core.types import Floats, Ints, Numbers, VectorLike
 from rport._kernels.tree import cut
 from rport._runtime.threads import for_each, spans
 from rport.stats._cut_by_height import clusters_at, clusters_of
-from rport.stats._rows import with_r_labels
+from rport.stats._rows import edited, with_r_labels
 from rport.stats.dendrogram import (
     Dendrogram,
     checked_dendrogram,
@@ -29,6 +29,16 @@ from rport.stats.tree import HClust, TreeLike, checked_tree
 _LABELS_PER_PIECE = 2**19
 
 
+def _as_r_reads_them(arguments: list[RArgument]) -> list[RArgument]:
+    """For `adapt`: R's cutree does not find the labels of an agnes or diana tree."""
+    return [
+        given._replace(value=edited(given.value, order_lab=None))
+        if "twins" in getattr(given.value, "r_class", ())
+        else given
+        for given in with_r_labels(arguments)
+    ]
+
+
 @overload
 def cutree(
     tree: TreeLike, k: float | None = None, h: float | None = None, **options: Any
@@ -37,7 +47,7 @@ def cutree(
 def cutree(
     tree: TreeLike, k: Numbers | None = None, h: Numbers | None = None, **options: Any
 ) -> pd.Series | pd.DataFrame: ...
-@r_function("stats", adapt=with_r_labels)
+@r_function("stats", adapt=_as_r_reads_them)
 @r_function("dendextend", adapt=with_r_labels)
 def cutree(
     tree: TreeLike,
