@@ -45,7 +45,7 @@ def draw_maps(fit: PCAResult, axes: Any) -> None:
     layers = [_Layer(fit[name].coord, color) for name, color in shades.items() if name in fit]
     for coord, color, _ in layers:
         tips = coord.to_numpy()[:, pair]
-        how = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.003}
+        how: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.003}
         ax.quiver(*np.zeros_like(tips).T, *tips.T, color=color, **how)
         ax.update_datalim(tips)
     _label(ax, layers, pair)
@@ -80,7 +80,8 @@ def _new_map(fit: PCAResult, pair: list[int], title: str) -> Axes:
 
 def _draw_points(ax: Axes, layers: list[_Layer], pair: list[int]) -> None:
     for coord, color, marker in layers:
-        ax.scatter(*coord.to_numpy()[:, pair].T, s=12, color=color, marker=marker, linewidths=0)
+        x, y = coord.to_numpy()[:, pair].T
+        ax.scatter(x, y, s=12, color=color, marker=marker, linewidths=0)
     _label(ax, layers, pair)
 
 

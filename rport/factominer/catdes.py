@@ -184,14 +184,14 @@ def _by_categories(
         crossed = np.zeros((count, len(factor.categories)))
         np.add.at(crossed, (codes, level_codes(factor)), weights)
         expected = np.outer(sizes, crossed.sum(axis=0)) / total
-        is_rough |= expected.min() < _LEAST_EXPECTED
+        is_rough |= bool(expected.min() < _LEAST_EXPECTED)
         freedoms.append((count - 1) * (crossed.shape[1] - 1))
         tests.append(chdtrc(freedoms[-1], ((crossed - expected) ** 2 / expected).sum()))
         names += category_labels(name, factor)
         crossings.append(crossed)
     if is_rough:
         warn("a chi-squared test expects fewer than 5 rows in a cell, so it is rough", DataWarning)
-    columns = {"p.value": tests, "df": freedoms}
+    columns: dict[str, Any] = {"p.value": tests, "df": freedoms}
     overview = significant(columns, [name for name, _ in factors], tests, proba)
 
     crossed = np.hstack(crossings)

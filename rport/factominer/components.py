@@ -1,7 +1,7 @@
 """The nested lists of FactoMineR's results."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -27,6 +27,12 @@ class Components(ListResult):
     >>> r.PCA(r.datasets.load("USArrests"), graph=False).var.keys()
     ['coord', 'cor', 'cos2', 'contrib']
     """
+
+    if TYPE_CHECKING:  # Its parts are known only when it is made.
+
+        def __getattr__(self, name: str) -> Any: ...
+
+        def __setattr__(self, name: str, value: Any) -> None: ...
 
     @classmethod
     def of(cls, parts: Mapping[str, Any]) -> Self:
@@ -58,7 +64,10 @@ def read_parts(found: Any, stored: Stored) -> Any:
     """Fill an empty result with the elements of R's list, whose names its class does not fix."""
     if not stored.is_list:
         return None
-    for name, part in zip(stored.axes()[0] if stored.items() else (), stored.items(), strict=True):
+    names = stored.axes()[0]
+    if names is None and stored.items():
+        return None
+    for name, part in zip(() if names is None else names, stored.items(), strict=True):
         found[name] = as_components(part.converted())
     return found
 

@@ -28,7 +28,6 @@ from rport.stats.cutree import cutree
 from rport.stats.dist import dist
 from rport.stats.hclust import hclust
 from rport.stats.kmeans import kmeans
-from rport.stats.tree import HClust
 
 _PARAMETERS = (
     *("res", "nb.clust", "consol", "iter.max", "min", "max", "metric", "method", "order"),
@@ -142,8 +141,8 @@ def HCPC(
     coord = pd.DataFrame(res.ind.coord.iloc[rows])
     coord.attrs = {}
     points, weights = coord.to_numpy(), res.counts[rows] / res.counts.sum()
-    about_tree = _grow(coord, weights, metric, method, least, most)
-    about_tree = Components.of({"res": in_order} | about_tree)
+    grown = _grow(coord, weights, metric, method, least, most)
+    about_tree = Components.of({"res": in_order} | grown)
     k = k if k > 1 else about_tree.nb_clust
     if k > n - 1 or k < 2:
         raise ValueError(f"`min` and `max` must allow a number of clusters from 2 to {n - 1}")
@@ -205,7 +204,8 @@ def _grow(
             others = weights[i + 1 :]
             values[start : start + len(others)] *= weight * others / (weight + others)
             start += len(others)
-    tree: HClust = hclust(gains, "ward.D" if method == "ward" else method, members=weights)
+    linkage: Any = "ward.D" if method == "ward" else method
+    tree = hclust(gains, linkage, members=weights)
     tree.method, tree.call = method, RCall("hclust(d = dissi, method = method, members = weight)")
     within = tree.height.cumsum()[::-1]
     if least < 2 or most < 2:

@@ -42,7 +42,7 @@ _SMALLEST_VARIANCE = 1e-290  # Below it, the squares that make up a variance los
 class _Moments(NamedTuple):
     covariances: Matrix
     center: pd.Series | None
-    count: int | float
+    n_obs: int | float
 
 
 def _name_data(given: list[RArgument]) -> list[RArgument]:
@@ -168,7 +168,7 @@ def _fit(
         loadings=Loadings(vectors, None if variables is None else variables.view(), names.view()),
         center=center,
         scale=series(scale, columns),
-        n_obs=moments.count,
+        n_obs=moments.n_obs,
         scores=projected,
         call="",
     )
@@ -199,7 +199,8 @@ def _moments(x: Matrix, name: str, cor: bool) -> _Moments:
         raise ValueError(f"the squares of `{name}` are too large for a double: change its unit")
     covariances = covariances / (1 - long_sum(frozen(weights**2))) * (1 - 1 / n)
     variances = covariances.diagonal()
-    for j in np.flatnonzero(variances <= (_ROUNDING_OF_MEAN * center) ** 2 + _SMALLEST_VARIANCE):
+    doubtful = variances <= (_ROUNDING_OF_MEAN * center) ** 2 + _SMALLEST_VARIANCE
+    for j in np.flatnonzero(doubtful).tolist():
         is_constant = np.ptp(x.values[:, j]) == 0
         if is_constant and cor:  # R notices only if the mean has no rounding error.
             raise RefusedError(f"{x.column(j)} of `{name}` is constant, so it has no correlations")
