@@ -12,15 +12,15 @@ from rport._core.registry import declared_classes, r_class_of
 from rport._core.result import Result
 from rport.io.values import Foreign, RValue
 
-_DRAWING_PACKAGE = "graphics"
+_DRAWING_PACKAGES = ("graphics", "dendextend", "ggdendro", "gplots")
 _OWN_PACKAGES = ("io", "check")
 
 
 def classes_for(value: RValue) -> list[type]:
     """The classes that may hold `value`, the most specific first.
 
-    A list without a class is known by its names. The package that draws is slow to load, so it is
-    looked at only for a class that no other has.
+    A list without a class is known by its names. The packages that draw are slow to load, so they
+    are looked at only for a class that no other has.
     """
     if not value.classes:
         names = list(value.names or ())
@@ -83,7 +83,7 @@ def _known(drawing: bool) -> tuple[type, ...]:
 @cache
 def _load_classes(drawing: bool) -> list[type]:
     """Import the public classes. Tables, which are pandas objects, are on no other list."""
-    left_out = _OWN_PACKAGES if drawing else (*_OWN_PACKAGES, _DRAWING_PACKAGE)
+    left_out = _OWN_PACKAGES if drawing else (*_OWN_PACKAGES, *_DRAWING_PACKAGES)
     loaded = [_public(name) for name, owner in _public_classes().items() if owner not in left_out]
     return [cls for cls in loaded if isinstance(cls, type) and hasattr(cls, "from_layout")]
 
