@@ -185,6 +185,8 @@ def _summary(
     **arguments: Any,
 ) -> None:
     require_known(arguments, (), object)
+    if len(object.var.coord) == 1:
+        depart("R can fail to summarize a fit of one variable", R_FAILS)
     nbind = nbelements if nbind is None else nbind
     text = summary_text(object.as_in_r(), nb_dec, nbelements, nbind, ncp, align_names)
     sys.stdout.write(text + "\n")

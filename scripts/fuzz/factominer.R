@@ -32,7 +32,7 @@ for (i in seq_len(count / 6)) {
   if (chance(0.2)) given$col.w <- uniform(p) + 0.2
   fit <- try(do.call("PCA", given), silent = TRUE)
   if (inherits(fit, "try-error")) next
-  summary(fit, nb.dec = between(0, 5), nbelements = pick(2, 10, Inf), ncp = between(1, 4))
+  attempt(summary(fit, nb.dec = between(0, 5), nbelements = pick(2, 10, Inf), ncp = between(1, 4)))
   attempt(predict(fit, x[1:3, ]))
   attempt(print(dimdesc(fit, seq_len(min(2, ncol(fit$ind$coord))), proba = pick(0.05, 0.5))))
 
