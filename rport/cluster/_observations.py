@@ -65,7 +65,9 @@ class Observations:
         values = self.distances.copy()
         if self.given is None:
             return Dissimilarity(values, self.n, self.labels, **BARE, metric=self.metric)
-        return Dissimilarity(**vars(self.given) | {"values": values})
+        kept = Dissimilarity(**vars(self.given))
+        kept.values = values
+        return kept
 
     def kept_data(
         self, keep: Any, names_scaling: bool = True, copy: Floats | None = None

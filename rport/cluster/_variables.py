@@ -85,7 +85,7 @@ def _declared_types(types: Any, columns: pd.Index) -> dict[int, str]:
 
 
 def _place(column: Any, columns: pd.Index, name: str) -> int:
-    labelled = [] if names_of(columns) is None else np.flatnonzero(columns == column)
+    labelled: Any = [] if names_of(columns) is None else np.flatnonzero(columns == column)
     if not isinstance(column, (int, float, np.number)):
         if not len(labelled):
             raise ValueError(f"{name} names the column {column!r}, which `x` does not have")

@@ -58,7 +58,7 @@ def pam(
 def pam(x: TableLike | Dist, k: int, *, cluster_only: Literal[True], **named: Any) -> pd.Series: ...
 @overload
 def pam(x: TableLike | Dist, k: int, *options: Any, **named: Any) -> PAM | pd.Series: ...
-@r_function("cluster", draws=True, passable=True)
+@r_function("cluster", draws=True, passable=True)  # type: ignore[misc]
 def pam(
     x: TableLike | Dist,
     k: int,

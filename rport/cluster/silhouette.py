@@ -9,10 +9,10 @@ import pandas as pd
 
 from rport._core.arguments import as_float
 from rport._core.call import call_text
-from rport._core.errors import ExtraWarning, RefusedError, warn
+from rport._core.errors import WHOLE_RESULT, ExtraWarning, RefusedError, depart, warn
 from rport._core.inputs import series
 from rport._core.labels import read_labels, require_same_order, row_order
-from rport._core.registry import r_function
+from rport._core.registry import R_WARNS_BY_CHANCE, r_function
 from rport._core.result import Result
 from rport._core.types import Floats, Ints, TableLike, VectorLike
 from rport._kernels import silhouette as kernels
@@ -174,13 +174,16 @@ def _beyond_sample(x: Any, full: Any) -> Silhouette | Any:
     data, n, metric = x["data"], len(x["data"]), x["diss"].metric
     if not 0 < as_float(full, "full") <= 1:
         raise ValueError(f"`full` must be True or a share from 0 to 1, not {full}")
-    if full * n <= x["diss"].size:  # As in R, the best sample serves if it is as large.
+    if int(full * n) < x["diss"].size:  # As in R, the best sample serves if it is larger.
         return _of_partition(x)
     rows = np.arange(n) if full == 1 else sample(n, int(full * n)) - 1
     if metric == "jaccard":
         raise RefusedError(
             'for "jaccard", use `silhouette(x.clustering, data=..., metric="binary")`'
         )
+    if metric != "euclidean":
+        depart("R measures by Euclidean distances here, whatever clara used", WHOLE_RESULT)
+    depart("R measures with daisy, which may warn of binary columns", R_WARNS_BY_CHANCE)
     return silhouette(x["clustering"].iloc[rows], data=data.iloc[rows], metric=metric)
 
 

@@ -16,7 +16,7 @@ from rport.stats.kmeans import kmeans
 
 
 class TreeBuilder(NamedTuple):
-    build: Callable[[Dist, str], Any]
+    build: Callable[[Dist, Any], Any]
     """From the distances and the full name of `hc_method`. `as_hclust` must take its result."""
     call: str
     """The component `call` of R's result."""

@@ -145,7 +145,9 @@ def eclust(
             )
             k = best_k(gap.Tab, gap_maxSE, "gap_maxSE")
         if is_tree:
-            cut = hcut(table, k, None, name, hc_method, hc_metric, graph=graph, **arguments)
+            cut = hcut(
+                table, cast(int, k), None, name, hc_method, hc_metric, graph=graph, **arguments
+            )
             return extended(cut, "eclust", data=data, gap_stat=gap)
         return _partition(data, function, k, graph, gap, arguments)
 

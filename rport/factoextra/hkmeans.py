@@ -147,7 +147,8 @@ def hkmeans_tree(hkmeans: HKMeans, rect_col: Any = None, **arguments: Any) -> "A
     if not isinstance(hkmeans, HKMeans):
         raise TypeError(f"`hkmeans` must be a result of hkmeans, not a {type(hkmeans).__name__}")
     k = len(hkmeans.size)
-    ax = plot_tree(hkmeans.hclust, **{"hang": -1, "sub": "", "xlab": ""} | arguments)
+    defaults: dict[str, Any] = {"hang": -1, "sub": "", "xlab": ""}
+    ax = plot_tree(hkmeans.hclust, **defaults | arguments)
     border = list(range(1, k + 1)) if rect_col is None else rect_col
     rect_hclust(hkmeans.hclust, k=k, border=border, ax=ax)
     return ax

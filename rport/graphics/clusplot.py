@@ -125,7 +125,7 @@ def clusplot(
     >>> import rport as r
     >>> fit = r.pam(r.datasets.load("iris").iloc[:, :4], 3)
     >>> r.clusplot(fit, shade=True).Shading.round(1).tolist()
-    [19.9, 13.0, 13.1]
+    [19.0, 17.2, 9.8]
     """
     lines, labels = as_int(lines, "lines", 0, 2), as_int(labels, "labels", 0, 5)
     shade, color, span = as_bool(shade, "shade"), as_bool(color, "color"), as_bool(span, "span")

@@ -126,7 +126,7 @@ def bannerplot(
     labels_right = from_left if yaxRight is None else as_bool(yaxRight, "yaxRight")
     fills, edge = np.resize(colors(col), 2).tolist(), color(border, "border")
     texts, length = label_texts(labels, n, "labels", tree.labels), as_int(max_strlen, "max_strlen")
-    shown = leaves if n <= as_int(nmax_lab, "nmax_lab", 0) else []
+    shown: Any = leaves if n <= as_int(nmax_lab, "nmax_lab", 0) else []
 
     ax = canvas.new_plot(ax)
     top, places = heights.max() or 1.0, np.arange(n - 1.0)
@@ -165,7 +165,8 @@ def plot_twins(
         kind = "Agglomerative" if is_agnes else "Divisive"
         sub = f"{kind} Coefficient =  {round(coef(x), 2):g}"
     if 1 in chosen:
-        own = {} if 2 in chosen else arguments
+        own: dict[str, Any] = {"col": (0, 2) if is_agnes else (2, 0)}
+        own |= {} if 2 in chosen else arguments
         drawn = bannerplot(
             x,  # type: ignore[arg-type]
             fromLeft=is_agnes,
@@ -175,7 +176,7 @@ def plot_twins(
             nmax_lab=nmax_lab,
             max_strlen=max_strlen,
             ax=ax,
-            **{"col": (0, 2) if is_agnes else (2, 0)} | own,
+            **own,
         )
     if 2 in chosen:
         drawn = pltree(x, main, labels, sub=sub, ax=ax, **arguments)  # type: ignore[arg-type]

@@ -17,7 +17,7 @@ for (i in seq_len(count)) {
   if (chance(0.1)) given$cluster.only <- TRUE
   if (chance(0.1)) given[[pick("medoids.x", "keep.data")]] <- FALSE
   if (chance(0.4)) given$correct.d <- chance(0.6)
-  if (any(is.infinite(unlist(x))) || mean(is.na(x)) > 0.1) next  # These can crash R.
+  if (any(is.infinite(unlist(x))) || sum(is.na(x)) > 0.1 * length(unlist(x))) next  # These can crash R.
   setTimeLimit(cpu = 1)  # Rounding can keep R swapping for ever.
   fit <- try(do.call("clara", given), silent = TRUE)
   setTimeLimit()
