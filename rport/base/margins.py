@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rport._core.arguments import as_bool, as_int
-from rport._core.errors import R_FAILS, depart
+from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
 from rport._core.inputs import Matrix, as_pandas, flat, frozen, read_matrix, series
 from rport._core.registry import TABLES, r_function
 from rport._core.types import Floats, TableLike
@@ -172,6 +172,8 @@ def prop_table(x: TableLike, margin: int | str | None = None) -> Any:
     else:
         if type(x) is pd.DataFrame and not is_matrix(x):
             depart("R takes a margin of a matrix, but not of a data frame", R_FAILS)
+        if not values.size:
+            depart("R drops the class of an empty table", WHOLE_RESULT)
         titles = [axis.name for axis in getattr(x, "axes", ())]
         if isinstance(margin, str) and margin not in titles:
             raise ValueError(f"`margin` = {margin!r} is not a header of `x`")

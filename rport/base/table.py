@@ -193,6 +193,8 @@ class _Counts(Shown):
             ((width, write),) = laid_out(_format.read_atomic(cells.ravel()), digits)
             texts = np.strings.rjust(write(cells.ravel()), width).reshape(cells.shape)
             texts = np.where(missing, " " * width, texts)
+            if cells.ndim == 2:
+                texts[:, missing.all(axis=0)] = ""
             cells = texts if zero_print == "0" else np.where(cells == 0, zero_print, texts)
         if len(self.axes) == 1:
             return "\n".join([*titles, _format.vector_text(cells, self.axes[0], digits, False)])

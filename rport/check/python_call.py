@@ -75,8 +75,13 @@ def translate(call: RecordedCall, declared: RFunction, decode: Decoder = decode)
     if declared.adapt:
         given = _adapted(declared.adapt, given)
         kept = {id(argument.value) for argument in given}
+        names = [argument.name for argument in given]
         shown = [
-            (keyword, gap(taken.code) if taken and id(taken.value) not in kept else text, taken)
+            (
+                _as_completed(keyword, names),
+                gap(taken.code) if taken and id(taken.value) not in kept else text,
+                taken,
+            )
             for keyword, text, taken in shown
         ]
     python.args = [argument.value for argument in given if not argument.name]
@@ -89,6 +94,13 @@ def translate(call: RecordedCall, declared: RFunction, decode: Decoder = decode)
         raise UnsupportedError("too many arguments are given by position")
     python.text = call_line(declared, [(keyword, text) for keyword, text, _ in shown])
     return python
+
+
+def _as_completed(keyword: str, names: list[str]) -> str:
+    """An abbreviation under the full name that `adapt` gave it."""
+    if not keyword or keyword in names:
+        return keyword
+    return next((name for name in names if name.startswith(keyword)), keyword)
 
 
 def _python_name(argument: Argument) -> str:

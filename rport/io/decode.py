@@ -131,7 +131,7 @@ class Decoder:
     def columns(self, name: str, value: RValue, height: int) -> Iterator[tuple[str, pd.Series]]:
         """One column of a data frame. A matrix or a table in it is spread out, as R prints it."""
         if "data.frame" in value.classes and value.kind == "list":
-            inner = list(zip(value.names or (), value.data, strict=True))
+            inner: list[tuple[Any, RValue]] = list(zip(value.names or (), value.data, strict=True))
         elif len(value.shape) == 2 and value.shape[0] == height and value.inside is None:
             labels = vectors.axes(value)[1]
             numbers = range(1, value.shape[1] + 1)

@@ -250,7 +250,7 @@ def _head(
         raise ValueError("there are no lines to read: the file is empty, or `skip` is too large")
     first = next(replace(dialect, strip_white=True, skip_blank=False).lines(data, lines[0].start))
     is_blank = first.fields == [b""] and dialect.skip_blank
-    titles = [] if is_blank else [field.decode() for field in first.fields]
+    titles = [] if is_blank else [field.decode() for field in first.fields or [b""]]
     width = max([len(titles), *(len(line.fields) for line in lines[1:])])
     if not width:
         raise ValueError("the first lines are blank: pass over them with `skip`")
@@ -265,7 +265,7 @@ def _head(
             warn(f"the header has {len(titles)} names, but `col_names` {len(given)}", DataWarning)
         titles = given
     if len(titles) + has_row_names < width:
-        raise ValueError(
+        raise (ValueError if col_names is None else RefusedError)(  # R may wrap the lines.
             f"the first lines have up to {width:,} fields, but there are {len(titles):,} column "
             "names. Check `sep` and `dec`, or pass over a title with `skip`"
         )

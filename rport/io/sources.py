@@ -2,7 +2,7 @@
 
 import re
 import struct
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ _CONTROLS = dict(zip(b"ntvbrfa", b"\n\t\v\b\r\f\a", strict=True))
 class BinarySource:
     """`order` is ">" for XDR, or the byte order of the machine that wrote a native stream."""
 
-    def __init__(self, stream: BinaryIO, order: str) -> None:
+    def __init__(self, stream: BinaryIO, order: Literal["<", ">"]) -> None:
         self._read = stream.read
         self._order = order
         self._unpack_one = struct.Struct(f"{order}i").unpack

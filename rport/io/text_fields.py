@@ -95,6 +95,7 @@ class Body:
             stream,
             sep=self.dialect.sep.decode() or r"\s+",
             header=None,
+            names=range(self.width),
             usecols=columns,
             dtype=dtype,
             nrows=self.nrows,

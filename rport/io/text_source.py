@@ -14,6 +14,7 @@ from rport.io.text_dialect import line_number
 Source: TypeAlias = str | os.PathLike[str] | IO[Any] | bytes
 
 _R_ENCODINGS = {"": "utf-8", "unknown": "utf-8", "UTF-8-BOM": "utf-8", "UCS-2LE": "utf-16-le"}
+_DAMAGE: tuple[type[Exception], ...] = (*COMPRESSION_ERRORS, EOFError)
 _BLOCK = 2**27
 _COPIES = 3  # While line endings or the encoding are changed.
 
@@ -56,7 +57,7 @@ def _contents(file: Any) -> str | bytes:
                 blocks.append(block)
                 size = _COPIES * sum(map(len, blocks))
                 require_memory(size, "Reading this table", "split the file")
-        except (*COMPRESSION_ERRORS, EOFError) as error:
+        except _DAMAGE as error:
             raise ValueError(f"the file is damaged or cut short: {error}") from None
     return b"".join(blocks)
 

@@ -1,5 +1,6 @@
 """Reading R's files, from ``saveRDS`` or ``save``, into `RValue`s."""
 
+import gc
 import io
 import re
 import struct
@@ -21,7 +22,14 @@ _LONGEST_MAGIC = len(b"RDA3\r\n")
 _LONGEST_ENCODING = 63
 _WORKSPACE = re.compile(rb"RD[XAB]\d")
 _ASCII_NAMES = ("ANSI_X3.4-1968", "ASCII", "US-ASCII")
-_DAMAGE = (AttributeError, LookupError, TypeError, ValueError, OverflowError, *COMPRESSION_ERRORS)
+_DAMAGE: tuple[type[Exception], ...] = (
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+    OverflowError,
+    *COMPRESSION_ERRORS,
+)
 
 
 def read_file(path: Path) -> RValue:
@@ -82,7 +90,8 @@ def _parse(stream: Any, magic: bytes, name: str, expected: str) -> RValue:
     else:
         raise UnreadableError(f"is not {expected}")
     parser = Parser(source, _read_header(source))
-    value = parser.read()
+    with _without_collecting():
+        value = parser.read()
     if stream.read(1):  # Reading to the end also checks the compressed file's checksum.
         raise ValueError("something follows its value")
     if parser.undecodable is not None:
@@ -107,6 +116,18 @@ def _read_header(source: AsciiSource | BinarySource) -> str:
         raise ValueError("its header names no encoding")
     encoding = source.text(length).decode("ascii")
     return "utf-8" if encoding in _ASCII_NAMES else encoding
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Parsing makes no garbage, and the collector would walk its millions of objects many times."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @contextmanager
