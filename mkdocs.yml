@@ -38,6 +38,7 @@ nav:
   - Guides:
       - migration.md
       - r-files.md
+      - production.md
       - gallery.md
   - Proof:
       - checking.md

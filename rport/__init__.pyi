@@ -149,13 +149,11 @@ from .gplots.colorpanel import redgreen as redgreen
 from .gplots.heatmap_2 import heatmap_2 as heatmap_2
 from .gplots.heatmap_2_result import Heatmap2 as Heatmap2
 from .graphics.abline import abline as abline
-from .graphics.colors import brewer_pal as brewer_pal
-from .graphics.heatmap import Heatmap as Heatmap
-from .graphics.heatmap import heatmap as heatmap
-from .graphics.legend import legend as legend
 from .graphics.clusplot import ClusPlot as ClusPlot
 from .graphics.clusplot import clusplot as clusplot
 from .graphics.colors import brewer_pal as brewer_pal
+from .graphics.heatmap import Heatmap as Heatmap
+from .graphics.heatmap import heatmap as heatmap
 from .graphics.legend import legend as legend
 from .graphics.pairs import pairs as pairs
 from .graphics.palettes import cm_colors as cm_colors

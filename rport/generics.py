@@ -26,7 +26,9 @@ def predict(object: Any, newdata: TableLike | None = None) -> Any:
     Parameters
     ----------
     object : result
-        A fit, such as that of `prcomp`. The help of its class says what it predicts.
+        A PCA, which gives scores, or a result of `kmeans`, `pam` or `clara`, which gives the
+        cluster of the nearest centre or medoid. That is by the fit's own metric and `stand`, and
+        the lowest number on a tie. Nothing is fitted again.
     newdata : table, optional
         A row for each new observation, in the units of the data that were fitted. Columns are
         picked by name if the fit has names, and else by position. By default, the fitted data.
@@ -45,9 +47,12 @@ def predict(object: Any, newdata: TableLike | None = None) -> Any:
                    PC1
     Alabama -0.9756604
     Alaska  -1.9305379
+    >>> km = r.kmeans([[1], [2], [10]], centers=[[1], [10]])
+    >>> r.predict(km, [[3], [8]]).tolist()
+    [1, 2]
     """
     raise TypeError(
-        f"`object` must be a fit that predicts, such as a result of prcomp, not a "
+        f"`object` must be a fit that predicts, such as a result of prcomp or kmeans, not a "
         f"{type(object).__name__}"
     )
 

@@ -26,6 +26,7 @@ unset R_LIBS
 
 if [ $# -eq 0 ]; then
     Rscript scripts/make_data.R
+    Rscript scripts/make_predictions.R
     set -- scripts/fixtures/*.R
 fi
 log=$(mktemp)

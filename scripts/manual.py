@@ -11,6 +11,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
 import rport
+import rport.sklearn
 
 ROOT = Path(__file__).parents[1]
 # Any other subpackage has the name of its R package, which is then the page's title.
@@ -35,7 +36,7 @@ def public_members(value: Any) -> list[Any]:
 def reference_pages() -> dict[str, list[str]]:
     """The full paths of the public functions and classes, by subpackage."""
     pages = defaultdict(list)
-    for name in sorted(dir(rport), key=lambda name: (name[0].isupper(), name.lower())):
+    for name in sorted([*dir(rport), "sklearn"], key=lambda x: (x[0].isupper(), x.lower())):
         for member in public_members(getattr(rport, name)):
             package = member.__module__.split(".")[1]
             pages[package].append(f"{member.__module__}.{member.__name__}")

@@ -1,7 +1,7 @@
 """Generic functions, which choose their method by the class of their first argument."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import singledispatch, wraps
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
@@ -22,6 +22,15 @@ class Generic(Protocol[P, R]):
 
     def has_method(self, x: object) -> bool:
         """Whether a method other than the default takes `x`."""
+
+
+def list_keywords(function: Any, names: Iterable[str]) -> None:
+    """Add to `function`'s signature the names that its ``**`` takes, for a notebook to complete."""
+    signature = inspect.signature(function)
+    *own, passed_on = signature.parameters.values()
+    function.passes_on = sorted(set(names) - signature.parameters.keys())
+    listed = [inspect.Parameter(x, passed_on.KEYWORD_ONLY, default=...) for x in function.passes_on]
+    function.__signature__ = signature.replace(parameters=[*own, *listed, passed_on])
 
 
 def generic(default: Callable[P, R]) -> Generic[P, R]:

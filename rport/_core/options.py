@@ -1,6 +1,9 @@
 """Process-wide settings, as in R's ``options``."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, Self
 
@@ -30,6 +33,23 @@ _RANGES = {
     "memory": (0, 2**62),
 }
 _VERSIONS = {"lapack": ("3.9", "3.12"), "factoextra": ("1.0.7", "2.0.0")}
+
+_brief_limit: ContextVar[int | None] = ContextVar("brief_limit", default=None)
+
+
+def print_limit() -> int:
+    """How many entries a print-out shows."""
+    return min(settings.max_print, _brief_limit.get() or settings.max_print)
+
+
+@contextmanager
+def printing_at_most(entries: int) -> Iterator[None]:
+    """Lower `max_print` in this thread alone."""
+    token = _brief_limit.set(entries)
+    try:
+        yield
+    finally:
+        _brief_limit.reset(token)
 
 
 class options:

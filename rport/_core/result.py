@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, dataclass_transfo
 
 import pandas as pd
 
+from rport._core import display
 from rport._core.classed import Classed
 from rport._core.registry import declare_class
 
@@ -150,8 +151,21 @@ class Result(Classed):
     def __contains__(self, name: object) -> bool:
         return name in self.keys()
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return self.as_in_r()._text()
+
+    def __repr__(self) -> str:
+        return display.brief_text(self.__str__)
+
+    def _repr_html_(self) -> str | None:
+        return display.as_html(" ".join(self.r_class[:1]) or "list", self.shown_parts(), repr(self))
+
+    def _ipython_key_completions_(self) -> list[str]:
+        return self.keys()
+
+    def shown_parts(self) -> dict[str, Any]:
+        """What a notebook shows, by name."""
+        return {name: self[name] for name in self.keys()}
 
     def _text(self) -> str:
         """R's ``print(x)`` under the current options, without the last newline."""

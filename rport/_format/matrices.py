@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rport._core.labels import names_of
-from rport._core.options import settings
+from rport._core.options import print_limit, settings
 from rport._core.types import Floats
 from rport._format import atomic
 from rport._format.numbers import styles
@@ -63,8 +63,8 @@ def data_frame_text(
         return f"data frame with 0 columns and {count} rows"
     if count == 0:
         return f"{vector_text(names, quote=False)}\n<0 rows> (or 0-length row.names)"
-    height = min(count, settings.max_print // breadth)
-    top = df.iloc[:height, : settings.max_print]
+    height = min(count, print_limit() // breadth)
+    top = df.iloc[:height, : print_limit()]
     blocks = [
         _block(head, cells, widest(cells), right)
         for head, cells in zip(
@@ -188,8 +188,8 @@ def _wrapped(margin: _Block, blocks: list[_Block]) -> list[str]:
 
 def _shown(height: int, breadth: int) -> tuple[int, int]:
     """The rows and columns that `max_print` leaves."""
-    breadth = min(breadth, settings.max_print)
-    return min(height, settings.max_print // breadth) if breadth else height, breadth
+    breadth = min(breadth, print_limit())
+    return min(height, print_limit() // breadth) if breadth else height, breadth
 
 
 def _cut(height: int, breadth: int) -> list[str]:

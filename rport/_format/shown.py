@@ -4,6 +4,7 @@ import pickle
 from dataclasses import dataclass
 from typing import Any
 
+from rport._core import display
 from rport._core.classed import Classed
 from rport._core.result import Result
 from rport._format.matrices import data_frame_text
@@ -13,8 +14,11 @@ from rport._format.values import list_text
 class Shown(Classed):
     """Put first among the bases of a Series or DataFrame. What is computed from one is plain."""
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return self._text()
+
+    def __repr__(self) -> str:
+        return display.brief_text(self._text)
 
     def __deepcopy__(self, memo: Any = None) -> Any:
         return pickle.loads(pickle.dumps(self))  # pandas' own copy would be plain.
@@ -23,7 +27,7 @@ class Shown(Classed):
         raise NotImplementedError
 
     def _repr_html_(self) -> Any:
-        return None  # A notebook then shows the text.
+        return display.as_html(self.r_class[0], {"values": self}, repr(self))
 
 
 class ListResult(Result):

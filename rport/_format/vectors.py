@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._core.options import settings
+from rport._core.options import print_limit, settings
 from rport._format.atomic import Atomic, columns, first_values, labels
 from rport._format.strings import display_width, pad, widest
 
@@ -58,7 +58,7 @@ def factor_text(values: Any, names: Any = None) -> str:
 
 def entries_shown(count: int) -> int:
     """R does not cut a vector or a list for the sake of one entry."""
-    return count if count <= settings.max_print + 1 else settings.max_print
+    return count if count <= print_limit() + 1 else print_limit()
 
 
 def omitted(what: str) -> str:

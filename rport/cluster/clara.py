@@ -17,20 +17,20 @@ from rport._kernels import clara as kernels
 from rport._runtime.progress import Progress
 from rport._runtime.threads import for_each, spans
 from rport.base.random import RNG, resolve
+from rport.cluster._measure import measure_arguments
 from rport.cluster._observations import Observations, require_no_trace
 from rport.cluster._pam_figures import crisp_silinfo
 from rport.cluster._pam_input import BARE, require_measurable
 from rport.cluster._samples import Sampler, sample_medoids
 from rport.cluster.clara_result import Clara
 from rport.cluster.dissimilarity import Dissimilarity
+from rport.stats._nearest import METRICS, PRESENT_ABOVE, Measure, assign_span
 
-_METRICS = ("euclidean", "manhattan", "jaccard")
 _PARAMETERS = (
     *("x", "k", "metric", "stand", "cluster.only", "samples", "sampsize", "trace", "medoids.x"),
     *("keep.data", "rngR", "pamLike", "correct.d"),
 )
 _CLUSINFO = pd.Index(["size", "max_diss", "av_diss", "isolation"])
-_PRESENT_ABOVE = 0.9  # R's Jaccard distances count 0.95 as present, and 0.9 as absent.
 _TERMS_PER_PIECE = 2**22
 _CELLS_IN_CACHE = 2**16
 # What the last assignment of the rows decides.
@@ -107,7 +107,7 @@ def clara(
     >>> fit.medoids.index.tolist()
     ['Alabama', 'Michigan', 'Oklahoma', 'New Hampshire']
     """
-    metric, like_pam = choice(metric, "metric", _METRICS), as_bool(pamLike, "pamLike")
+    metric, like_pam = choice(metric, "metric", METRICS), as_bool(pamLike, "pamLike")
     cluster_only, medoids_x = as_bool(cluster_only, "cluster_only"), as_bool(medoids_x, "medoids_x")
     keep_data = medoids_x if keep_data is None else as_bool(keep_data, "keep_data")
     if keep_data and not medoids_x:
@@ -158,10 +158,11 @@ def clara(
         objective=best.total / n,
         clusinfo=frame(figures, None, _CLUSINFO),
         diss=Dissimilarity(pairs, size, None if labels is None else sample, **BARE, metric=metric),
-        call=call_text("clara", _PARAMETERS, f"x = x, k = {k}"),
+        call=call_text("clara", _PARAMETERS, f"x = x, k = {k}{measure_arguments(metric, stand)}"),
         silinfo=crisp_silinfo(pairs, cluster[best.rows], sample, labels is None) if k > 1 else None,
         data=observations.kept_data(keep_data, copy=table.own_copy),
         _scaling=observations.scaled[1] or None,
+        _metric=metric,
     )
 
 
@@ -170,7 +171,7 @@ class _Table:
 
     def __init__(self, observations: Observations, correct_d: Any) -> None:
         data, used = observations.scaled
-        self.metric, values = _METRICS.index(observations.metric), data.values
+        self.metric, values = METRICS.index(observations.metric), data.values
         is_correct = correct_d is None or as_bool(correct_d, "correct_d")
         self.stretch = 0
         self.own_copy, is_finite = _by_column(values)
@@ -185,7 +186,7 @@ class _Table:
             self.stretch = 1 if is_correct else -1
         self.columns = frozen(self.own_copy.T)
         if self.metric == kernels.JACCARD:
-            self.columns = frozen((self.columns > _PRESENT_ABOVE).astype(np.float64))
+            self.columns = frozen((self.columns > PRESENT_ABOVE).astype(np.float64))
 
     def square(self, rows: Ints) -> Floats:
         """The distances within a sample. A pair that shares no column is infinitely far apart."""
@@ -205,23 +206,13 @@ class _Table:
         """
         (p, n), centres = self.columns.shape, self.columns.take(medoids, axis=1).T.copy()
         found = owner, nearest = np.empty(n, dtype=np.int64), np.empty(n)
-        is_plain, tied = self.metric != kernels.JACCARD and not self.stretch, [False]
-        squared = self.metric == kernels.EUCLIDEAN
-        given, by_roots = (self.columns, centres), squared and is_last
+        measure = Measure(self.metric, self.stretch, self.metric == kernels.EUCLIDEAN and is_last)
 
-        def assign_rows(span: tuple[int, int]) -> None:
-            start, stop = span
-            if is_plain and stop - start >= kernels.WIDE:
-                # A last run that is short overlaps the one before.
-                whole = (start, stop - (stop - start) % kernels.WIDE)
-                for run in (whole, (stop - kernels.WIDE, stop)):
-                    tied.append(kernels.assign_plain(*given, squared, by_roots, *run, *found))
-            else:
-                tied.append(True)
-                kernels.assign(*given, self.metric, self.stretch, by_roots, *span, *found)
+        def assign_rows(span: tuple[int, int]) -> bool:
+            return assign_span(self.columns, centres, measure, span, *found)
 
         rows_per_piece = max(1024, _TERMS_PER_PIECE // (p * len(medoids)))
-        for_each(assign_rows, spans(n, rows_per_piece), "clara")
+        tied = for_each(assign_rows, spans(n, rows_per_piece), "clara")
         owner[medoids] = np.arange(len(medoids))
         return _Assignment(owner, nearest, any(tied))
 

@@ -11,10 +11,11 @@ from rport._core.result import component, result
 from rport._core.types import Floats, Ints
 from rport._format import as_text, value_text, vector_text
 from rport._format.structure import str_text
+from rport.cluster._measure import nearest_medoid
 from rport.cluster._summaries import component_lines, number_text, summarised_as
 from rport.cluster.dissimilarity import Dissimilarity, summary_lines
 from rport.cluster.silinfo import HoldsSilInfo, SilInfo
-from rport.generics import Partition, as_partition
+from rport.generics import Partition, as_partition, predict
 from rport.stats._rows import edited
 
 
@@ -68,6 +69,7 @@ class Clara(HoldsSilInfo):
     data: pd.DataFrame | None = component(optional=True, rows=True, default=None)
     # With `stand`, the columns' centres and scales. `data` has them only if it is kept.
     _scaling: dict[str, Floats] | None = field(default=None, kw_only=True)
+    _metric: str | None = field(default=None, kw_only=True)
 
     def as_in_r(self) -> Self:
         """Without names, R lists the sample's row numbers and leaves the medoids' rows bare."""
@@ -142,6 +144,9 @@ class ClaraSummary(Clara):
             lines.append("\nSilhouette plot information for best sample:")
             lines.append(value_text(silinfo.widths, digits))
         return "\n".join(lines + summary_lines(self.diss, digits) + component_lines(self))
+
+
+predict.register(Clara)(nearest_medoid)
 
 
 @as_partition.register(Clara)

@@ -18,6 +18,7 @@ from rport._core.types import Floats, Ints, TableLike, VectorLike
 from rport._runtime.progress import Progress
 from rport.base.random import RNG, resolve
 from rport.base.sample import sample
+from rport.cluster._measure import measure_arguments
 from rport.cluster._medoids import VARIANTS, Search, Variant, lone_medoid
 from rport.cluster._observations import Observations, require_no_trace
 from rport.cluster._pam_figures import crisp_silinfo, describe_clusters
@@ -176,12 +177,13 @@ def pam(
         clusinfo=clusinfo,
         silinfo=crisp_silinfo(search.distances, cluster, rows, labels is None) if k > 1 else None,
         diss=observations.kept_distances(keep_diss, by_default=not diss),
-        call=call_text("pam", _PARAMETERS, f"x = x, k = {k}"),
+        call=call_text("pam", _PARAMETERS, f"x = x, k = {k}{measure_arguments(metric, stand)}"),
         data=observations.kept_data(keep_data, names_scaling=False),
     )
     if not diss:
         raw = observations.raw
         fit.medoids = frame(raw.values[centres], medoid_labels, raw.columns)
+        fit._metric, fit._scaling = metric, observations.scaled[1] or None
     return fit
 
 

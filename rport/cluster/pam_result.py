@@ -1,5 +1,6 @@
 """The cluster package's class ``pam``, with its methods."""
 
+from dataclasses import field
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,12 +9,13 @@ from pandas.api.types import is_numeric_dtype
 
 from rport._core.labels import names_of
 from rport._core.result import component, result
-from rport._core.types import Ints
+from rport._core.types import Floats, Ints
 from rport._format import as_text, matrix_text, value_text, vector_text
+from rport.cluster._measure import nearest_medoid
 from rport.cluster._summaries import component_lines, silhouette_lines, summarised_as
 from rport.cluster.dissimilarity import Dissimilarity, summary_lines
 from rport.cluster.silinfo import HoldsSilInfo, SilInfo
-from rport.generics import Partition, as_partition
+from rport.generics import Partition, as_partition, predict
 from rport.stats._rows import by_cluster, edited
 
 
@@ -73,6 +75,9 @@ class PAM(HoldsSilInfo):
     data: pd.DataFrame | None = component(
         optional=True, rows=True, held_as="matrix named last", default=None
     )
+    # For `predict`. A fit that was read from R's file has neither.
+    _metric: str | None = field(default=None, kw_only=True)
+    _scaling: dict[str, Floats] | None = field(default=None, kw_only=True)
 
     def as_in_r(self) -> Self:
         """Medoids without names are R's bare rows or, for distances, its row numbers."""
@@ -158,6 +163,9 @@ class PAMSummary(PAM):
             names = np.array(self.isolation.index[self.isolation == kind], dtype=str)
             lines.append(f" {kind}-clusters: {vector_text(names, quote=False)}")
         return lines + silhouette_lines(self.silinfo, digits) + summary_lines(self.diss, digits)
+
+
+predict.register(PAM)(nearest_medoid)
 
 
 @as_partition.register(PAM)

@@ -128,6 +128,9 @@ class Silhouette(Result):
         index = getattr(self.sil_width, "index", None)
         return pd.DataFrame({name: np.asarray(self[name]) for name in COLUMNS}, index=index)
 
+    def shown_parts(self) -> dict[str, Any]:
+        return {"widths": self.to_frame()}
+
     def __len__(self) -> int:
         return len(self.sil_width)
 
@@ -200,7 +203,7 @@ class SilhouetteSummary(Result):
                 f" Cluster sizes{ids} and average silhouette widths:",
                 vector_text(np.asarray(self.clus_avg_widths), [str(size) for size in sizes]),
                 "Individual silhouette widths:",
-                repr(self.si_summary),
+                str(self.si_summary),
             ]
         )
 

@@ -58,7 +58,7 @@ class DendList(list[Dendrogram], Classed):
 
     def _text(self) -> str:
         heads = [f"${name}" if name else f"[[{at}]]" for at, name in enumerate(self.names, 1)]
-        parts = [f"{head}\n{tree!r}\n" for head, tree in zip(heads, self, strict=True)]
+        parts = [f"{head}\n{tree}\n" for head, tree in zip(heads, self, strict=True)]
         return "\n".join([*(parts or [list_text([])]), 'attr(,"class")', '[1] "dendlist"'])
 
 

@@ -4,6 +4,13 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from rport._core.dispatch import list_keywords
+
+STYLE_KEYWORDS = (
+    *("main", "title", "submain", "subtitle", "caption", "xlab", "ylab"),
+    *("ggtheme", "legend", "legend_title", "xlim", "ylim"),
+)
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 _SHARED = {
@@ -124,4 +131,6 @@ def with_shared_help(function: F) -> F:
     lines = inspect.cleandoc(function.__doc__ or "").splitlines()
     texts = {f"{{{name}}}": inspect.cleandoc(text).rstrip() for name, text in _SHARED.items()}
     function.__doc__ = "\n".join(texts.get(line, line) for line in lines)
+    if "{style}" in lines:
+        list_keywords(function, STYLE_KEYWORDS)
     return function

@@ -9,6 +9,7 @@ import pandas as pd
 import plotnine as p9
 
 from rport._core.arguments import as_float, choice
+from rport.factoextra._help import STYLE_KEYWORDS
 from rport.factoextra._palettes import palette_colors
 from rport.factoextra._plotnine import figure_size, manual_scale
 from rport.graphics.canvas import read_limits
@@ -28,7 +29,6 @@ _TITLES = {
     "xlab": "x",
     "ylab": "y",
 }
-_OTHERS = ("ggtheme", "legend", "legend_title", "xlim", "ylim")
 _KEYED = ("color", "fill", "shape", "alpha", "size")
 _SHAPES = list("o^sDvPX*<>ph")
 _PLOTNINE_SIZE = (6.4, 4.8)
@@ -49,7 +49,7 @@ def finish(
 
     A style of None is one not given, and a title of False is hidden.
     """
-    if unknown := style.keys() - {*_TITLES, *_OTHERS}:
+    if unknown := style.keys() - set(STYLE_KEYWORDS):
         raise TypeError(
             f"unexpected argument `{min(unknown)}`: for more than titles, limits, `legend` and "
             "`ggtheme`, add plotnine's own parts to the plot, as in `+ theme(...)`"

@@ -149,7 +149,9 @@ def eclust(
                 table, cast(int, k), None, name, hc_method, hc_metric, graph=graph, **arguments
             )
             return extended(cut, "eclust", data=data, gap_stat=gap)
-        return _partition(data, function, k, graph, gap, arguments)
+        fit = _partition(data, function, k, graph, gap, arguments)
+        fit._stand = bool(stand)
+        return fit
 
 
 def _partition(

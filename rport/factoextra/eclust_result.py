@@ -1,14 +1,20 @@
 """The results of `eclust` with the algorithms that partition."""
 
+from dataclasses import field
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from rport._core.attributes import named_scaling
+from rport._core.errors import RefusedError
+from rport._core.inputs import frame, read_matrix
 from rport._core.result import component, result
+from rport.base.scale import scale
 from rport.cluster.clara_result import Clara
 from rport.cluster.clusgap import ClusGap
 from rport.cluster.fanny_result import Fanny
 from rport.cluster.pam_result import PAM
 from rport.cluster.silinfo import HoldsSilInfo, SilInfo
-from rport.generics import Partition, as_partition
+from rport.generics import Partition, as_partition, predict
+from rport.stats._projection import fitted_columns
 from rport.stats.kmeans import KMeans
 
 if TYPE_CHECKING:
@@ -46,6 +52,7 @@ class EClustKMeans(HoldsSilInfo, KMeans):
     nbclust: int = component(kw_only=True)
     data: Any = component(kw_only=True)
     gap_stat: ClusGap | None = component("gap_stat", optional=True, default=None)
+    _stand: bool | None = field(default=None, kw_only=True)
 
 
 @result
@@ -76,6 +83,7 @@ class EClustPAM(PAM):
     clust_plot: "ggplot | None" = component("clust_plot", optional=True, default=None)
     nbclust: int = component(kw_only=True)
     gap_stat: ClusGap | None = component("gap_stat", optional=True, default=None)
+    _stand: bool | None = field(default=None, kw_only=True)
 
 
 @result
@@ -99,6 +107,7 @@ class EClustClara(Clara):
     clust_plot: "ggplot | None" = component("clust_plot", optional=True, default=None)
     nbclust: int = component(kw_only=True)
     gap_stat: ClusGap | None = component("gap_stat", optional=True, default=None)
+    _stand: bool | None = field(default=None, kw_only=True)
 
 
 @result
@@ -127,3 +136,24 @@ class EClustFanny(Fanny):
 @as_partition.register(EClustKMeans)
 def _as_partition(x: EClustKMeans, name: str = "object") -> Partition:
     return Partition(x.cluster, x.data, x.silinfo)
+
+
+@predict.register(EClustKMeans)
+@predict.register(EClustPAM)
+@predict.register(EClustClara)
+def _predict(object: EClustKMeans | EClustPAM | EClustClara, newdata: Any = None) -> Any:
+    """With `stand`, eclust scaled the table before it was clustered. R's result does not say so."""
+    scaling = {} if newdata is None else named_scaling(object.data)
+    if scaling and object._stand and not named_scaling(newdata):
+        center, divisors = scaling["scaled:center"], scaling["scaled:scale"]
+        rows = fitted_columns(newdata, read_matrix(center, "data"))
+        table = frame(rows.values, rows.index, rows.columns)
+        newdata = scale(table, center.to_numpy(), divisors.to_numpy())
+    elif scaling and object._stand is None and not named_scaling(newdata):
+        raise RefusedError(
+            "the fit's `data` were scaled, and nothing shows whether `newdata` is too: pass "
+            '`r.scale(newdata, r.attr(fit.data, "scaled:center"), '
+            'r.attr(fit.data, "scaled:scale"))`'
+        )
+    algorithm = type(object).__bases__[-1]
+    return predict.dispatch(algorithm)(object, newdata)  # type: ignore[attr-defined]

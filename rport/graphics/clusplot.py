@@ -28,6 +28,7 @@ from rport.graphics import canvas
 from rport.graphics.colors import colors
 from rport.graphics.labels import label_text, label_texts
 from rport.graphics.lettering import font_size, write
+from rport.graphics.notebook import ShowsPicture
 from rport.graphics.style import LINE, positive, read_points
 from rport.stats.distances import Dist
 
@@ -193,7 +194,7 @@ def clusplot(
 
 
 @result
-class ClusPlot(ListResult):
+class ClusPlot(ShowsPicture, ListResult):
     """The result of `clusplot`. Clusters are in the order of their sorted labels.
 
     Attributes
@@ -225,7 +226,7 @@ class ClusPlot(ListResult):
     def ax(self) -> Axes:
         return self._ax  # type: ignore[no-any-return]
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return f"<ClusPlot of {len(self.Shading)} clusters>"  # R's value is invisible.
 
 

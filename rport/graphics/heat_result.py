@@ -13,6 +13,7 @@ from rport._core.types import Ints
 from rport._format.shown import ListResult
 from rport.graphics import canvas
 from rport.graphics.heat_layout import HeatMap
+from rport.graphics.notebook import ShowsPicture
 
 
 class Picture(NamedTuple):
@@ -37,7 +38,7 @@ def labels_at(labels: pd.Index | None, positions: Ints) -> pd.Index:
 
 
 @dataclass(eq=False, repr=False)
-class DrawnHeatMap(ListResult):
+class DrawnHeatMap(ShowsPicture, ListResult):
     """A result that holds its picture, unless it came from R."""
 
     _picture: Picture | None = field(default=None, kw_only=True)

@@ -37,6 +37,7 @@ from rport.graphics.heat_drawing import draw_heat_map, page_for
 from rport.graphics.heat_layout import HeatMap
 from rport.graphics.heat_result import Picture, labels_at
 from rport.graphics.labels import label_text
+from rport.graphics.notebook import ShowsPicture
 from rport.graphics.style import positive
 from rport.stats.distances import Dist
 from rport.stats.hclust import Linkage
@@ -303,7 +304,7 @@ def pheatmap(
 
 
 @result
-class Pheatmap(ListResult):
+class Pheatmap(ShowsPicture, ListResult):
     """The result of `pheatmap`. A component is None where R's is NA.
 
     Attributes

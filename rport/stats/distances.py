@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from rport._core import allow
+from rport._core import allow, display
 from rport._core.arguments import as_bool, as_int
 from rport._core.call import call_text
 from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
@@ -198,6 +198,18 @@ class Dist(NDArrayOperatorsMixin, Result):  # type: ignore[metaclass]  # An ABC 
         if str(self.call).startswith("as.dist"):  # R's `str` shows them in the order made.
             found = dict.fromkeys(["Labels", "Size", "call"]) | found
         return {name: value for name, value in found.items() if value is not None}
+
+    def shown_parts(self) -> dict[str, Any]:
+        """The first objects' square matrix. One more than is shown marks that there are more."""
+        values, n = read_dist(self, "x"), int(self.size)
+        count = min(n, display.CORNER + 1)
+        corner = np.zeros((count, count))
+        i, j = np.triu_indices(count, 1)
+        corner[i, j] = corner[j, i] = values[i * n - i * (i + 1) // 2 + j - i - 1]
+        labels = read_labels(self.labels, n, "x.labels")
+        names = None if labels is None else labels[:count]
+        table = pd.DataFrame(corner, names, names)
+        return {"Size": n, "method": self.method, "the first distances": table}
 
     def __len__(self) -> int:
         return len(self.values)

@@ -27,7 +27,8 @@ from rport._format import value_text, vector_text
 from rport._kernels.kmeans import CONVERGED, HARTIGAN_WONG, add_total_squares
 from rport._runtime.threads import spans
 from rport.base.random import RNG, resolve
-from rport.generics import Partition, as_partition, fitted
+from rport.generics import Partition, as_partition, fitted, predict
+from rport.stats._nearest import nearest_cluster
 from rport.stats._rows import by_cluster, edited
 from rport.stats.clusterer import Clusterer, fast_sweep
 from rport.stats.kmeans_search import Search, first_rows, guess_seconds
@@ -232,6 +233,13 @@ def _fitted(object: KMeans, method: str = "centers") -> pd.Series | pd.DataFrame
     own_centres = centres.take(labels.astype(np.intp) - 1)
     rows = frame(own_centres.to_numpy(), index, own_centres.columns)
     return numbered(rows, own_centres.index)
+
+
+@predict.register(KMeans)
+def _predict(object: KMeans, newdata: TableLike | None = None) -> pd.Series:
+    if newdata is None:
+        return object.cluster.copy()
+    return nearest_cluster(newdata, read_matrix(object.centers, "centers", derived=True))
 
 
 @as_partition.register(KMeans)

@@ -9,9 +9,11 @@ from matplotlib import pyplot
 from numpydoc.docscrape import NumpyDocString
 
 import rport
+import rport.sklearn
 
 PUBLIC = {name: getattr(rport, name) for name in dir(rport) if not name.startswith("_")}
 PUBLIC["datasets.load"] = PUBLIC.pop("datasets").load
+PUBLIC |= {f"sklearn.{name}": getattr(rport.sklearn, name) for name in rport.sklearn.__all__}
 FUNCTIONS = [name for name, value in PUBLIC.items() if inspect.isfunction(value)]
 CLASSES = [name for name, value in PUBLIC.items() if inspect.isclass(value)]
 WITH_EXAMPLES = FUNCTIONS + [name for name in CLASSES if not issubclass(PUBLIC[name], Exception)]
@@ -31,7 +33,8 @@ def described(entries):
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_function_describes_its_parameters_and_its_result(name):
     found, signature = sections(name), inspect.signature(PUBLIC[name])
-    assert set(signature.parameters) <= described(found["Parameters"])
+    own = signature.parameters.keys() - getattr(PUBLIC[name], "passes_on", ())
+    assert own <= described(found["Parameters"])
     assert found["Returns"] or signature.return_annotation is None
 
 

@@ -1,0 +1,80 @@
+"""What the estimators share: scikit-learn's checks of input, and its conventions for seeds."""
+
+import copyreg
+import pkgutil
+import warnings
+from numbers import Integral
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from rport._core.arguments import as_int
+from rport._core.errors import RWarning
+from rport._core.types import Floats
+from rport.base.random import RNG
+
+RandomState: TypeAlias = int | np.random.RandomState | None
+_LARGEST_SEED = 2**31 - 1
+
+
+class _PublicEstimator(type):
+    """A pickle names such a class ``rport.sklearn:NAME``, so that it can move between modules."""
+
+
+def _by_public_name(cls: _PublicEstimator) -> Any:
+    is_ours = cls.__module__.startswith("rport.sklearn.")
+    return (
+        (pkgutil.resolve_name, (f"rport.sklearn:{cls.__name__}",)) if is_ours else cls.__qualname__
+    )
+
+
+copyreg.pickle(_PublicEstimator, _by_public_name)
+
+
+class Estimator(BaseEstimator, metaclass=_PublicEstimator):
+    """The base of rport's estimators."""
+
+
+def training_table(estimator: Any, x: Any, **checks: Any) -> Any:
+    """The checked values, under the input's own labels, so that `result_` has them too."""
+    values = validate_data(estimator, x, dtype=np.float64, **checks)
+    index = x.index if isinstance(x, pd.DataFrame) else None
+    columns = getattr(estimator, "feature_names_in_", None)
+    if index is None and columns is None:
+        return values
+    return pd.DataFrame(values, index=index, columns=columns, copy=False)
+
+
+def new_rows(estimator: Any, x: Any, **checks: Any) -> Floats:
+    """The checked values, whose columns are those of the fit, in its order."""
+    check_is_fitted(estimator)
+    return validate_data(estimator, x, dtype=np.float64, reset=False, **checks)
+
+
+def named_as_fitted(estimator: Any, values: Floats) -> Any:
+    """New rows as `predict` takes them for `result_`."""
+    columns = getattr(estimator, "feature_names_in_", None)
+    return values if columns is None else pd.DataFrame(values, columns=columns, copy=False)
+
+
+def cluster_count(n_clusters: Any, samples: int) -> int:
+    count = as_int(n_clusters, "n_clusters")
+    if samples < count:
+        raise ValueError(f"n_samples={samples} should be >= n_clusters={count}")
+    return count
+
+
+def generator(random_state: RandomState, sample_kind: str) -> RNG:
+    """A stream of the estimator's own, so that rport's shared one is left alone."""
+    if random_state is not None and not isinstance(random_state, Integral):
+        random_state = int(check_random_state(random_state).randint(_LARGEST_SEED))
+    with warnings.catch_warnings(action="ignore", category=RWarning):
+        return RNG(random_state, sample_kind)  # type: ignore[arg-type]
+
+
+def from_zero(clusters: pd.Series) -> Any:
+    return clusters.to_numpy(dtype=np.intp) - 1
