@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rport._core.errors import R_FAILS, ExtraWarning, depart, warn
-from rport._core.inputs import frozen, read_matrix, require_finite
+from rport._core.inputs import frozen, read_matrix, read_vector, require_finite
 from rport._core.labels import match_rows, row_order
 from rport._core.types import Floats
 from rport.cluster._pam_input import as_distances
@@ -58,8 +58,8 @@ def given_plane(given: Any, rows: pd.Index | None) -> Plane:
     require_finite(table, 's_x_2d["x"]')
     if table.values.shape[1] != 2:
         raise ValueError('`s_x_2d["x"]` must have two columns')
-    explained = given.get("var_dec", given.get("var.dec"))
-    explained = np.nan if pd.isna(explained) else float(explained)
+    explained = given.get("var_dec", given.get("var.dec", np.nan))
+    explained = float(read_vector(explained, 's_x_2d["var_dec"]').values[0])
     return Plane(table.values, table.index if rows is None else rows, explained, given.get("labs"))
 
 
