@@ -16,7 +16,7 @@ _WIDEST_LINE = 200
 CORNER = 8
 """The rows and columns of a table that a notebook shows."""
 _LONGEST_LABEL = 40
-_OPEN_TABLES = 3
+_OPEN_TABLES = 4
 _MOST_BYTES = 36_000
 _MOST_TEXT_BYTES = 10_000
 # MathJax would take the text between two dollar signs for a formula.
@@ -34,6 +34,9 @@ def brief_text(text: Callable[[], str]) -> str:
 
 def as_html(title: str, parts: Mapping[str, Any], text: str) -> str:
     """The parts that are single values in one table, the others each in its own, and R's text."""
+    open_tables = (
+        0 if title.lower().startswith("summary") else _OPEN_TABLES
+    )  # Its text is its point.
     flat = dict(_flattened(parts))
     singles = {name: str(_scalar(x)) for name, x in flat.items() if np.isscalar(x)}
     tables = {name: _as_table(x) for name, x in flat.items() if isinstance(x, _TABLES)}
@@ -43,8 +46,11 @@ def as_html(title: str, parts: Mapping[str, Any], text: str) -> str:
             _table_html(pd.Series(singles).to_frame(), most_rows=len(singles), header=False)
         )
     for number, (name, table) in enumerate(tables.items()):
-        heading = f"{name} ({' × '.join(f'{size:,}' for size in np.shape(flat[name]))})"
-        blocks.append(_section(heading, _table_html(table), is_open=number < _OPEN_TABLES))
+        size = " × ".join(f"{length:,}" for length in np.shape(flat[name]))
+        heading = f"{name} ({size})"
+        has_labels = isinstance(flat[name], (pd.DataFrame, pd.Series))
+        markup = _table_html(table, header=has_labels, index=isinstance(flat[name], pd.DataFrame))
+        blocks.append(_section(heading, markup, is_open=number < open_tables))
     if others := [name for name in flat if name not in singles and name not in tables]:
         blocks.append(f"<p>Also: {escape(_cut(', '.join(others), _WIDEST_LINE))}</p>")
     sizes = np.cumsum([len(block.encode()) for block in blocks])
@@ -52,7 +58,9 @@ def as_html(title: str, parts: Mapping[str, Any], text: str) -> str:
     if len(shown) < len(blocks):
         shown.append(f"<p>{len(blocks) - len(shown)} more components are not shown.</p>")
     if len((escaped := escape(text)).encode()) <= _MOST_TEXT_BYTES:
-        shown.append(_section("R's print-out", f"<pre>{escaped}</pre>", is_open=not tables))
+        shown.append(
+            _section("R's print-out", f"<pre>{escaped}</pre>", is_open=not (tables and open_tables))
+        )
     return f'<div class="{_NO_FORMULAS}">{"".join(shown)}</div>'
 
 
@@ -80,7 +88,9 @@ def _as_table(values: Any) -> pd.DataFrame:
     return pd.DataFrame([first.tolist()], index=[""], columns=first.index)
 
 
-def _table_html(table: pd.DataFrame, most_rows: int = CORNER, header: bool = True) -> str:
+def _table_html(
+    table: pd.DataFrame, most_rows: int = CORNER, header: bool = True, index: bool = True
+) -> str:
     corner = pd.DataFrame(table.iloc[:most_rows, :CORNER]).astype(object)
     cells = pd.DataFrame(
         [[_cut(str(_scalar(cell))) for cell in row] for row in corner.to_numpy()],
@@ -91,7 +101,7 @@ def _table_html(table: pd.DataFrame, most_rows: int = CORNER, header: bool = Tru
         cells.insert(CORNER, "…", "…", allow_duplicates=True)
     if len(table) > most_rows:
         cells = pd.concat([cells, pd.DataFrame("…", index=["…"], columns=cells.columns)])
-    markup = cells.to_html(header=header, border=0, escape=True)
+    markup = cells.to_html(header=header, index=index, border=0, escape=True)
     return "".join(line.strip() for line in markup.split("\n"))
 
 
