@@ -37,6 +37,7 @@ nav:
   - index.md
   - Guides:
       - migration.md
+      - input-and-results.md
       - r-files.md
       - production.md
       - gallery.md
