@@ -117,10 +117,12 @@ def _section(tables: Any, beside: tuple[str, ...], rows: pd.Index, ncp: int, dec
     values = np.column_stack([column.iloc[: len(rows)] for group in groups for _, column in group])
     heads = np.array([head for group in groups for head, _ in group], dtype=object)
     bars = np.cumsum([0, *map(len, groups)])
-    cells = np.insert(_cells(values, decimals), bars, "|", axis=1)
+    keeps_zeros = "dist" in tables  # R drops zeros that end every number of the other tables.
+    cells = np.insert(_cells(values, decimals, keeps_zeros), bars, "|", axis=1)
     return matrix_text(cells, rows, pd.Index(np.insert(heads, bars, "")), quote=False, right=True)
 
 
-def _cells(values: Floats, decimals: int) -> np.ndarray:
+def _cells(values: Floats, decimals: int, keeps_zeros: bool = False) -> np.ndarray:
     rounded = [round_to(value, decimals) for value in values.ravel().tolist()]
-    return np.array(format_numbers(rounded, nsmall=decimals), dtype=object).reshape(values.shape)
+    texts = format_numbers(rounded, nsmall=decimals if keeps_zeros else 0)
+    return np.array(texts, dtype=object).reshape(values.shape)

@@ -201,7 +201,7 @@ def _predict(object: PCAResult, newdata: TableLike | None = None) -> Components:
     centre, deviations, weights = (read_vector(part, "call").values for part in parts)
     vectors = read_matrix(object.svd.V, "svd.V").values
     if len(vectors) == 1:
-        depart("R fails, or loses the rows' names, with one variable", R_FAILS, "rownames")
+        depart("R fails, or loses the rows' names, with one variable", R_FAILS, "rownames", "names")
     table = read_table(newdata, "newdata")
     matrix = fitted_columns(table, Matrix(vectors, object.var.coord.index, None))
     return Space(centre, deviations, weights, vectors).place(frame(matrix.values, table.index))

@@ -46,10 +46,12 @@ class _Moments(NamedTuple):
 
 
 def _name_data(given: list[RArgument]) -> list[RArgument]:
-    """R's formula method takes `data` second, where the default method has `cor`."""
+    """R's formula method takes `data` second, in a place that is `cor` or `scores` here."""
     return [
         argument._replace(name="data")
-        if at and argument.name in ("", "cor") and isinstance(argument.value, pd.DataFrame)
+        if at
+        and argument.name in ("", "cor", "scores")
+        and isinstance(argument.value, pd.DataFrame)
         else argument
         for at, argument in enumerate(given)
     ]
