@@ -118,7 +118,7 @@ def as_ggdend(
         members=tree.members,
         midpoint=tree.midpoint,
         height=tree.height,
-        leaf=pd.array(np.where(tree.size == 1, np.array(True, object), None), dtype="boolean"),
+        leaf=pd.array([True if size == 1 else None for size in tree.size], dtype="boolean"),
     )
     return GGDend(
         segments, labels, nodes, None if tree.labels is not None else (*tree.label_texts(),)

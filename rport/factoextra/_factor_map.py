@@ -113,8 +113,10 @@ class FactorMap:
             self._points += side.points(self._pointshape, with_means)
         if "text" in geoms and element in self._named:
             is_variable = element in ("var", "quanti.sup")
-            look = {"first": is_variable, "dots": geoms == {"text"} and not is_variable}
-            self._labels.append(side.layer(geom_point_labels, **look, **self._lettering))
+            has_dots = geoms == {"text"} and not is_variable
+            self._labels.append(
+                side.layer(geom_point_labels, first=is_variable, dots=has_dots, **self._lettering)
+            )
 
     def outline(self, observations: Side, kind: Any, level: Any, alpha: Any) -> None:
         if "ind" not in self._hidden:

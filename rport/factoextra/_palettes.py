@@ -93,7 +93,8 @@ def _named(palette: str, n: int) -> list[str] | None:
     if palette in _GGSCI:
         return ["#" + code for code in _GGSCI[palette].split()]
     if palette in ("grey", "gray") and n > 1:
-        levels = np.linspace(*np.power(_GREYS, _GAMMA), n) ** (1 / _GAMMA)
+        darkest, lightest = np.power(_GREYS, _GAMMA)
+        levels = np.linspace(darkest, lightest, n) ** (1 / _GAMMA)
         return colors([(level,) * 3 for level in levels])
     if is_brewer(palette):
         _, most = BREWER_PALETTES[palette]

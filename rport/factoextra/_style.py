@@ -90,7 +90,7 @@ def group_scales(
     settings: dict[str, Any] = {"levels": list(levels), "labels": _keys}
     if len(levels) > _MOST_KEYS:
         settings["guide"] = None
-    scales = {
+    scales: dict[str, tuple[Any, Any]] = {
         "color": (p9.scale_color_manual, partial(_all_of, shades)),
         "fill": (p9.scale_fill_manual, partial(_all_of, shades)),
         "shape": (p9.scale_shape_manual, _shapes),

@@ -153,12 +153,15 @@ def _bars(
     # Slanted names stand closer than their places do.
     closeness = abs(math.sin(math.radians(angle))) or 1
     ticks, size = fitted_ticks(table["label"].iloc[shown].tolist(), _AXIS_LENGTH * closeness, 9)
-    look = {"fill": colors.color(fill, "fill"), "color": colors.color(edge, "color")}
+    look: dict[str, Any] = {
+        "fill": colors.color(fill, "fill"),
+        "color": colors.color(edge, "color"),
+    }
     parts = [
         p9.geom_col(data=table.iloc[shown], width=0.7, position="identity", na_rm=True, **look),
         p9.scale_x_continuous(expand=(0, 0.25), **ticks),
     ]
-    side = "center" if angle == 0 else "right" if angle > 0 else "left"
+    side: Any = "center" if angle == 0 else "right" if angle > 0 else "left"
     names = p9.element_text(rotation=angle, ha=side, size=size)
     return Plot(table, p9.aes("place", measure)), parts, {"axis_text_x": names, **PAPER}
 

@@ -105,8 +105,8 @@ def fviz_silhouette(
         "color": "cluster",
         "fill": "cluster",
     }
-    plot = Plot(bars, p9.aes(color="cluster", fill="cluster"))
-    plot = finish(plot, parts, style, titles, p9.theme_gray(), size, tweaks)
+    bare = Plot(bars, p9.aes(color="cluster", fill="cluster"))
+    plot = finish(bare, parts, style, titles, p9.theme_gray(), size, tweaks)
     if print_summary:
         table = {
             "cluster": pd.Categorical(levels),

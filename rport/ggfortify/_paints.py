@@ -26,7 +26,8 @@ class Paints:
 
     def read(self, **given: tuple[Any, str]) -> tuple[dict[str, Any], dict[str, Any]]:
         """A layer's mapping and its fixed settings, from a value and its argument's name each."""
-        mapping, fixed = {}, {}
+        mapping: dict[str, Any] = {}
+        fixed: dict[str, Any] = {}
         for aesthetic, (value, name) in given.items():
             if (column := self.column(value, name)) is not None:
                 mapping[aesthetic] = self.show(aesthetic, column, name)

@@ -159,7 +159,8 @@ def _write_edge_texts(
                 **line_style(look.get("p.lty", 1), look.get("p.lwd", 1)),
             }
             style = {"size": size * look.get("t.cex", 1), "color": color(look.get("t.col", 1))}
-            write(ax, *middles[node], label_text(attributes["edgetext"]), bbox=box, **style)
+            x, y = middles[node]
+            write(ax, x, y, label_text(attributes["edgetext"]), bbox=box, **style)
 
 
 def _write_labels(
@@ -200,7 +201,8 @@ def _write_labels(
         style = {"ha": "left", "bbox": box} if horiz else {"va": "top", "bbox": box}
     for at, text in zip(row.shown.tolist(), row.texts, strict=True):
         look = {"size": row.size * scales[at] / largest, "color": shades[at], **style}
-        write(ax, *tips[in_view[at]], text, (gap, 0) if horiz else (0, -gap), **look)
+        x, y = tips[in_view[at]]
+        write(ax, x, y, text, (gap, 0) if horiz else (0, -gap), **look)
     if may_grow:
         lengths = np.full(len(row.shown), 1.5 * row.size) if lies_along else row.widths
         low, top = sorted(limits[up])

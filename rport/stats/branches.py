@@ -69,7 +69,8 @@ def cut(x: TreeLike, h: float) -> DendrogramCut:
     tree = checked_dendrogram(x, "x")
     tops = branches_below(tree, as_float(h, "h"))
     first_leaf, members = _nodes.leaves_before(tree.size), tree.members
-    lower = [tree.branch(top, first_leaf[top], members[top]) for top in np.flatnonzero(tops)]
+    roots = np.flatnonzero(tops).tolist()
+    lower = [tree.branch(top, first_leaf[top], members[top]) for top in roots]
     return DendrogramCut(_upper_part(tree, tops), lower)
 
 

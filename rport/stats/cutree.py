@@ -47,7 +47,7 @@ def cutree(
 def cutree(
     tree: TreeLike, k: Numbers | None = None, h: Numbers | None = None, **options: Any
 ) -> pd.Series | pd.DataFrame: ...
-@r_function("stats", adapt=_as_r_reads_them)
+@r_function("stats", adapt=_as_r_reads_them)  # type: ignore[misc]
 @r_function("dendextend", adapt=with_r_labels)
 def cutree(
     tree: TreeLike,
@@ -121,7 +121,7 @@ def cutree(
     else:
         checked = checked_tree(tree)
         wanted, clusters = _cut_merges(checked, k, h)
-        index, leaves = checked.row_order(), None if as_data else checked.leaves
+        index, leaves = checked.row_order(), checked.leaves
     is_cut = clusters[:, :1] > 0
     if not as_data:
         if names_of(index) is None:

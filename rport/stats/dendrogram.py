@@ -73,7 +73,7 @@ class Dendrogram(Result):
     _numeric_labels: bool = False  # R holds the labels that are numbers as such, not as text.
 
     @classmethod
-    def r_names(cls) -> dict[str, Field[Any]]:
+    def r_names(cls) -> dict[str, Field[Any]]:  # type: ignore[override]  # The base caches it.
         return {}
 
     @property
@@ -271,7 +271,7 @@ def centred(tree: Dendrogram) -> Dendrogram:
 
 def texts_of(labels: Any) -> list[str]:
     """R's ``as.character`` of labels."""
-    return as_text(pd.Index(labels))
+    return list(as_text(pd.Index(labels)))
 
 
 @generic

@@ -24,7 +24,7 @@ TEXT = "año,n\nNone,1\n,NA\n"
     [
         (io.StringIO(TEXT), ""),
         (io.BytesIO(TEXT.encode()), ""),
-        (gzip.compress(TEXT.encode()), ""),
+        (gzip.compress(TEXT.encode(), mtime=0), ""),
         (TEXT.encode("utf-8-sig"), "UTF-8-BOM"),
         (TEXT.replace("\n", "\r\n").encode("utf-16"), "UTF-16"),
         (TEXT.encode("cp1252"), "cp1252"),
@@ -40,7 +40,7 @@ def test_every_source_gives_the_same_table(source, encoding):
     [
         ("a\nb\nñ\n".encode("cp1252"), {}, "line 3 is not utf-8.*`fileEncoding`"),
         ("a,b\n".encode("utf-16-le"), {}, "UTF-16"),
-        (gzip.compress(TEXT.encode())[:-9], {}, "cut short"),
+        (gzip.compress(TEXT.encode(), mtime=0)[:-9], {}, "cut short"),
         (b"a\n1\n", {"fileEncoding": "klingon"}, "not a known encoding"),
         (b"Sales\na,b,c\n1,2,3\n", {}, "`skip`"),
         (b'a,b\n1,2\n"x,3\n', {}, "quote in line 3 is never closed"),
