@@ -36,7 +36,8 @@ _CELLS_IN_BYTECODE = {
 }
 _ITEMS_IN_CELL = {int(code): 1 + (code != plain) for code, plain in _CELLS_IN_BYTECODE.items()}
 # Plain integers are quicker to look up and compare than members of an enumeration.
-_NULL, _REFERENCE, _LIST = int(Type.NULL), int(Type.REFERENCE), int(Type.LIST)
+_NULL, _REFERENCE = int(Type.NULL), int(Type.REFERENCE)
+_LIST, _PAIRLIST = int(Type.LIST), int(Type.PAIRLIST)
 _BYTECODE, _REPEAT, _REPEATED = int(Type.BYTECODE), int(Type.REPEAT), int(Type.REPEATED)
 # A recording holds code and other objects as one string with such a class.
 _MARKS = {(f"rport_{kind}",): kind for kind in ("call", "formula", "function", "other")}
@@ -95,9 +96,9 @@ class Parser:
         code = flags & stream.TYPE_MASK
         self._objects += 1
         _require_count(self._objects, limits.MAX_OBJECTS, "objects")
-        if code == Type.NULL:
+        if code == _NULL:
             return NULL
-        if code == Type.REFERENCE:
+        if code == _REFERENCE:
             return self._referenced(flags >> stream.REFERENCE_SHIFT or self.source.integer())
         if code in _KINDS and code != Type.LIST:
             vector = self._vector(_KINDS[Type(code)])
@@ -250,7 +251,7 @@ class Parser:
         """The code that was compiled, which is the first constant. R compiles it again."""
         yield self._item()
         count = self.source.integer()
-        source = (yield self._constant(repeated)) if count > 0 else NULL
+        source = (yield self._constant(repeated, self.source.integer())) if count > 0 else NULL
         yield self._pass_over(count - 1)
         return source
 
@@ -295,29 +296,35 @@ class Parser:
                 yield self._item(flags)
         return NULL
 
-    def _constant(self, repeated: dict[int, RValue]) -> Steps:
+    def _constant(self, repeated: dict[int, RValue], code: int) -> RValue | Steps:
         self.spend(4)
-        code = self.source.integer()
-        if code == Type.BYTECODE:
+        if code == _BYTECODE:
             raise ValueError("compiled code does not start with its source")
-        if code == Type.REPEAT:
+        if code == _REPEAT:
             return repeated[self.source.integer()]
         number = None
-        if code == Type.REPEATED:
+        if code == _REPEATED:
             number, code = self.source.two_integers()
-        if code not in _CELLS_IN_BYTECODE:
-            return (yield self._item())
-        inside = Inside(_CELLS_IN_BYTECODE[Type(code)], levels=[0])
-        cell = _holding(inside)
+        return self._cells(repeated, code, number) if code in _CELLS_IN_BYTECODE else self._item()
+
+    def _cells(self, repeated: dict[int, RValue], code: int, number: int | None) -> Steps:
+        """A call or pairlist in compiled code. Plain cells join the first, as in `_chain`."""
+        integer = self.source.integer
+        inside = Inside(_CELLS_IN_BYTECODE[code])  # type: ignore[index]
+        value = _holding(inside)
         if code != inside.type:
-            _set_attributes(cell, (yield self._item()))
-        tag = yield self._item()
-        inside.names.append(_name(tag) if tag else "")
-        inside.parts.append((yield self._constant(repeated)))
-        inside.rest = yield self._constant(repeated)
+            _set_attributes(value, (yield self._item()))
+        while True:
+            tag = yield self._item()
+            inside.names.append(_name(tag) if tag else "")
+            inside.levels.append(0)
+            inside.parts.append((yield self._constant(repeated, integer())))
+            if (code := integer()) != _PAIRLIST:
+                break
+        inside.rest = yield self._constant(repeated, code)
         if number is not None:
-            repeated[number] = cell
-        return cell
+            repeated[number] = value
+        return value
 
 
 def _new(code: int, **held: Any) -> RValue:
