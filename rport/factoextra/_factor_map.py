@@ -12,7 +12,6 @@ from rport._core.errors import ExtraWarning, warn
 from rport._core.inputs import read_matrix, require_finite
 from rport._core.types import Floats
 from rport.factoextra import _scatter as scatter
-from rport.factoextra._figure import Plot
 from rport.factoextra._labels import geom_point_labels
 from rport.factoextra._side import POINT_SIZE, Side, color_scales
 from rport.factoextra._style import PAPER, finish, read_geoms
@@ -20,6 +19,7 @@ from rport.factoextra.get_eig import eigenvalues
 from rport.factoextra.get_pca import describe_observations, describe_variables
 from rport.generics import as_ordination
 from rport.graphics.colors import color
+from rport.graphics.ggplot.figure import Plot
 from rport.graphics.style import line_style, positive
 
 _ELEMENTS = ("ind", "var", "ind.sup", "quali", "quanti.sup")

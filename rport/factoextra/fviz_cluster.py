@@ -17,7 +17,6 @@ from rport._core.result import Result
 from rport._core.types import TableLike, VectorLike
 from rport.base.scale import scale
 from rport.factoextra import _scatter as scatter
-from rport.factoextra._figure import Plot
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._labels import geom_point_labels
 from rport.factoextra._results import held_partition
@@ -25,6 +24,7 @@ from rport.factoextra._rows import R_NAMES, as_groups, read_per_row
 from rport.factoextra._style import finish, group_scales, read_geoms
 from rport.factoextra.get_eig import eigenvalues
 from rport.generics import Ordination
+from rport.graphics.ggplot.figure import Plot
 from rport.graphics.style import positive, several
 from rport.stats.distances import Dist
 from rport.stats.prcomp import prcomp

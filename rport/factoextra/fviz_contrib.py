@@ -17,7 +17,6 @@ from rport._core.registry import r_function
 from rport._core.result import Result
 from rport._core.types import Floats
 from rport.factoextra._factor_map import total_contrib, total_cos2
-from rport.factoextra._figure import Plot
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._results import note_repeats
 from rport.factoextra._rows import R_NAMES, named_rows
@@ -26,6 +25,7 @@ from rport.factoextra._ticks import fitted_ticks
 from rport.factoextra.get_eig import eigenvalues
 from rport.factoextra.get_pca import describe_observations, describe_variables, note_dropped_axes
 from rport.graphics import colors
+from rport.graphics.ggplot.figure import Plot
 
 _SUBJECTS = {"var": "variables", "ind": "individuals"}
 _AXIS_LENGTH = 440  # Points, at the plot's default size.

@@ -15,7 +15,6 @@ from rport._core.result import Result
 from rport._core.types import Ints, VectorLike
 from rport._format import display_width
 from rport.factoextra import _tree_layouts as layouts
-from rport.factoextra._figure import Plot
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._labels import geom_leaf_labels, geom_point_labels
 from rport.factoextra._palettes import palette_colors
@@ -24,6 +23,7 @@ from rport.generics import as_partition
 from rport.graphics.branches import own_colors
 from rport.graphics.colors import colors
 from rport.graphics.geometry import TreeGeometry, tree_geometry
+from rport.graphics.ggplot.figure import Plot
 from rport.graphics.labels import label_texts
 from rport.graphics.style import line_style, positive
 from rport.stats.cutree import cutree

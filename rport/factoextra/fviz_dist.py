@@ -11,13 +11,13 @@ from rport._core.arguments import as_bool
 from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints
-from rport.factoextra._figure import Plot
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._plotnine import diverging_fill
 from rport.factoextra._rows import own_rows
 from rport.factoextra._style import finish
 from rport.factoextra._ticks import fitted_ticks
 from rport.graphics.colors import color
+from rport.graphics.ggplot.figure import Plot
 from rport.graphics.labels import label_texts
 from rport.graphics.style import positive
 from rport.stats.distances import Dist, as_matrix, read_dist

@@ -17,7 +17,6 @@ from rport._core.result import Result
 from rport._core.types import Floats
 from rport.base.random import RNG, resolve, set_seed, using
 from rport.base.variates import rnorm
-from rport.factoextra._figure import Plot
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._style import (
     PAPER,
@@ -30,6 +29,7 @@ from rport.factoextra._style import (
 from rport.factoextra.get_eig import eigenvalues, percentages
 from rport.generics import Ordination, as_ordination
 from rport.graphics.colors import color
+from rport.graphics.ggplot.figure import Plot
 from rport.graphics.style import line_style
 from rport.stats.prcomp import prcomp
 

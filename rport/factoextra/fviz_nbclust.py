@@ -20,11 +20,11 @@ from rport.base.random import RNG, resolve, set_seed, using
 from rport.cluster.clusgap import ClusGap
 from rport.cluster.silhouette import silhouette
 from rport.cluster.sweep import sweep, within_sum
-from rport.factoextra._figure import Plot
 from rport.factoextra._gap import best_k, gap_statistic
 from rport.factoextra._style import STEELBLUE, counting_axis, finish
 from rport.factoextra._version import OLD_SEED, is_old
 from rport.graphics.colors import color
+from rport.graphics.ggplot.figure import Plot
 from rport.stats.dist import dist
 from rport.stats.distances import Dist, as_dist, read_dist
 

@@ -15,13 +15,13 @@ from rport._core.types import VectorLike
 from rport._format import data_frame_text
 from rport.cluster.silhouette_result import COLUMNS, Silhouette, read_silhouette, silhouette_order
 from rport.cluster.silinfo import SilInfo
-from rport.factoextra._figure import Plot
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._results import held_partition, silhouette_info
 from rport.factoextra._rows import R_NAMES
 from rport.factoextra._style import finish, group_scales, rounded
 from rport.factoextra._ticks import fitted_ticks
 from rport.graphics.canvas import inches_for
+from rport.graphics.ggplot.figure import Plot
 from rport.graphics.labels import label_texts
 
 _MOST_APART = 80  # Bars that have room for gaps between them.

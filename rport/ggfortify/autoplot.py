@@ -12,7 +12,6 @@ from rport._core.arguments import as_bool, as_float, as_int, choice
 from rport._core.registry import r_function
 from rport._core.result import Result
 from rport._core.types import TableLike, VectorLike
-from rport.factoextra._figure import Plot
 from rport.factoextra._labels import geom_point_labels
 from rport.factoextra._rows import named_rows
 from rport.factoextra._scatter import outlines
@@ -22,6 +21,7 @@ from rport.generics import as_ordination, as_partition
 from rport.ggfortify._paints import Paints
 from rport.ggfortify._points import clustered, points_table, require_true_values
 from rport.graphics.colors import color as read_color
+from rport.graphics.ggplot.figure import Plot
 from rport.graphics.labels import label_texts
 from rport.graphics.style import positive
 

@@ -1,3 +1,0 @@
-"""The class of the plots."""
-
-from rport.graphics.ggplot.figure import Plot as Plot
