@@ -16,6 +16,7 @@ from rport.base.factor import read_factor
 
 NA_LEVEL = "<NA>"
 """pandas cannot have NA for a category, so that level gets the text that R prints for it."""
+NO_NA_LEVEL = f"pandas has no NA among categories, so that level is {NA_LEVEL!r}"
 
 
 @r_function(
@@ -84,7 +85,7 @@ def factor(
     elif (repeats := pd.Index(_format.as_text(chosen)).duplicated()).any():
         raise ValueError(f"`levels` has {chosen[repeats][0]!r} more than once")
     if chosen.hasnans:
-        depart(f"pandas has no NA among categories, so that level is {NA_LEVEL!r}", WHOLE_RESULT)
+        depart(NO_NA_LEVEL, WHOLE_RESULT)
         chosen = pd.Index(_format.as_text(chosen)).fillna(NA_LEVEL)
     if ordered is None:
         ordered = getattr(x.dtype, "ordered", False)

@@ -165,7 +165,7 @@ def prop_table(x: TableLike, margin: int | str | None = None) -> Any:
       6 0.57 0.43
       8 0.86 0.14
     """
-    x = as_pandas(np.atleast_1d(x) if np.isscalar(x) else x, "x")
+    x = _at_most_two_ways(np.atleast_1d(x) if np.isscalar(x) else x)
     values = read_matrix(x, derived=True).values
     if margin is None:
         totals = _sums(values.reshape(-1, 1, order="F"), _COLUMNS)
@@ -188,9 +188,15 @@ def prop_table(x: TableLike, margin: int | str | None = None) -> Any:
     return shaped_like(x, shares.reshape(x.shape))
 
 
+def _at_most_two_ways(x: Any) -> Any:
+    if getattr(x, "ndim", 2) > 2:
+        raise NotImplementedError(f"`x` has {x.ndim} dimensions, and rport takes a table of two")
+    return as_pandas(x, "x")
+
+
 def _margin(x: Any, margin: int, na_rm: Any, dims: Any, average: bool) -> pd.Series:
+    x = _at_most_two_ways(x)
     as_int(dims, "dims", 1, 1)
-    x = as_pandas(x, "x")
     if x.ndim < 2:
         raise ValueError("`x` must be a table, not a vector: use `r.mean` or its own `sum`")
     table: Matrix = read_matrix(x, derived=True)

@@ -21,6 +21,7 @@ from rport._core.registry import TABLES, RArgument, r_function
 from rport._core.types import Ints, TableLike, VectorLike
 from rport._format.atomic import columns as laid_out
 from rport._format.shown import Shown
+from rport.base.categorical import NA_LEVEL, NO_NA_LEVEL
 from rport.base.factor import Factor, read_factor
 
 _ONLY_NA = (np.nan,)
@@ -280,7 +281,10 @@ def _factor(x: Any, name: str) -> Factor:
         raise TypeError(
             f"`{name}` is a data frame: give one of its columns, or `.to_numpy()` for all cells"
         )
-    return read_factor(x, name)
+    factor = read_factor(x, name)
+    if factor.was_factor and NA_LEVEL in factor.levels:
+        depart(NO_NA_LEVEL, WHOLE_RESULT)
+    return factor
 
 
 def _spellings(exclude: Any) -> list[str | None]:

@@ -14,6 +14,7 @@ from rport._core.memory import require_memory
 from rport._core.registry import TABLES, r_function
 from rport._core.types import Ints, TableLike, VectorLike
 from rport._format.values import plain
+from rport.base.categorical import NA_LEVEL, NO_NA_LEVEL
 from rport.base.factor import read_factor
 from rport.stats import _statistics
 from rport.stats._formula import grouped_columns
@@ -165,6 +166,8 @@ def _groups(keys: Columns, count: int, drop: bool) -> tuple[Columns, list[Ints],
     if not keys:
         return [], [np.arange(count)], np.zeros(1, np.int64)
     factors = [read_factor(key, str(title)) for title, key in keys]
+    if any(factor.was_factor and NA_LEVEL in factor.levels for factor in factors):
+        depart(NO_NA_LEVEL, WHOLE_RESULT)
     codes = np.array([factor.codes for factor in factors])
     kept = np.flatnonzero((codes >= 0).all(axis=0))
     order = kept[np.lexsort(codes[:, kept])]
