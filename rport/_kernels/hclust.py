@@ -69,6 +69,12 @@ def _place(live: Any, count: int, slot: int) -> int:
 
 
 @step
+def in_merge_order(low: int, high: int) -> tuple[int, int]:
+    """A row of `merge`, from the numbers of the clusters in the lower and the higher slot."""
+    return (high, low) if low > 0 and high < low else (low, high)
+
+
+@step
 def _combine(method: int, a: Any, b: Any, h: Any, p: Any, q: Any, r: Any, half: Any) -> Any:
     """The distance from a merged pair (sizes p and q, h apart) to a cluster of size r.
 
@@ -233,10 +239,8 @@ def agglomerate(
         if not abs(height[done]) < np.inf:
             break
         j, count = ints[PARTNER, i], len(merge) + 1 - done
-        first, second = node[i], node[j]
-        if first > 0 and second < first:
-            first, second = second, first
-        merge[done, 0], merge[done, 1], node[i] = first, second, done + 1
+        merge[done, 0], merge[done, 1] = in_merge_order(node[i], node[j])
+        node[i] = done + 1
         floats[CLOSED, j] = np.inf
 
         board[_I], board[_J], board[_BEFORE], board[_DONE] = i, j, _place(live, count, j), 0

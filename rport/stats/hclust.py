@@ -17,6 +17,7 @@ from rport._runtime.progress import Progress
 from rport._runtime.threads import checkpoint, for_each, run_on_threads, spans, thread_count
 from rport.stats.dist import read_rows
 from rport.stats.distances import Dist, not_finite, read_dist
+from rport.stats.single_linkage import link_distances, link_rows, needs_no_distances
 from rport.stats.tree import HClust, leaves_and_gaps
 
 Linkage = Literal[
@@ -25,7 +26,10 @@ Linkage = Literal[
 METHODS: tuple[str, ...] = get_args(Linkage)  # In the order of the kernels' codes.
 
 _PIECE = 2**22  # Distances that one kernel call visits.
-_SHARE_FROM = 3000  # With fewer slots, a merge is too short to share between threads.
+_SPAN_FROM = 256  # For fewer objects, single linkage is not worth compiling its own kernels.
+# Threads that wait for their shares by spinning make 5,000 objects 1.2 to 1.5 times as fast on two
+# cores. At 2,000 they cost time, as a merge is too short to share.
+_SHARE_FROM = 3000
 _MOST_THREADS = 4
 _SHARES_PER_ASSISTANT = 3
 _COMPACT_FROM = 1000  # Fewer slots than this fit the cache as they are.
@@ -63,7 +67,8 @@ def hclust(
         The size of each object, if the objects are clusters themselves. The default is 1 for all.
     data : table, optional
         Observations, one to a row. ``hclust(data=x, metric=m, p=p)`` gives the tree of
-        ``hclust(dist(x, m, p=p))`` in half the memory. R has no such argument.
+        ``hclust(dist(x, m, p=p))`` in half the memory. Single linkage of Euclidean distances in
+        up to 32 columns stores no distances at all. R has no such argument.
     metric : str, optional
         With `data`, one of the methods of `dist`. The default is "euclidean".
     p : float, default 2
@@ -92,12 +97,16 @@ def hclust(
     linkage = read_linkage(method, "method")
     if (d is None) == (data is None):
         raise TypeError("give either `d`, a Dist, or `data`, a table of observations")
+    work: Floats | None = None
     if d is None:
         rows = read_rows(data, "euclidean" if metric is None else metric, p, "data", "metric")
         name, n, labels, metric = "data", rows.n, rows.matrix.index, rows.method
         sizes = _sizes(members, n, data, name)
-        work = rows.distances()
-        source = frozen(work)
+        if _by_spanning_tree(linkage, n) and needs_no_distances(rows):
+            source = None
+        else:
+            work = rows.distances()
+            source = frozen(work)
     else:
         if metric is not None or p != 2:
             raise TypeError("`metric` and `p` go with `data`: `d` already holds the distances")
@@ -105,31 +114,25 @@ def hclust(
         name, n, metric = "d", int(d.size), d.method
         labels = read_labels(d.labels, n, "d.labels")
         sizes = _sizes(members, n, d, name)
-        require_memory(
-            source.nbytes,
-            f"a working copy of the distances between {n:,} objects",
-            "`hclust(data=x)` holds them once",
-        )
-        work = np.empty(len(source))
 
-    floats = np.zeros((3, n))
-    ints = np.zeros((4, n), dtype=np.int64)
-    floats[kernels.SIZE, :n] = sizes
-    squared = linkage == "ward.D2"
-    finite = for_each(
-        lambda span: kernels.prepare(source, n, squared, *span, work, floats, ints),
-        spans(n, _PIECE // 2 // n),
-        "hclust",
-    )
-    if not all(finite):
+    if source is None:
+        merge, height = link_rows(rows.matrix.values)
+    elif tree := _link(source, work, n, linkage, sizes):
+        merge, height = tree
+    else:
         raise not_finite(source, n, labels, name)
-    merge, height = _agglomerate(work, n, linkage, floats, ints)
+    if height.max() >= _HIGHEST_MERGE_IN_R:
+        depart(
+            "R returns an invalid tree, or crashes, when a merge is at 1e300 or above",
+            WHOLE_RESULT,
+            R_FAILS,
+        )
+    if linkage == "ward.D2":
+        height = np.sqrt(height)
     order = leaves_and_gaps(frozen(merge))[0] + 1
     fallback = f'd = {name}, method = "{linkage}"' if linkage != "complete" else f"d = {name}"
     call = call_text("hclust", ("d", "method", "members"), fallback)
-    return HClust(
-        merge, np.sqrt(height) if squared else height, order, labels, linkage, call, metric
-    )
+    return HClust(merge, height, order, labels, linkage, call, metric)
 
 
 def read_linkage(method: Any, name: str) -> Linkage:
@@ -156,6 +159,37 @@ def _sizes(members: Any, n: int, objects: Any, name: str) -> Floats | float:
     return sizes
 
 
+def _by_spanning_tree(linkage: str, n: int) -> bool:
+    return linkage == "single" and n >= _SPAN_FROM
+
+
+def _link(
+    source: Floats, work: Floats | None, n: int, linkage: str, sizes: Floats | float
+) -> tuple[Ints, Floats] | None:
+    """The merges and their heights, or None if a distance is NA or infinite.
+
+    `work` is the distances again, if they may be overwritten.
+    """
+    if _by_spanning_tree(linkage, n):
+        return link_distances(source, n)
+    if work is None:
+        require_memory(
+            source.nbytes,
+            f"a working copy of the distances between {n:,} objects",
+            "`hclust(data=x)` holds them once",
+        )
+        work = np.empty(len(source))
+    floats = np.zeros((3, n))
+    ints = np.zeros((4, n), dtype=np.int64)
+    floats[kernels.SIZE, :n] = sizes
+    finite = for_each(
+        lambda span: kernels.prepare(source, n, linkage == "ward.D2", *span, work, floats, ints),
+        spans(n, _PIECE // 2 // n),
+        "hclust",
+    )
+    return _agglomerate(work, n, linkage, floats, ints) if all(finite) else None
+
+
 def _agglomerate(d: Floats, n: int, method: str, floats: Floats, ints: Ints) -> tuple[Ints, Floats]:
     merge, height = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
     code, slots, done = METHODS.index(method), n, 0
@@ -174,12 +208,6 @@ def _agglomerate(d: Floats, n: int, method: str, floats: Floats, ints: Ints) -> 
             if slots > _COMPACT_FROM and n - done <= _COMPACT_BELOW * slots:
                 _compact(d, slots, n - done, floats, ints)
                 slots = n - done
-    if height.max() >= _HIGHEST_MERGE_IN_R:
-        depart(
-            "R returns an invalid tree, or crashes, when a merge is at 1e300 or above",
-            WHOLE_RESULT,
-            R_FAILS,
-        )
     return merge, height
 
 

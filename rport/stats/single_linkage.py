@@ -1,0 +1,78 @@
+"""Single linkage of many objects, by way of a spanning tree, with no copy of the distances."""
+
+import numpy as np
+
+from rport._core.inputs import frozen
+from rport._core.types import Floats, Ints
+from rport._kernels import single_linkage, spanning_tree
+from rport._kernels.simd import LANES
+from rport._runtime.progress import Progress
+from rport._runtime.threads import checkpoint, interruptible, spans
+from rport.stats.dist import Rows
+
+_PIECE = 2**25  # Distances that one kernel call visits.
+_MOST_COLUMNS = 32  # With more, it is quicker to find all the distances first, on threads.
+_SAFE = 1e150  # No sum of so few squares of numbers below this can overflow.
+_QUICK_UP_TO = 5000  # Objects whose ties cannot keep Ctrl-C waiting.
+
+
+def needs_no_distances(rows: Rows) -> bool:
+    """Whether `link_rows` can take these observations."""
+    if rows.method != "euclidean" or rows.gaps or rows.p > _MOST_COLUMNS:
+        return False
+    return bool(np.abs(rows.matrix.values).max() < _SAFE)
+
+
+def link_distances(d: Floats, n: int) -> tuple[Ints, Floats] | None:
+    """R's `merge` and `height`, or None if a distance is NA or infinite."""
+    parent, length, reach = np.zeros(n, np.int64), np.full(n, np.inf), np.zeros(n)
+    with Progress("hclust", n * n) as progress:
+        for start, stop in reversed(spans(n, _PIECE // n)):
+            checkpoint()
+            if not spanning_tree.insert_points(d, start, stop, parent, length, reach):
+                return None
+            progress.advance((n - start) ** 2 - (n - stop) ** 2)
+    return _merges(np.arange(1, n), parent[1:], length[1:], d, 0)
+
+
+def link_rows(values: Floats) -> tuple[Ints, Floats]:
+    """R's `merge` and `height` for the Euclidean distances of rows, in memory that grows as n."""
+    n, p = values.shape
+    width = (n // LANES + 3) * LANES
+    x = np.zeros((p, width))
+    x[:, :n] = values.T
+    points, parent, square = np.arange(n), np.zeros(width), np.full(width, np.inf)
+    newest = np.zeros(1, np.int64)
+    with Progress("hclust", n * n) as progress:
+        for start, stop in spans(n - 1, _PIECE // n):
+            checkpoint()
+            spanning_tree.attach_points(x, start, stop, points, parent, square, newest)
+            progress.advance((n - start) ** 2 - (n - stop) ** 2)
+    edges = slice(n - 1)  # The point that began the tree comes last, and has no edge.
+    source = frozen(values.ravel())
+    return _merges(points[edges], parent[edges].astype(np.int64), np.sqrt(square[edges]), source, p)
+
+
+def _merges(
+    child: Ints, parent: Ints, length: Floats, source: Floats, p: int
+) -> tuple[Ints, Floats]:
+    """The tree of a spanning tree's edges. Ties are settled by `source`, of p columns or 0."""
+    n = len(length) + 1
+    by_length = length.argsort()
+    ends, height = np.column_stack((child, parent))[by_length], length[by_length]
+    points, lowest = np.zeros(n, single_linkage.POINT), np.empty(n - 1, np.int64)
+    single_linkage.find_groups(ends, height, points, lowest)
+
+    by_group = np.lexsort((lowest, height))
+    pairs, waiting, merge = (np.empty((n - 1, 2), np.int64) for _ in range(3))
+    pairs[:, 0] = lowest[by_group]
+    work = (points, pairs, waiting, np.empty(n, np.int64))
+
+    def merge_groups() -> None:
+        single_linkage.merge_groups(source, p, ends[by_group], height, work, merge)
+
+    if n <= _QUICK_UP_TO:
+        merge_groups()
+    else:
+        interruptible(merge_groups)
+    return merge, height
