@@ -41,7 +41,9 @@ def cases() -> Iterator[tuple[str, Callable[[], Case]]]:
     yield case("hclust single", hclust, "clustered", 5000, 10, method="single")
     yield case("hclust single", hclust, "tied", 5000, 4, method="single")
     for method in ("single", "ward.D2"):
-        yield case(f"hclust data= {method}", hclust_from_data, "shapeless", 20_000, 5, method=method)
+        yield case(
+            f"hclust data= {method}", hclust_from_data, "shapeless", 20_000, 5, method=method
+        )
     for kind in ("shapeless", "clustered"):
         for n, p, k in ((10_000, 50, 6), (10_000, 50, 50), (4000, 200, 20), (2000, 1000, 10)):
             yield case(f"kmeans k = {k}", wide_kmeans, kind, n, p, k=k)
