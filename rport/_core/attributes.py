@@ -18,6 +18,7 @@ SCALING = ("scaled:center", "scaled:scale")
 ORIGIN = "rport.origin"
 """The key in pandas' `attrs` of an `Origin`."""
 
+_ADDED = "rport.attributes"  # The key in pandas' `attrs` of what `set_attributes` stores.
 _BEFORE_CHECKSUM = "\t"  # JSON escapes a tab, so the column names hold none.
 
 
@@ -107,7 +108,7 @@ def attributes(x: Any) -> dict[str, Any]:
         found["dim"] = np.array(x.shape)
         if any(dimnames := [_as_text(axis) for axis in as_in_r(x).axes]):
             found["dimnames"] = dimnames
-        found |= named_scaling(x)
+        found |= named_scaling(x) | added_attributes(x)
     elif (labels := names(x)) is not None:
         found["names"] = labels
     if isinstance(x, (pd.DataFrame, pd.Series)) and isinstance(
@@ -158,6 +159,34 @@ def named_scaling(x: Any) -> dict[str, pd.Series]:
         values = np.frombuffer(bytearray.fromhex(digits))
         found[which] = series(values, json.loads(own_names) if own_names else x.columns)
     return found
+
+
+def set_attributes(x: pd.DataFrame, added: dict[str, Any], total: int) -> None:
+    """Give a frame attributes that hold, like those of `scale`, while its `checksum` is `total`.
+
+    Each is text, a number, a vector of floats, or a dict of those.
+    """
+    x.attrs[_ADDED] = f"{_layout(x)}{_BEFORE_CHECKSUM}{total}\n{json.dumps(added, default=_packed)}"
+
+
+def added_attributes(x: pd.DataFrame) -> dict[str, Any]:
+    """What `set_attributes` left on a frame. Other values have nothing."""
+    binding, _, stored = x.attrs.get(_ADDED, "").partition("\n")
+    layout, _, total = binding.partition(_BEFORE_CHECKSUM)
+    if not stored or layout != _layout(x) or total != str(_checksum(x)):
+        return {}
+    return json.loads(stored, object_hook=lambda part: _unpacked(part, x))
+
+
+def _packed(vector: pd.Series) -> dict[str, Any]:
+    return {"bytes": vector.to_numpy(np.float64).tobytes().hex(), "names": _as_text(vector.index)}
+
+
+def _unpacked(part: dict[str, Any], x: pd.DataFrame) -> Any:
+    if "bytes" not in part:
+        return part
+    own_labels = (axis for axis in x.axes if part["names"] and _as_text(axis) == part["names"])
+    return series(np.frombuffer(bytearray.fromhex(part["bytes"])), next(own_labels, part["names"]))
 
 
 def _checksum(x: pd.DataFrame) -> int | None:

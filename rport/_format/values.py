@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._core.attributes import named_scaling
+from rport._core.attributes import added_attributes, named_scaling
 from rport._core.classed import PrintsItself
 from rport._core.inputs import MARK, as_pandas
 from rport._core.labels import names_of
@@ -77,11 +77,17 @@ def list_text(items: Any, digits: int | None = None) -> str:
 
 
 def frame_as_matrix(x: pd.DataFrame, digits: int | None = None, **style: Any) -> str:
-    """A frame as R's matrix, followed by the attributes that `scale` gave it."""
+    """A frame as R's matrix, followed by the attributes that `scale` or `decostand` gave it."""
     columns = names_of(x.columns)
     lines = [matrix_text(x, names_of(x.index), columns, digits, **style)]
     for which, values in named_scaling(x).items():
         lines += [f'attr(,"{which}")', vector_text(values, names_of(values.index), digits)]
+    for which, value in added_attributes(x).items() if is_matrix(x) else ():
+        token = _outer_tag.set(tag := f'attr(,"{which}")')
+        try:
+            lines += [tag, value_text(value, digits)]
+        finally:
+            _outer_tag.reset(token)
     return "\n".join(lines)
 
 

@@ -160,8 +160,11 @@ def tile_step(metric: int, gaps: bool) -> Any:
 
 @cache
 def distance_kernel(metric: int, gaps: bool) -> Any:
+    return filling_kernel(tile_step(metric, gaps))
+
+
+def filling_kernel(tile: Any) -> Any:
     """The kernel that fills a rectangle of R's vector of distances, from panel edges on."""
-    tile = tile_step(metric, gaps)
 
     def fill(
         packed: Any,

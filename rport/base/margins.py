@@ -168,7 +168,7 @@ def prop_table(x: TableLike, margin: int | str | None = None) -> Any:
     x = _at_most_two_ways(np.atleast_1d(x) if np.isscalar(x) else x)
     values = read_matrix(x, derived=True).values
     if margin is None:
-        totals = _sums(values.reshape(-1, 1, order="F"), _COLUMNS)
+        totals = margin_sums(values.reshape(-1, 1, order="F"), _COLUMNS)
     else:
         if type(x) is pd.DataFrame and not is_matrix(x):
             depart("R takes a margin of a matrix, but not of a data frame", R_FAILS)
@@ -179,7 +179,7 @@ def prop_table(x: TableLike, margin: int | str | None = None) -> Any:
             raise ValueError(f"`margin` = {margin!r} is not a header of `x`")
         number = titles.index(margin) + 1 if isinstance(margin, str) else margin
         number = as_int(number, "margin", 1, x.ndim)
-        totals = _sums(values, number)
+        totals = margin_sums(values, number)
         totals = totals[:, None] if number == _ROWS else totals
     with np.errstate(all="ignore"):
         shares = values / totals
@@ -200,12 +200,13 @@ def _margin(x: Any, margin: int, na_rm: Any, dims: Any, average: bool) -> pd.Ser
     if x.ndim < 2:
         raise ValueError("`x` must be a table, not a vector: use `r.mean` or its own `sum`")
     table: Matrix = read_matrix(x, derived=True)
-    found = _sums(table.values, margin, as_bool(na_rm, "na_rm"), average)
+    found = margin_sums(table.values, margin, as_bool(na_rm, "na_rm"), average)
     labels = table.index if margin == _ROWS else table.columns
     return series(found, labels)
 
 
-def _sums(values: Floats, margin: int, na_rm: bool = False, average: bool = False) -> Floats:
+def margin_sums(values: Floats, margin: int, na_rm: bool = False, average: bool = False) -> Floats:
+    """The sum or mean of each row (margin 1) or column (margin 2), in R's long double."""
     lines = values if margin == _ROWS else values.T
     found = np.empty(len(lines))
     line_sums(*flat(frozen(lines)), lines.shape[1], na_rm, average, found)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._core.attributes import named_scaling
+from rport._core.attributes import added_attributes, named_scaling
 from rport._core.call import RCall
 from rport._core.classed import as_in_r
 from rport._core.errors import TooLargeError
@@ -92,7 +92,8 @@ class Encoder:
             raise TypeError(f"a {type(x).__name__} has no counterpart in R")
         x = as_pandas(as_in_r(x), "x")
         if isinstance(x, pd.DataFrame):
-            return self._frame(x, matrix)
+            added = {name: self.encode(part) for name, part in added_attributes(x).items()}
+            return with_attributes(self._frame(x, matrix), added)
         if isinstance(x, pd.Series):
             return with_attributes(self.column(x), {"names": _labels(x.index)})
         return self._array(x)

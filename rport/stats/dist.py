@@ -114,21 +114,27 @@ class Rows(NamedTuple):
 
     def distances(self) -> Floats:
         """R's vector of distances, as a new array."""
-        n, count = self.n, self.n * (self.n - 1) // 2
-        require_memory(
-            8 * count,
-            f"holding the distances between {n:,} rows",
-            "use a sample of the rows, or `kmeans` and `silhouette(labels, data=x)`, "
-            "which need no table of distances",
-        )
-        out = np.empty(count)
         fill = kernels.distance_kernel(*self.variant)
-        for_each(
-            lambda box: fill(self.packed, n, self.p, self.exponent, *box, out),
-            _rectangles(n, self.cost),
-            "dist",
-        )
-        return out
+        return fill_distances(fill, self.packed, self.n, self.p, self.exponent, self.cost)
+
+
+def empty_distances(n: int) -> Floats:
+    """Room for the distances between n rows."""
+    count = n * (n - 1) // 2
+    require_memory(
+        8 * count,
+        f"holding the distances between {n:,} rows",
+        "use a sample of the rows, or `kmeans` and `silhouette(labels, data=x)`, "
+        "which need no table of distances",
+    )
+    return np.empty(count)
+
+
+def fill_distances(fill: Any, packed: Floats, n: int, p: int, option: float, cost: int) -> Floats:
+    """Run a `filling_kernel` on all pairs. `cost` is one pair's work, in euclidean terms."""
+    out = empty_distances(n)
+    for_each(lambda box: fill(packed, n, p, option, *box, out), _rectangles(n, cost), "dist")
+    return out
 
 
 def read_rows(x: Any, method: Any, p: Any, name: str = "x", method_name: str = "method") -> Rows:
@@ -145,20 +151,27 @@ def read_rows(x: Any, method: Any, p: Any, name: str = "x", method_name: str = "
         raise ValueError(f"`p` must be a positive, finite number, not {p}")
     matrix = read_matrix(x, name)
     n, columns = matrix.values.shape
+    packed, finite = pack_rows(matrix.values, name)
+    if not finite:
+        _check_gaps(x, matrix, method, name)
+    return Rows(matrix, packed, n, columns, method, exponent, not (finite and columns))
+
+
+def pack_rows(values: Floats, name: str) -> tuple[Floats, bool]:
+    """A matrix in the kernels' panels, and whether all its values are finite."""
+    n, columns = values.shape
     padded = n if n < PANEL else n + -n % PANEL
     require_memory(8 * padded * columns, f"a working copy of `{name}`", "use fewer rows or columns")
     packed = np.empty(padded * columns + PANEL)
     packed[-PANEL:] = 0  # With fewer rows than lanes, the spare lanes read this far.
-    source = flat(matrix.values)
+    source = flat(values)
     finite: list[bool] = []
     for_each(
         lambda span: finite.append(kernels.pack(*source, n, columns, *span, packed)),
         spans(n, PANEL * max(1, 2**16 // max(columns, 1))),
         "dist",
     )
-    if not all(finite):
-        _check_gaps(x, matrix, method, name)
-    return Rows(matrix, packed, n, columns, method, exponent, not (all(finite) and columns))
+    return packed, all(finite)
 
 
 def _check_gaps(x: Any, matrix: Matrix, method: str, name: str) -> None:

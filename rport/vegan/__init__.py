@@ -1,0 +1,1 @@
+"""The vegan package: `vegdist`, `decostand` and `wisconsin`."""
