@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from rport._core.nan import NAN
 from rport._kernels.dist import PANEL, TILE, filling_kernel
 from rport._kernels.jit import kernel, step
 from rport._kernels.rows import lowest_bit
@@ -43,6 +44,12 @@ def _only(mask: Any, values: Any) -> Any:
 
 
 @step
+def _marked(values: Any) -> Any:
+    """With R's NaN, and not NA, where the arithmetic failed."""
+    return where(values == values, values, splat(NAN))
+
+
+@step
 def _two_sums() -> Any:
     return splat(0.0), splat(0.0)
 
@@ -60,7 +67,7 @@ def _add_bray(sums: Any, a: Any, b: Any, variant: int, layers: Any) -> Any:
 @step
 def _finish_bray(sums: Any, used: Any, variant: int) -> Any:
     bray = sums[0] / sums[1]
-    return splat(2.0) * bray / (splat(1.0) + bray) if variant == JACCARD else bray
+    return _marked(splat(2.0) * bray / (splat(1.0) + bray) if variant == JACCARD else bray)
 
 
 @step
@@ -84,7 +91,7 @@ def _finish_difference(sums: Any, used: Any, variant: int) -> Any:
 
 @step
 def _mean(total: Any, count: Any) -> Any:
-    return where(count > splat(0.0), total / count, splat(np.nan))
+    return where(count > splat(0.0), _marked(total / count), splat(np.nan))
 
 
 @step
@@ -122,13 +129,13 @@ def _finish_overlap(sums: Any, used: Any, variant: int) -> Any:
     shared, total_a, total_b, squares_a, squares_b = sums
     zero, one, two = splat(0.0), splat(1.0), splat(2.0)
     if variant == KULCZYNSKI:
-        return one - shared / total_b / two - shared / total_a / two
+        return _marked(one - shared / total_b / two - shared / total_a / two)
     if variant == HORN:
         simpson = squares_a / total_a / total_a + squares_b / total_b / total_b
-        return one - two * shared / simpson / total_b / total_a
+        return _marked(one - two * shared / simpson / total_b / total_a)
     if variant == MORISITA:
         simpson = squares_a / total_a / (total_a - one) + squares_b / total_b / (total_b - one)
-        index = max(one - two * shared / simpson / total_b / total_a, zero)
+        index = _marked(one - two * shared / simpson / total_b / total_a)
         return where(shared == zero, one, index)
     lengths = sqrt(squares_a * squares_b if variant == CHORD else total_a * total_b)
     chord = sqrt(max(two * (one - shared / lengths), zero))
@@ -176,7 +183,7 @@ def _finish_chao(sums: Any, used: Any, variant: int) -> Any:
     u, v = _shared_abundance(first, second[0]), _shared_abundance(second, first[0])
     index = where((u <= zero) | (v <= zero), one, one - u * v / (u + v - u * v))
     is_disjoint = (first[1] == zero) & ((first[0] != zero) | (second[0] != zero))
-    return where(is_disjoint, one, index)
+    return where(is_disjoint, one, _marked(index))
 
 
 @step

@@ -94,6 +94,9 @@ class Index(NamedTuple):
     """Whether an empty row earns a warning."""
     minds_negative: bool = True
     needs_counts: bool = False
+    minds_absent_species: bool = False
+    has_units: bool = False
+    """Whether it grows in proportion to the data."""
 
 
 def _kernel(sums: int, variant: int = 0) -> Callable[[Floats], Floats]:
@@ -103,24 +106,24 @@ def _kernel(sums: int, variant: int = 0) -> Callable[[Floats], Floats]:
 _for_any_numbers = partial(Index, minds_empty=False, minds_negative=False)
 
 INDICES = {
-    "manhattan": _for_any_numbers(partial(_differences, kernels.MANHATTAN)),
-    "euclidean": _for_any_numbers(_euclidean),
+    "manhattan": _for_any_numbers(partial(_differences, kernels.MANHATTAN), has_units=True),
+    "euclidean": _for_any_numbers(_euclidean, has_units=True),
     "canberra": Index(_kernel(kernels.RATIOS, kernels.CANBERRA), 1.0, minds_negative=False),
     "clark": Index(_kernel(kernels.RATIOS, kernels.CLARK), 1.0),
     "bray": Index(_kernel(kernels.BRAY_SUMS, kernels.BRAY), 1.0),
     "kulczynski": Index(_kernel(kernels.OVERLAPS, kernels.KULCZYNSKI), 1.0),
     "jaccard": Index(_kernel(kernels.BRAY_SUMS, kernels.JACCARD), 1.0),
     "gower": _for_any_numbers(partial(_differences, kernels.GOWER), standardization="range"),
-    "altGower": Index(_kernel(kernels.DIFFERENCES, kernels.ALT_GOWER)),
+    "altGower": Index(_kernel(kernels.DIFFERENCES, kernels.ALT_GOWER), has_units=True),
     "morisita": Index(_kernel(kernels.OVERLAPS, kernels.MORISITA), 1.0, needs_counts=True),
     "horn": Index(_kernel(kernels.OVERLAPS, kernels.HORN), 1.0),
     "mountford": Index(partial(from_counts, index=mountford), math.log(2)),
-    "raup": Index(partial(from_counts, index=raup_crick), 1.0),
+    "raup": Index(partial(from_counts, index=raup_crick), 1.0, minds_absent_species=True),
     "binomial": Index(_kernel(kernels.LOGS, kernels.BINOMIAL)),
     "chao": Index(_kernel(kernels.CHAO_SUMS), 1.0, needs_counts=True),
     "cao": Index(_kernel(kernels.LOGS, kernels.CAO), needs_counts=True),
     "mahalanobis": _for_any_numbers(_mahalanobis),
-    "chisq": Index(_euclidean, standardization="chi.square", minds_empty=False),
+    "chisq": Index(_euclidean, standardization="chi.square", minds_empty=False, minds_absent_species=True),
     "chord": Index(_kernel(kernels.OVERLAPS, kernels.CHORD), math.sqrt(2), minds_negative=False),
     "hellinger": Index(_kernel(kernels.OVERLAPS, kernels.HELLINGER), math.sqrt(2)),
     "aitchison": Index(_euclidean, standardization="clr"),

@@ -10,13 +10,14 @@ import pandas as pd
 from rport._core import allow
 from rport._core.arguments import as_bool, as_float, choice
 from rport._core.call import call_text
-from rport._core.errors import R_FAILS, DataWarning, RefusedError, depart, warn
+from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
 from rport._core.inputs import Matrix
 from rport._core.labels import row_order
 from rport._core.layout import Stored
 from rport._core.registry import r_function
 from rport._core.result import result
-from rport._core.types import TableLike
+from rport._core.types import Floats, TableLike
+from rport._runtime.threads import spans
 from rport.stats._rows import r_numbers
 from rport.stats.distances import Dist
 from rport.vegan._indices import INDICES
@@ -28,6 +29,9 @@ IndexName: TypeAlias = Literal[
     "altGower", "morisita", "horn", "mountford", "raup", "binomial", "chao", "cao", "mahalanobis",
     "chisq", "chord", "hellinger", "aitchison", "robust.aitchison",
 ]  # fmt: skip
+_NOISE = 1e-15  # R gives 0 for a Manhattan distance of 9e-16, and keeps one of 1e-15.
+_TINY_UNITS = 1e-6  # In data below this, such a distance is far more than rounding.
+_DISTANCES_PER_PIECE = 2**16
 _PARAMETERS = ("x", "method", "binary", "diag", "upper", "na_rm")
 
 
@@ -136,11 +140,12 @@ def vegdist(
         sites = standardized(sites, "pa", options)[0]
     if index.needs_counts:
         _check_counts(sites, method)
+    if method == "aitchison":  # A missing ratio is skipped, where `decostand` would make it 0.
+        options = options._replace(na_rm=False)
     if index.standardization:
         sites = standardized(sites, index.standardization, options)[0]
     values = index.measure(sites.values)
-    if np.isnan(values.min(initial=0)):
-        warn("some dissimilarities are missing (NA or NaN)", DataWarning)
+    _clear_noise(values, sites.values, index.has_units)
     return VegDist(
         values,
         len(sites.values),
@@ -213,6 +218,27 @@ def _check_abundances(x: Matrix, method: str, binary: bool, na_rm: bool) -> None
             "may make no sense: drop the empty rows",
             DataWarning,
         )
+    if index.minds_absent_species and (absent := values.sum(axis=0) == 0).any():
+        warn(
+            f"{x.column(int(absent.argmax()))} of `x` is empty, which changes the dissimilarities "
+            f"by {method!r}: drop the empty columns if that is not meant",
+            DataWarning,
+        )
+
+
+def _clear_noise(distances: Floats, data: Floats, has_units: bool) -> None:
+    """As in R, what is negative or next to nothing becomes 0, and NA earns a warning."""
+    least = distances.min(initial=np.inf)
+    if np.isnan(least):
+        warn("some dissimilarities are missing (NA or NaN)", DataWarning)
+    if least >= _NOISE:
+        return
+    if has_units and 0 < np.fmax.reduce(np.abs(data), axis=None, initial=0) < _TINY_UNITS:
+        depart("R makes a distance below 1e-15 zero, however small the unit", WHOLE_RESULT)
+        return
+    for start, stop in spans(len(distances), _DISTANCES_PER_PIECE):
+        piece = distances[start:stop]
+        piece[piece < _NOISE] = 0
 
 
 def _check_counts(x: Matrix, method: str) -> None:
