@@ -232,7 +232,6 @@ from .stats.tree import HClust as HClust
 from .stats.tree import as_hclust as as_hclust
 from .vegan.decostand import decostand as decostand
 from .vegan.decostand import wisconsin as wisconsin
-from .vegan.vegdist import VegDist as VegDist
 from .vegan.vegdist import vegdist as vegdist
 
 __version__: builtins.str

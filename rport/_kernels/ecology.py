@@ -27,7 +27,7 @@ KULCZYNSKI, MORISITA, HORN, CHORD, HELLINGER = range(5)
 BINOMIAL, CAO = range(2)
 
 LOG_LAYERS = 3
-"""`LOGS` reads for each species its abundance, the log of that, and the log with an absence added."""
+"""`LOGS` reads each abundance, its logarithm, and that of its sum with an absence."""
 CAO_ZERO = 0.1
 """What Cao's index puts in place of an absence."""
 _LOG_2 = math.log(2)
@@ -97,8 +97,11 @@ def _mean(total: Any, count: Any) -> Any:
 @step
 def _add_ratio(sums: Any, a: Any, b: Any, variant: int, layers: Any) -> Any:
     size = abs(a) + abs(b)
-    ratio = abs(a - b) / (a + b if variant == CLARK else size)
-    term = ratio * ratio if variant == CLARK else ratio
+    if variant == CLARK:  # As in R, a sum that is not positive makes the index infinite.
+        ratio = (a - b) / (a + b)
+        term = where(a + b > splat(0.0), ratio * ratio, splat(np.inf))
+    else:
+        term = abs(a - b) / size
     present = size > splat(0.0)
     return sums[0] + _only(present, term), sums[1] + _count(present)
 
@@ -136,7 +139,7 @@ def _finish_overlap(sums: Any, used: Any, variant: int) -> Any:
     if variant == MORISITA:
         simpson = squares_a / total_a / (total_a - one) + squares_b / total_b / (total_b - one)
         index = _marked(one - two * shared / simpson / total_b / total_a)
-        return where(shared == zero, one, index)
+        return where(shared <= zero, one, index)
     lengths = sqrt(squares_a * squares_b if variant == CHORD else total_a * total_b)
     chord = sqrt(max(two * (one - shared / lengths), zero))
     return where(lengths > zero, chord, splat(np.nan))

@@ -60,18 +60,13 @@ def alternatives(wanted: Any) -> frozenset[Any]:
 def _inherited(classes: tuple[str, ...], known: tuple[type, ...]) -> list[type]:
     """As S3 dispatches: by the first of R's classes that is known, and then by those after it."""
     found = [
-        (start, -len(r_class), -_depth(cls, known), order, cls)
+        (start, -len(r_class), order, cls)
         for order, cls in enumerate(known)
         if (r_class := r_class_of(cls))
         for start in range(len(classes))
         if classes[start : start + len(r_class)] == r_class
     ]
     return [cls for *_, cls in sorted(found)]
-
-
-def _depth(cls: type, known: tuple[type, ...]) -> int:
-    """A class that only adds attributes to its base, under the same R class, is asked before it."""
-    return sum(base in known and r_class_of(base) == r_class_of(cls) for base in cls.__mro__)
 
 
 def _has_names(cls: type[Result], names: list[str | None]) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import field, replace
 from typing import Any, ClassVar, NoReturn, Self
 
 import numpy as np
@@ -138,6 +138,8 @@ class Dist(NDArrayOperatorsMixin, Result):  # type: ignore[metaclass]  # An ABC 
         Whether it prints its diagonal and its upper triangle.
     method, p, call : str, float and str, or None
         The measure, Minkowski's power and the call that made it.
+    maxdist : float or None
+        From `vegdist`, the distance of two sites that share no species, or NaN if that varies.
 
     Examples
     --------
@@ -161,6 +163,8 @@ class Dist(NDArrayOperatorsMixin, Result):  # type: ignore[metaclass]  # An ABC 
     p: float | None = None
     call: str | None = None
     _indexed: bool = False  # Whether the rows came with a pandas index, if only the default one.
+    maxdist: float | None = field(default=None, kw_only=True)
+    _numbered: bool = field(default=False, kw_only=True)  # R has the row numbers as labels.
 
     @classmethod
     def from_layout(cls, stored: Stored) -> Self | None:
@@ -175,6 +179,7 @@ class Dist(NDArrayOperatorsMixin, Result):  # type: ignore[metaclass]  # An ABC 
             method=stored.attribute("method", str),
             p=stored.attribute("p", float),
             call=stored.attribute("call", str),
+            maxdist=stored.attribute("maxdist", float),
         )
 
     def row_order(self) -> pd.Index | None:
@@ -186,9 +191,11 @@ class Dist(NDArrayOperatorsMixin, Result):  # type: ignore[metaclass]  # An ABC 
         return []  # In R it is a vector with attributes, not a list.
 
     def r_attributes(self) -> dict[str, Any]:
+        has_numbers = self._numbered and self.labels is None
         found = {
+            "maxdist": self.maxdist,
             "Size": self.size,
-            "Labels": self.labels,
+            "Labels": r_numbers(pd.RangeIndex(self.size)) if has_numbers else self.labels,
             "Diag": self.diag,
             "Upper": self.upper,
             "method": self.method,

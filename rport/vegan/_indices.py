@@ -41,7 +41,9 @@ def _with_logs(values: Floats, variant: int) -> Floats:
         logs = log(floored), log(floored + kernels.CAO_ZERO)
     else:
         logs = (log(np.where(values > 0, values, 1.0)),) * 2
-    return np.stack([values, *logs], axis=2).reshape(len(values), kernels.LOG_LAYERS * values.shape[1])
+    return np.stack([values, *logs], axis=2).reshape(
+        len(values), kernels.LOG_LAYERS * values.shape[1]
+    )
 
 
 def _differences(variant: int, values: Floats) -> Floats:
@@ -123,7 +125,9 @@ INDICES = {
     "chao": Index(_kernel(kernels.CHAO_SUMS), 1.0, needs_counts=True),
     "cao": Index(_kernel(kernels.LOGS, kernels.CAO), needs_counts=True),
     "mahalanobis": _for_any_numbers(_mahalanobis),
-    "chisq": Index(_euclidean, standardization="chi.square", minds_empty=False, minds_absent_species=True),
+    "chisq": Index(
+        _euclidean, standardization="chi.square", minds_empty=False, minds_absent_species=True
+    ),
     "chord": Index(_kernel(kernels.OVERLAPS, kernels.CHORD), math.sqrt(2), minds_negative=False),
     "hellinger": Index(_kernel(kernels.OVERLAPS, kernels.HELLINGER), math.sqrt(2)),
     "aitchison": Index(_euclidean, standardization="clr"),

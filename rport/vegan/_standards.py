@@ -20,9 +20,12 @@ from rport._kernels.ecology import logarithms
 from rport._runtime.threads import for_each, spans
 from rport.base.margins import margin_sums
 from rport.base.scale import scaling, standardize
+from rport.vegan._completion import Completion, complete
 
 Standardized: TypeAlias = tuple[Floats, dict[str, Any]]
 
+LEFT_BY_COMPLETION = "scaled:center"
+"""The one attribute that R leaves on a completed matrix, in place of its parameters."""
 _LEAST_NORM = sys.float_info.epsilon  # R's parameters show it for a row of zeros.
 _NEARLY_WHOLE = 1.5e-8  # The tolerance of all.equal: 1 + 1e-9 counts as whole, 1 + 1e-7 does not.
 _LOGS_PER_PIECE = 2**17
@@ -36,7 +39,7 @@ class Options(NamedTuple):
     logbase: float = 2
     pseudocount: float = 0
     reference: int = 0
-    impute: bool = True
+    completion: Completion | None = None
 
 
 def log(values: Floats, base: float = math.e) -> Floats:
@@ -147,7 +150,7 @@ def anderson_log(x: Matrix, options: Options) -> Standardized:
     if not is_whole(values):
         unit = float(values.min(initial=np.inf, where=positive))
         warn(
-            f"`x` does not hold whole numbers, so it is divided by its least positive one, {unit:g}",
+            f"`x` holds fractions, so it is divided by its least positive value, {unit:g}",
             DataWarning,
         )
         values = values / unit
@@ -185,12 +188,11 @@ def robust_log_ratio(x: Matrix, options: Options) -> Standardized:
         require_complete(x.values)
     logs = log(x.values)
     logs[np.isinf(logs)] = np.nan
-    if options.impute and np.isnan(logs).any():
-        raise NotImplementedError(
-            "`x` has zeros or NA, which R fills in by a few steps of matrix completion that rport "
-            "cannot reproduce: pass `impute=False` to leave them NA, with `na_rm=True` in `vegdist`"
-        )
-    return _centred(logs, x)
+    ratios, parameters = _centred(logs, x)
+    if options.completion is None or not np.isnan(ratios).any():
+        return ratios, parameters
+    fitted, row_means = complete(ratios, options.completion)
+    return fitted, {LEFT_BY_COMPLETION: series(row_means)}
 
 
 def _centred(logs: Floats, x: Matrix) -> Standardized:

@@ -16,7 +16,8 @@ from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, TableLike
 from rport._format.values import is_matrix
-from rport.vegan._standards import METHODS, Options, standardized, transposed
+from rport.vegan._completion import Completion
+from rport.vegan._standards import LEFT_BY_COMPLETION, METHODS, Options, standardized, transposed
 
 Standardization: TypeAlias = Literal[
     "total", "max", "frequency", "normalize", "range", "rank", "rrank", "standardize", "pa",
@@ -25,11 +26,12 @@ Standardization: TypeAlias = Literal[
 _WORKING_COPIES = 3
 _THROUGH_LOG = [
     allow.powers(among="all", at_least=1, when={"decostand": name})
-    for name in ("log", "clr", "rclr", "alr")
+    for name in ("log", "clr", "alr")
 ]
+_THROUGH_SVD = allow.lapack(among="all", at_least=1, when={"decostand": "rclr"})
 
 
-@r_function("vegan", allows=_THROUGH_LOG)
+@r_function("vegan", allows=[*_THROUGH_LOG, _THROUGH_SVD])
 def decostand(
     x: TableLike,
     method: Standardization | str,
@@ -41,6 +43,9 @@ def decostand(
     pseudocount: float = 0,
     reference: int | str = 1,
     impute: bool = True,
+    ropt: int = 3,
+    niter: int = 5,
+    tol: float = 1e-5,
 ) -> pd.DataFrame:
     """Standardize a table of species' abundances.
 
@@ -87,8 +92,14 @@ def decostand(
     reference : int or str, default 1
         For "alr", the name of a column, or its number from 1. With ``MARGIN=2`` it is a row.
     impute : bool, default True
-        For "rclr", False leaves zeros as NA. R's way of filling them in is not supported, so True
-        serves only for a table without zeros.
+        For "rclr", False leaves zeros as NA. With True, a table that has zeros or NA is wholly
+        replaced by a fit of low rank, from the OptSpace algorithm.
+    ropt : int, default 3
+        The rank of that fit. R's guess at it, with ``ropt = NA``, is not supported.
+    niter : int, default 5
+        The most steps towards that fit, at least 2.
+    tol : float, default 1e-5
+        The error of that fit at which to stop.
 
     Returns
     -------
@@ -119,7 +130,7 @@ def decostand(
         _read_base(logbase) if method == "log" else 2,
         as_float(pseudocount, "pseudocount"),
         _read_reference(reference, lines) if method == "alr" else 0,
-        as_bool(impute, "impute"),
+        read_completion(impute, ropt, niter, tol),
     )
     found, parameters = standardized(matrix, method, options, margin)
     if method == "alr" and 1 in found.values.shape:
@@ -186,6 +197,14 @@ def read_extremes(range_global: Any, lines: Matrix, margin: int | None) -> Float
     return whole.values if order is None else whole.values[order]
 
 
+def read_completion(impute: Any, ropt: Any, niter: Any, tol: Any) -> Completion | None:
+    if not as_bool(impute, "impute"):
+        return None
+    if ropt is False or (pd.api.types.is_scalar(ropt) and pd.isna(ropt)):
+        raise NotImplementedError("guessing the rank is not supported: give `ropt` as a number")
+    return Completion(as_int(ropt, "ropt"), as_int(niter, "niter", 2), as_float(tol, "tol"))
+
+
 def _read_base(logbase: Any) -> float:
     base = as_float(logbase, "logbase")
     if base <= 0 or base == 1:
@@ -206,6 +225,8 @@ def _table(found: Matrix, x: Any, method: str, parameters: dict[str, Any]) -> pd
     """A data frame for a data frame and a matrix for a matrix, with R's attributes."""
     table, total = frame(*found), checksum(np.asarray(found.values))
     added = {"parameters": parameters} if parameters else {}
+    if LEFT_BY_COMPLETION in parameters:
+        added = {} if is_data_frame(x) else {LEFT_BY_COMPLETION: parameters[LEFT_BY_COMPLETION]}
     if is_data_frame(x):
         del table.attrs[MARK]
     elif method == "standardize":

@@ -1,11 +1,8 @@
 """vegan's ``vegdist``."""
 
-import math
-from dataclasses import field
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from rport._core import allow
 from rport._core.arguments import as_bool, as_float, choice
@@ -13,16 +10,13 @@ from rport._core.call import call_text
 from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
 from rport._core.inputs import Matrix
 from rport._core.labels import row_order
-from rport._core.layout import Stored
 from rport._core.registry import r_function
-from rport._core.result import result
 from rport._core.types import Floats, TableLike
 from rport._runtime.threads import spans
-from rport.stats._rows import r_numbers
 from rport.stats.distances import Dist
 from rport.vegan._indices import INDICES
 from rport.vegan._standards import Options, first_cell, is_whole, standardized, transposed
-from rport.vegan.decostand import is_data_frame, read_community, read_extremes
+from rport.vegan.decostand import is_data_frame, read_community, read_completion, read_extremes
 
 IndexName: TypeAlias = Literal[
     "manhattan", "euclidean", "canberra", "clark", "bray", "kulczynski", "jaccard", "gower",
@@ -36,9 +30,9 @@ _PARAMETERS = ("x", "method", "binary", "diag", "upper", "na_rm")
 
 
 def _allowances() -> list[allow.Allowance]:
-    through_log = ("mountford", "binomial", "cao", "aitchison", "robust.aitchison")
+    through_log = ("mountford", "binomial", "cao", "aitchison")
     kinds: dict[str, Any] = dict.fromkeys(through_log, allow.powers)
-    kinds |= {"raup": allow.sums, "mahalanobis": allow.lapack}
+    kinds |= {"raup": allow.sums, "mahalanobis": allow.lapack, "robust.aitchison": allow.lapack}
     return [
         kind(among="all", at_least=1, when={"method": prefix + name})
         for name, kind in kinds.items()
@@ -58,7 +52,10 @@ def vegdist(
     range_global: TableLike | None = None,
     pseudocount: float = 0,
     impute: bool = True,
-) -> "VegDist":
+    ropt: int = 3,
+    niter: int = 5,
+    tol: float = 1e-5,
+) -> Dist:
     """Return the dissimilarities of community ecology between the rows of `x`.
 
     R: ``vegdist(x, "jaccard", binary = TRUE)``. rport: ``r.vegdist(x, "jaccard", binary=True)``.
@@ -93,19 +90,20 @@ def vegdist(
         For "gower", the table whose ranges to use.
     pseudocount : float, default 0
         For "aitchison", a number to add to every value.
-    impute : bool, default True
-        For "robust.aitchison", as in `decostand`. A table with zeros needs False, and `na_rm`.
+    impute, ropt, niter, tol : bool, int, int and float
+        For "robust.aitchison", how to fill in zeros, as in `decostand`.
 
     Returns
     -------
-    VegDist
-        A `Dist` with the labels of the rows, for `hclust`, `cmdscale`, `pam` and the rest.
+    Dist
+        The dissimilarities, with the labels of the rows, for `hclust`, `cmdscale`, `pam` and the
+        rest. Its `maxdist` is that of two sites that share no species, or NaN if that varies.
 
     Notes
     -----
     The values are R's bit for bit, except where they pass through ``log`` or ``exp``, and for
-    "raup" and "mahalanobis". As in R, empty rows, negative values, and fractions where an index
-    needs counts give warnings.
+    "raup" and "mahalanobis". As in R, a dissimilarity below 1e-15 becomes 0. Empty rows, negative
+    values, and fractions where an index needs counts give warnings.
 
     Examples
     --------
@@ -133,7 +131,7 @@ def vegdist(
         as_bool(na_rm, "na_rm"),
         read_extremes(range_global, transposed(sites), 2) if method == "gower" else None,
         pseudocount=as_float(pseudocount, "pseudocount"),
-        impute=as_bool(impute, "impute"),
+        completion=read_completion(impute, ropt, niter, tol),
     )
     _check_abundances(sites, method, binary, options.na_rm)
     if binary:
@@ -146,7 +144,7 @@ def vegdist(
         sites = standardized(sites, index.standardization, options)[0]
     values = index.measure(sites.values)
     _clear_noise(values, sites.values, index.has_units)
-    return VegDist(
+    return Dist(
         values,
         len(sites.values),
         sites.index,
@@ -158,40 +156,6 @@ def vegdist(
         maxdist=index.maxdist,
         _numbered=is_data_frame(x),
     )
-
-
-@result
-class VegDist(Dist):
-    """The `Dist` that `vegdist` returns.
-
-    Attributes
-    ----------
-    maxdist : float
-        The dissimilarity of two sites that share no species, or NaN if that varies.
-
-    Examples
-    --------
-    >>> import rport as r
-    >>> r.vegdist([[1, 0], [2, 5]]).maxdist
-    1.0
-    """
-
-    maxdist: float = math.nan
-    _numbered: bool = field(default=False, kw_only=True)  # R labels a data frame's rows from 1.
-
-    @classmethod
-    def from_layout(cls, stored: Stored) -> Self | None:
-        d = super().from_layout(stored) if "maxdist" in stored.attribute_names else None
-        if d is not None:
-            maxdist = np.asarray(stored.attribute("maxdist"), dtype=object).ravel()[0]
-            d.maxdist = math.nan if pd.isna(maxdist) else float(maxdist)
-        return d
-
-    def r_attributes(self) -> dict[str, Any]:
-        found = super().r_attributes()
-        if self._numbered and self.labels is None:
-            found = {"Size": self.size, "Labels": r_numbers(pd.RangeIndex(self.size))} | found
-        return {"maxdist": self.maxdist} | found
 
 
 def _check_abundances(x: Matrix, method: str, binary: bool, na_rm: bool) -> None:

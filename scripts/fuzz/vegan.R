@@ -16,7 +16,7 @@ some_community <- function(n = some_size(2, 36), p = some_size(pick(1, 4, 4), 60
   cells <- n * p
   values <- pick(
     between(1, 3, cells), between(1, 40, cells), floor(exp(5 * uniform(cells))),
-    uniform(cells), round(30 * uniform(cells), 1), exp(12 * uniform(cells) - 6)
+    uniform(cells), between(1, 300, cells) / 10, exp(12 * uniform(cells) - 6)
   )
   x <- matrix(values * (uniform(cells) < pick(1, 0.9, 0.6, uniform(n))), n, p)
   if (chance(0.15)) x <- x[between(1, n, n), , drop = FALSE]
@@ -38,7 +38,7 @@ for (i in seq_len(count)) {
     binary <- chance(0.15)
     attempt(switch(method,
       aitchison = vegdist(x, method, binary, na.rm = skip, pseudocount = pick(0, 1, 0.5)),
-      robust.aitchison = vegdist(x, method, binary, na.rm = skip, impute = FALSE),
+      robust.aitchison = vegdist(x, method, binary, na.rm = skip, impute = chance(0.7)),
       vegdist(x, method, binary, chance(0.1), chance(0.1), skip)
     ))
   } else if (chance(0.92)) {
@@ -48,7 +48,8 @@ for (i in seq_len(count)) {
       log = decostand(x, method, logbase = pick(2, 10, exp(1), 3, Inf), na.rm = skip),
       alr = decostand(x, method, margin, na.rm = skip, pseudocount = 1, reference = pick(1, 2)),
       clr = decostand(x, method, margin, na.rm = skip, pseudocount = pick(0, 1, 0.5)),
-      rclr = decostand(x, method, margin, na.rm = skip, impute = FALSE),
+      rclr = decostand(x, method, margin, na.rm = skip, impute = chance(0.7),
+                       ropt = between(1, 4), niter = between(2, 8), tol = pick(1e-5, uniform())),
       range = decostand(x, method, margin, pick(x, x * 2 - 1), na.rm = skip),
       if (chance(0.5)) decostand(x, method, margin, na.rm = skip) else decostand(x, method)
     ))
