@@ -68,6 +68,10 @@ def _moments() -> None:
         r.cor(WITH_GAP, use="pairwise.complete.obs", method=method)
 
 
+def _many_correlations() -> None:
+    r.get_dist(np.sin(np.arange(24_000.0) ** 2).reshape(400, 60), "pearson")
+
+
 def _ordinations() -> None:
     r.princomp(X)
     pca = r.prcomp(X)
@@ -111,6 +115,7 @@ FAMILIES: dict[str, Callable[[], None]] = {
     "trees": _trees,
     "medoids": _medoids,
     "random draws": _draws,
+    "many correlations": _many_correlations,
     "ordinations": _ordinations,
     "silhouettes": _silhouette,
 }

@@ -8,10 +8,12 @@ only cells on or below the diagonal are computed, and each is mirrored.
 from typing import Any
 
 import numpy as np
+from numba import types
+from numba.extending import intrinsic
 
 from rport._kernels.extended import extend, long_mean, narrow, sqrt
 from rport._kernels.jit import kernel, step
-from rport._kernels.simd import peek
+from rport._kernels.simd import instruction, peek
 
 Block = tuple[int, int, int, int]
 
@@ -30,22 +32,31 @@ def moments(x: Any, first: int, last: int, out: Any) -> None:
 
 
 @kernel
-def covariances(
-    x: Any, x_means: Any, y: Any, y_means: Any, same: bool, block: Block, out: Any
-) -> None:
-    """Two sums at a time keep the x87 unit busy. More would not fit its registers."""
+def covariances(x: Any, x_means: Any, y: Any, y_means: Any, same: bool, out: Any) -> None:
+    """Fill the cells that hold NaN. Four sums at a time hide the latency of an 80-bit addition."""
     n = x.shape[1]
-    for i in range(block[0], block[1]):
-        stop = min(block[3], i + 1) if same else block[3]
-        for a in range(block[2], stop, 2):
-            b = min(a + 1, stop - 1)
-            sum_a = sum_b = extend(0.0)
+    wanted = np.empty(len(y) + 1, np.int64)
+    for i in range(len(x)):
+        count = 0
+        for j in range(i + 1 if same else len(y)):
+            wanted[count] = j
+            count += out[i, j] != out[i, j]
+        for at in range(0, count, 4):
+            a, b = wanted[at], wanted[min(at + 1, count - 1)]
+            c, d = wanted[min(at + 2, count - 1)], wanted[min(at + 3, count - 1)]
+            sum_a = sum_b = sum_c = sum_d = extend(0.0)
             for k in range(n):
                 deviation = _deviation(x, x_means, i, k)
                 sum_a += deviation * _deviation(y, y_means, a, k)
                 sum_b += deviation * _deviation(y, y_means, b, k)
-            _put(out, i, a, narrow(sum_a / extend(n - 1)), same)
-            _put(out, i, b, narrow(sum_b / extend(n - 1)), same)
+                sum_c += deviation * _deviation(y, y_means, c, k)
+                sum_d += deviation * _deviation(y, y_means, d, k)
+            freedom = extend(n - 1)
+            out[i, a], out[i, b] = narrow(sum_a / freedom), narrow(sum_b / freedom)
+            out[i, c], out[i, d] = narrow(sum_c / freedom), narrow(sum_d / freedom)
+        if same:
+            for j in range(i):
+                out[j, i] = out[i, j]
 
 
 @kernel
@@ -171,8 +182,19 @@ def long_roots(values: Any) -> None:
         values[k] = narrow(sqrt(extend(values[k])))
 
 
+@intrinsic
+def _read_afresh(context: Any) -> Any:
+    """Make LLVM read the means again. Held in the x87's eight registers, they push out the sums."""
+
+    def emit(builder: Any) -> None:
+        builder.fence("seq_cst", "singlethread")  # This is no instruction.
+
+    return instruction(types.void, emit)
+
+
 @step
 def _deviation(x: Any, means: Any, i: int, k: int) -> Any:
+    _read_afresh()
     return extend(peek(x, i * x.shape[1] + k)) - extend(peek(means, i))
 
 

@@ -8,6 +8,7 @@ from rport._core.inputs import read_matrix
 from rport._core.registry import r_function
 from rport._core.types import TableLike
 from rport.base.scale import scale
+from rport.stats._covariance_tiles import correlation_distances
 from rport.stats.cor import cor
 from rport.stats.dist import METHODS, Measure, dist
 from rport.stats.distances import Dist, as_dist
@@ -84,6 +85,10 @@ def read_metric(metric: Any, name: str) -> str:
 
 def _one_minus_correlation(x: Any, method: str) -> Dist:
     rows = read_matrix(x)
+    if method == "pearson":
+        values = correlation_distances(rows.values)
+        if values is not None:
+            return Dist(values, len(rows.values), rows.index)
     token = held_warnings.set([])  # cor's warning would speak of columns.
     try:
         d = as_dist(cor(rows.values.T, method=method).to_numpy())

@@ -13,9 +13,9 @@ from rport._core.errors import WHOLE_RESULT, depart
 from rport._core.inputs import frozen
 from rport._core.types import Floats
 from rport._kernels import covariance as kernels
-from rport._runtime.threads import for_each, interruptible, spans, thread_count
+from rport._runtime.threads import for_each, spans, thread_count
+from rport.stats._covariance_tiles import PIECE, fill_covariances, in_pieces, with_moments
 
-_PIECE = 2**24  # Products in one kernel call.
 _EXACT_RANKS = 200_000  # Up to here, sums of products of ranks are exact in a double.
 _SAFE_EXPONENT = 450  # Squares of numbers from 2^-450 to 2^450 can be added up in a double.
 _RANKS_PER_PIECE = 2**18
@@ -64,14 +64,12 @@ def fill_complete(variables: list[Floats], method: str, out: Floats) -> list[Flo
 
 
 def _covariances(variables: list[Floats], out: Floats) -> list[Floats]:
-    moments = [_moments(table) for table in variables]
-    x, y, same = variables[0], variables[-1], len(variables) == 1
-    if same and len(x) == 1:
-        out[0, 0] = moments[0][1, 0]
+    tables = [with_moments(table) for table in variables]
+    if len(tables) == 1 and len(out) == 1:
+        out[0, 0] = tables[0].variances[0]
     else:
-        means = moments[0][0], moments[-1][0]
-        _by_blocks(kernels.covariances, (x, means[0], y, means[1]), same, x.shape[1], out)
-    return [deviations for _, _, deviations in moments]
+        fill_covariances(tables, out)
+    return [table.deviations for table in tables]
 
 
 def _rank_covariances(variables: list[Floats], out: Floats) -> list[Floats]:
@@ -82,7 +80,7 @@ def _rank_covariances(variables: list[Floats], out: Floats) -> list[Floats]:
     for first, last in spans(len(out), 2**32 // (n * out.shape[1] * 16) + 1):
         np.matmul(centred[0][first:last], centred[-1].T, out=out[first:last])
         kernels.divide(out[first:last].ravel(), n - 1)
-    return [_moments(table)[2] for table in centred]
+    return [with_moments(table).deviations for table in centred]
 
 
 def _kendall_scores(variables: list[Floats], out: Floats) -> list[Floats]:
@@ -109,21 +107,17 @@ def fill_pairwise(variables: list[Floats], method: str, correlate: bool, out: Fl
 
 def normalize(out: Floats, spreads: list[Floats]) -> None:
     """Turn covariances into correlations."""
+
+    def divide(span: tuple[int, int]) -> None:
+        rows = out[slice(*span)]
+        rows /= spreads[0][slice(*span), None] * spreads[-1]
+        rows.clip(-1, 1, out=rows)
+
     with np.errstate(all="ignore"):
-        for first, last in spans(len(out), 2**16 // out.shape[1]):
-            rows = out[first:last]
-            rows /= spreads[0][first:last, None] * spreads[-1]
-            rows.clip(-1, 1, out=rows)
+        for_each(divide, spans(len(out), 2**16 // out.shape[1]), "cor")
     out[spreads[0] == 0] = out[:, spreads[-1] == 0] = np.nan
     if len(spreads) == 1:
         np.fill_diagonal(out, 1.0)
-
-
-def _moments(variables: Floats) -> Floats:
-    out = np.empty((3, len(variables)))
-    pieces = spans(len(variables), _PIECE // variables.shape[1])
-    for_each(lambda span: kernels.moments(variables, *span, out), pieces, "means")
-    return out
 
 
 def _ranks(variables: Floats) -> tuple[Any, Any]:
@@ -142,7 +136,7 @@ def _ranks(variables: Floats) -> tuple[Any, Any]:
         tied[slice(*span)].ravel()[order] = np.repeat(sizes, sizes)
 
     n = variables.shape[1]
-    _in_pieces(rank, spans(len(variables), _RANKS_PER_PIECE // n), "ranks", 16 * n)
+    in_pieces(rank, spans(len(variables), _RANKS_PER_PIECE // n), "ranks", 16 * n)
     return below, tied
 
 
@@ -150,7 +144,7 @@ def _by_blocks(
     kernel: Callable[..., Any], arguments: tuple[Any, ...], same: bool, cost: int, out: Floats
 ) -> bool:
     """Run a kernel over square blocks of `out`, and return whether any call returned True."""
-    side = min(256, math.isqrt(_PIECE // cost) or 1)
+    side = min(256, math.isqrt(PIECE // cost) or 1)
     blocks = [
         (*rows, *columns)
         for rows in spans(out.shape[0], side)
@@ -158,15 +152,5 @@ def _by_blocks(
         if not same or columns[0] < rows[1]
     ]
     found = []
-    _in_pieces(
-        lambda block: found.append(kernel(*arguments, same, block, out)), blocks, "cor", cost
-    )
+    in_pieces(lambda block: found.append(kernel(*arguments, same, block, out)), blocks, "cor", cost)
     return any(found)
-
-
-def _in_pieces(work: Callable[[Any], object], pieces: list[Any], title: str, least: int) -> None:
-    """`for_each`, where no piece can be cut below `least` products: one variable, or one pair."""
-    if least <= _PIECE:
-        for_each(work, pieces, title)
-    else:
-        interruptible(lambda: for_each(work, pieces, title))

@@ -7,12 +7,13 @@ import numpy as np
 
 from rport._core.arguments import choice
 from rport._core.errors import R_FAILS, DataWarning, depart, warn
-from rport._core.inputs import Matrix, frame, frozen, read_matrix
+from rport._core.inputs import Matrix, frame, read_matrix
 from rport._core.labels import require_same_order, row_order
 from rport._core.memory import require_copies, require_memory
 from rport._core.registry import R_WARNS_BY_CHANCE
 from rport._core.types import Floats
 from rport.stats._covariance import fill_complete, fill_pairwise, normalize, ranking_bytes, rescaled
+from rport.stats._covariance_tiles import by_rows
 from rport.stats._values import as_numbers
 
 USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
@@ -100,7 +101,7 @@ def _observations_in_use(inputs: dict[str, Matrix], use: str, method: str) -> li
             raise ValueError("every row has a missing value (NA), so no complete row is left")
         if dropped.any():
             variables = [table.compress(~dropped, axis=1) for table in variables]
-    return [frozen(np.ascontiguousarray(table)) for table in variables]
+    return [by_rows(table) for table in variables]
 
 
 def _warn_of_constants(

@@ -15,6 +15,15 @@ import psutil
 from threadpoolctl import threadpool_info
 
 PARTS = ("speed", "startup", "size")
+WIDTHS = {"+avx512f": 512, "+avx": 256}
+
+
+def vector_bits() -> int:
+    """The width of the vectors that the kernels are compiled for, which NUMBA_CPU_FEATURES sets."""
+    from numba.core.registry import cpu_target
+
+    *_, features = cpu_target.target_context.codegen().magic_tuple()
+    return next((bits for name, bits in WIDTHS.items() if name in features.split(",")), 128)
 
 
 @click.command(help=__doc__)
@@ -27,7 +36,8 @@ def main(parts: tuple[str, ...], only: str) -> None:
     packages = ("numpy", "pandas", "scipy", "numba", "scikit-learn", "fastcluster")
     kernels = {each.get("architecture") for each in threadpool_info()} - {None}
     print(
-        f"{psutil.cpu_count()} CPUs ({platform.machine()}, OpenBLAS {', '.join(kernels)}), "
+        f"{psutil.cpu_count()} CPUs ({platform.machine()}, {vector_bits()}-bit vectors, "
+        f"OpenBLAS {', '.join(kernels)}), "
         f"Python {platform.python_version()}, "
         + ", ".join(f"{name} {version(name)}" for name in packages)
     )
