@@ -3,6 +3,8 @@
 #
 #   scripts/make_fixtures.sh           the data files and every recording
 #   scripts/make_fixtures.sh NAME...   fixtures/NAME.rds from scripts/fixtures/NAME.R
+#   scripts/make_fixtures.sh older     fixtures/older/ and fixtures/published/, by other versions
+#                                      of R, which live in $RPORT_OLDER_ENVS or inside the pinned R
 #
 # R lives in $RPORT_R_ENV, by default .r-env. Installing it needs micromamba, mamba or conda.
 set -eu
@@ -24,6 +26,9 @@ export PATH="$prefix/bin:$PATH" LC_ALL=C.UTF-8 LANGUAGE=en OPENBLAS_NUM_THREADS=
 export R_PROFILE_USER=/dev/null R_ENVIRON_USER=/dev/null R_LIBS_USER=/dev/null
 unset R_LIBS
 
+if [ "$*" = older ]; then
+    exec scripts/older/record.sh "${RPORT_OLDER_ENVS:-$prefix/older}"
+fi
 if [ $# -eq 0 ]; then
     Rscript scripts/make_data.R
     Rscript scripts/make_predictions.R

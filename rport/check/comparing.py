@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
+from rport.check.older import OlderR
 from rport.check.port.judge_port import compared
 from rport.check.port.run import Job, run_port
 from rport.check.published.judge_text import compared_with_text
@@ -28,4 +29,5 @@ def compare_sides(
         return compared_with_text(
             r_side, job.script, lambda older: run_port(replace(job, for_text=older), echo)
         )
-    return compared(recording, str(r_side), run_port(job, echo), job.script)
+    run = run_port(replace(job, older=OlderR.of(recording.about)), echo)
+    return compared(recording, str(r_side), run, job.script)

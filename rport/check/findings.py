@@ -9,7 +9,8 @@ from typing import Any
 
 from tqdm import tqdm
 
-from rport.check.notes import notes_on
+from rport.check.notes import notes_on, notes_on_settings, settings_needed
+from rport.check.older import OlderR
 from rport.check.recording import FileHash, RecordedCall, Recording
 from rport.check.replay import Replayed, replay
 from rport.check.report.model import Report, Row
@@ -41,9 +42,11 @@ def checked(recording: Recording, source: str, *, robustness: bool = False) -> R
     progress = tqdm(replayed, total=len(calls), unit="call", delay=2, leave=False, disable=None)
     rows = [_row(result, number) for number, result in enumerate(progress, 1)]
     report = report_on(recording, source)
+    report.notes += notes_on_settings(settings_needed(recording))
     if robustness:
         pairs = zip(calls, rows, strict=True)
-        report.notes += robustness_notes(call for call, row in pairs if row.comparison.agrees)
+        with OlderR.of(recording.about).as_options():
+            report.notes += robustness_notes(call for call, row in pairs if row.comparison.agrees)
     return replace(report, rows=folded_rows(rows))
 
 

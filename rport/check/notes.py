@@ -5,10 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 import rport
-from rport._core.registry import r_functions
+from rport._core.registry import find_function, r_functions
+from rport.check.older import OlderR
 from rport.check.recording import Event, EventKind, Recording
 from rport.check.report.model import Note, Topic
+from rport.io.classes import classes_for
 
 _UNSEEDED = "random, and no seed is set: each run may give another result"
 _FORMAT_1 = "a recording of format 1 lists no seeds, and no functions that rport lacks"
@@ -20,6 +24,22 @@ def notes_on(recording: Recording) -> list[Note]:
     for _, cause, note in sorted(_timed_notes(recording), key=lambda timed: timed[0]):
         notes.setdefault((cause, note.place, note.code), note)
     return list(notes.values())
+
+
+def settings_needed(recording: Recording) -> OlderR:
+    """Those settings of the recording's R on which one of the script's calls may depend."""
+    older, needed = OlderR.of(recording.about), OlderR()
+    for call in recording.own_calls:
+        if needed != older and (declared := find_function(call.function, call.package)):
+            states = [state.data for state in (call.before, call.after) if state is not None]
+            has_drawn = len(states) == 2 and not np.array_equal(*states)
+            classes = classes_for(call.value) if call.value else ()
+            needed |= older & OlderR.bearing_on(declared, classes, has_drawn)
+    return needed
+
+
+def notes_on_settings(settings: OlderR) -> list[Note]:
+    return [Note(Topic.SETTINGS, why, code=line) for line, why in settings.needs]
 
 
 def _timed_notes(recording: Recording) -> Iterator[tuple[int, str, Note]]:

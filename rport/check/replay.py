@@ -12,15 +12,17 @@ from rport.base.random import resolve
 from rport.check.chains import Chains, Source, changes
 from rport.check.compare_values import compare
 from rport.check.judge_call import judge
+from rport.check.older import OlderR, is_before
 from rport.check.outcome import run
 from rport.check.python_call import Decoder, translate
-from rport.check.recording import RecordedCall, Recording
+from rport.check.recording import Argument, RecordedCall, Recording
 from rport.check.verdicts import Comparison, Verdict, different, not_covered, refused
 from rport.io.decode import UnsupportedError, decode
 from rport.io.encode import encode
 from rport.io.values import NULL, RValue
 
 OPTIONS = ("digits", "width", "max.print", "scipen")
+_AS_FACTORS = "stringsAsFactors"
 _RECENT_ARGUMENTS = 16
 _INEXACT = (Verdict.ROUNDING, Verdict.SIGN, Verdict.BASIS)
 
@@ -57,15 +59,18 @@ def replay_call(
     declared = find_function(call.function, call.package)
     if declared is None or call.skipped:
         return Replayed(call, not_covered(call.skipped or f"rport has no `{call.function}`"))
+    if declared.reads and is_before(about, "R", 4):
+        call = _with_text_as_factors(call)
     text = ""
     try:
         python = translate(call, declared, decode)
         text = python.text
-        with as_in_r(call):
-            outcome = run(python)
-            replayed = Replayed(call, judge(call, python, outcome, about), text)
-        if chains is not None and replayed.comparison.agrees:
-            return _followed(replayed, declared, outcome.value, chains)
+        with OlderR.of(about).as_options():
+            with as_in_r(call):
+                outcome = run(python)
+                replayed = Replayed(call, judge(call, python, outcome, about), text)
+            if chains is not None and replayed.comparison.agrees:
+                return _followed(replayed, declared, outcome.value, chains)
         if replayed.comparison.verdict is Verdict.DIFFERENT and not declared.keeps:
             replayed.ours = encode(outcome.value)
         return replayed
@@ -76,6 +81,15 @@ def replay_call(
     except Exception as error:  # One odd call must not cost the report of the others.
         found = different(f"the comparison broke down with {type(error).__name__}: {error}")
     return Replayed(call, found, text)
+
+
+def _with_text_as_factors(call: RecordedCall) -> RecordedCall:
+    """With the default of R 3 written out. An option could change it, so R's value decides."""
+    columns = call.value.data if call.value and call.value.kind == "list" else ()
+    is_given = any(x.name and _AS_FACTORS.startswith(x.name) for x in call.arguments)
+    if is_given or not any("factor" in column.classes for column in columns):
+        return call
+    return replace(call, arguments=[*call.arguments, Argument(_AS_FACTORS, "TRUE", encode(True))])
 
 
 def _followed(replayed: Replayed, declared: RFunction, value: Any, chains: Chains) -> Replayed:

@@ -19,6 +19,8 @@ def conclusion(report: Report, recording: Recording) -> str:
     else:
         lead = "The port reproduces only a part of the analysis"
     sentences = [f"{lead}: {_tally(agreeing)} agree with R{_differences(report)}."]
+    if lines := [note.code for note in report.notes_on(Topic.SETTINGS)]:
+        sentences.append(f"To give the same when run alone, it must start with {'; '.join(lines)}.")
     gaps = report.counts[Verdict.NOT_COVERED] + len(report.notes_on(Topic.NOT_CHECKED))
     if gaps:
         sentences.append(f"Not compared: {counted(gaps, 'listed step')}.")

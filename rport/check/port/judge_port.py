@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rport._core.registry import find_function
 from rport.check.findings import file_hash, folded_rows, report_on, warnings_of
+from rport.check.notes import notes_on_settings
 from rport.check.port.causes import (
     NOT_GIVEN,
     Cause,
@@ -37,6 +38,7 @@ def compared(recording: Recording, source: str, run: PortRun, script: Path) -> R
     report.port, report.port_failure = str(script), run.failure
     report.files.append(file_hash(script))
     _Judge(recording, run, Source(script), report).fill()
+    report.notes += notes_on_settings(run.borrowed)
     report.conclusion = conclusion(report, recording)
     return report
 

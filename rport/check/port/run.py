@@ -70,6 +70,8 @@ class PortRun:
     printed: list[Printed] = field(default_factory=list)
     failure: str = ""
     """Why the script stopped, or ""."""
+    borrowed: OlderR = field(default_factory=OlderR)
+    """The settings on which its calls may depend, and which it did not make itself."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,8 @@ class Job:
     arguments: Sequence[str] = ()
     for_text: OlderR | None = None
     """If given, the port runs as under this R, and its print-outs are kept in place of values."""
+    older: OlderR = field(default_factory=OlderR)
+    """Otherwise it runs as under this one."""
 
 
 def run_port(job: Job, echo: TextIO | None = None) -> PortRun:

@@ -20,6 +20,8 @@ import rport
 from rport._core.call import expression_at
 from rport._core.registry import RFunction, r_functions
 from rport.base.random import RNG, is_seeded, resolve
+from rport.check.older import OlderR
+from rport.check.port.lending import Lender
 from rport.check.port.prints import catching_prints
 from rport.check.port.run import Job, PortRun, Step, Stored, Unstored
 from rport.check.port.source import names_in
@@ -37,6 +39,7 @@ class Tracer:
 
     def __init__(self, script: Path, keeps_values: bool) -> None:
         self.run = PortRun()
+        self.lender = Lender()
         self._keeps_values = keeps_values
         self._script = str(script)
         self._folder = script.resolve().parent
@@ -90,6 +93,8 @@ class Tracer:
         def watcher(*args: Any, **kwargs: Any) -> None:
             if not self._in_call:
                 self._seed = self.new_step(sys._getframe(1), set_seed)
+            if bound_arguments(set_seed, args, kwargs).get("sample_kind") is not None:
+                self.lender.takes_back_sampler()
             set_seed(*args, **kwargs)
 
         return watcher
@@ -107,7 +112,11 @@ class Tracer:
                 self._note_arguments(step, entry, args, kwargs)
                 value = entry.function(*args, **kwargs)
                 step.value = self.store(value, entry)
-                step.is_unseeded = _has_drawn_unseeded(step, kwargs.get("rng"))
+                rng = kwargs.get("rng")
+                has_drawn = _has_drawn(step, rng)
+                step.is_unseeded = has_drawn and not is_seeded(resolve(rng))
+                bearing = OlderR.bearing_on(entry, [type(value)], has_drawn and rng is None)
+                self.run.borrowed |= self.lender.in_force & bearing
                 return value
             except Exception as error:
                 step.error = str(error)
@@ -156,11 +165,8 @@ class Tracer:
         return "" if filename == self._script else Path(filename).name
 
 
-def _has_drawn_unseeded(step: Step, rng: RNG | None) -> bool:
-    if step.before is None:
-        return False
-    stream = resolve(rng)
-    return not is_seeded(stream) and not np.array_equal(stream.state, step.before)
+def _has_drawn(step: Step, rng: RNG | None) -> bool:
+    return step.before is not None and not np.array_equal(resolve(rng).state, step.before)
 
 
 def traced(job: Job) -> PortRun:
@@ -175,6 +181,8 @@ def traced(job: Job) -> PortRun:
             if job.for_text is not None:
                 job.for_text.apply()
                 tracer.run.printed = also.enter_context(catching_prints(tracer.new_step))
+            else:
+                also.enter_context(tracer.lender.lending(job.older))
             exec(compile(script.read_bytes(), str(script), "exec"), vars(module))
     except SystemExit as ending:
         if ending.code not in (None, 0):

@@ -48,9 +48,10 @@ spec_of <- function(fun) {
 after_on_exit <- function(code) {
   if (!is.call(code) || !("on.exit" %in% all.names(code))) return(code)
   if (!identical(code[[1L]], quote(on.exit))) return(as.call(lapply(code, after_on_exit)))
+  arm_again <- as.call(list(call("$", RECORDER, quote(arm)))) # R 3's bquote() skips such a call.
   bquote({
     .(code)
-    if (!is.null(.(RECORDER))) .(RECORDER)$arm()
+    if (!is.null(.(RECORDER))) .(arm_again)
   })
 }
 

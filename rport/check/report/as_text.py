@@ -11,6 +11,7 @@ from rport.check.report.model import Note, Report, Row, Topic
 _CALL_WIDTH = 44
 _RIGHT_ALIGNED = ("Line", "Max diff")
 _MAX_LISTED_LINES = 12
+_NEVER_LEFT_OUT = (Topic.NOT_CHECKED, Topic.ROBUSTNESS, Topic.SETTINGS)
 
 
 def as_text(report: Report, *, problems_only: bool = False) -> str:
@@ -19,7 +20,7 @@ def as_text(report: Report, *, problems_only: bool = False) -> str:
         blocks.append(_finding(report, report.finding))
     if rows := [row for row in report.rows if row.needs_attention or not problems_only]:
         blocks.append(_table(report, rows))
-    for topic in (Topic.NOT_CHECKED, Topic.ROBUSTNESS) if problems_only else Topic:
+    for topic in _NEVER_LEFT_OUT if problems_only else Topic:
         if notes := report.notes_on(topic):
             blocks.append([f"{topic}:", *_notes(notes)])
     ending = wording.failures(report)
