@@ -74,6 +74,7 @@ def _many_correlations() -> None:
 
 def _ordinations() -> None:
     r.princomp(X)
+    r.prcomp(np.sin(np.arange(2.0**20) ** 2).reshape(1024, -1), rank=1)  # Large input has a kernel.
     pca = r.prcomp(X)
     r.get_eig(pca)
     r.get_pca_var(pca)

@@ -17,7 +17,8 @@ import numpy as np
 
 from rport._core.options import settings
 from rport._core.types import Floats
-from rport._runtime.lapack import call, checked, in_pieces
+from rport._runtime.lapack import call, checked, fortran, in_pieces
+from rport._runtime.threads import spans
 from rport.stats._qr_sweep import (
     Givens,
     givens_before_3_10,
@@ -30,6 +31,8 @@ from rport.stats._qr_sweep import (
 LEAF = 25  # The most rows that LAPACK solves without dividing.
 
 _EPS = np.finfo(float).eps / 2  # LAPACK's.
+_NEGLIGIBLE = 0.9 * _EPS
+_FEWEST_COMPACT = 200  # For fewer rows, all the vectors take little longer than a few.
 Node = tuple[int, int, int]  # The first row, the count of rows, and 1 if it has one more column.
 
 
@@ -58,6 +61,48 @@ def bidiagonal_svd(diagonal: Floats, beside: Floats, upper: bool) -> Factors:
     return factors
 
 
+def leading_right(diagonal: Floats, beside: Floats, count: int) -> Factors | None:
+    """All values of an upper bidiagonal matrix and its first right vectors, in n² steps for each.
+
+    lasda walks the same tree as `bidiagonal_svd`, with R's tolerance, and keeps each merge as its
+    poles and weights. None where that saves nothing, or where the signs could differ.
+    """
+    n = len(diagonal)
+    if n < _FEWEST_COMPACT or count > n // 8 or settings.lapack == "3.9" or not library_has_signs():
+        return None
+    scale = max(np.abs(diagonal).max(), np.abs(beside).max())
+    if np.abs(beside[:-1]).min() <= _EPS * scale:  # The matrix falls into blocks.
+        return None
+    d, e = diagonal / scale, beside / scale
+    np.copysign(np.maximum(np.abs(d), _NEGLIGIBLE), d, out=d)
+    levels = _level_count(n) + 1
+
+    def integers(columns: int) -> np.ndarray:
+        return np.zeros(n * columns, np.intc)
+
+    leaves = fortran(n, LEAF), n, fortran(n, LEAF + 1)
+    secular = integers(1), *(fortran(n, width * levels) for width in (1, 2, 1, 2))
+    deflations = integers(1), integers(2 * levels), n, integers(levels), fortran(n, 2 * levels)
+    tree = *leaves, *secular, *deflations, np.zeros(n), np.zeros(n)
+    checked("dlasda", 1, LEAF, n, 0, d, e, *tree, np.zeros(6 * n + (LEAF + 1) ** 2), integers(7))
+    order = np.argsort(-d, kind="stable")
+    chosen, right = fortran(n, count), fortran(n, count)
+    chosen[order[:count], np.arange(count)] = 1.0
+
+    def multiply(span: tuple[int, int]) -> None:
+        source, target = chosen[:, slice(*span)], right[:, slice(*span)]
+        work = np.zeros(n), integers(3)
+        checked("dlalsa", 1, LEAF, n, source.shape[1], source, n, target, n, *tree, *work)
+
+    in_pieces(multiply, spans(count, max(32, -(-count // 4))), "prcomp")
+    return Factors(d[order] * scale, fortran(n, 0), right)
+
+
+def _level_count(size: int) -> int:
+    """How often a block is halved."""
+    return int(math.log2(size / (LEAF + 1))) + 1 if size > LEAF else 0
+
+
 def _upper_svd(d: Floats, e: Floats) -> Factors:
     n = len(d)
     problem = _Problem(d, e)
@@ -73,9 +118,8 @@ def _upper_svd(d: Floats, e: Floats) -> Factors:
         return problem.in_order()
     d /= scale
     e /= scale
-    negligible = 0.9 * _EPS
-    np.copysign(np.maximum(np.abs(d), negligible), d, out=d)
-    ends = [*(np.flatnonzero(np.abs(e[: n - 1]) < negligible) + 1).tolist(), n]
+    np.copysign(np.maximum(np.abs(d), _NEGLIGIBLE), d, out=d)
+    ends = [*(np.flatnonzero(np.abs(e[: n - 1]) < _NEGLIGIBLE) + 1).tolist(), n]
     for first, stop in zip([0, *ends], ends, strict=False):
         if first < n - 1:
             problem.solve(first, stop - first)
@@ -99,7 +143,7 @@ class _Problem:
 
     def solve(self, first: int, size: int) -> None:
         levels = [[(first, size, 0)]]
-        for _ in range(int(math.log2(size / (LEAF + 1))) + 1 if size > LEAF else 0):
+        for _ in range(_level_count(size)):
             levels.append([half for node in levels[-1] for half in _halves(node)])
         for node in levels.pop():
             self.solve_leaf(node)

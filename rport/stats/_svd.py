@@ -12,9 +12,19 @@ from typing import NamedTuple
 import numpy as np
 
 from rport._core.types import Floats
-from rport._runtime.lapack import SMALL, checked, fortran, in_pieces, leading, run, with_workspace
+from rport._runtime.lapack import (
+    SMALL,
+    call,
+    checked,
+    fortran,
+    in_pieces,
+    leading,
+    run,
+    with_workspace,
+)
 from rport._runtime.threads import spans
-from rport.stats._bidiagonal import LEAF, Factors, bidiagonal_svd, library_has_signs
+from rport.stats._bidiagonal import LEAF, Factors, bidiagonal_svd, leading_right, library_has_signs
+from rport.stats._householder import bidiagonalize
 
 Rows = Callable[[int, int], Floats]  # Makes rows start..stop of a matrix, as a new array.
 Keep = Callable[[Floats], int]  # How many vectors are wanted, given the singular values.
@@ -39,19 +49,23 @@ class SVD(NamedTuple):
     scores: Floats | None
 
 
-def decompose(rows: Rows, n: int, p: int, keep: Keep, scores: bool) -> SVD:
-    """All singular values of an n x p matrix X, its leading right vectors V, and X V if wanted."""
+def decompose(rows: Rows, n: int, p: int, most: int, keep: Keep, scores: bool) -> SVD:
+    """All singular values of an n x p matrix X, its leading right vectors V, and X V if wanted.
+
+    `keep` never asks for more than `most` vectors.
+    """
     if _library_will_do(n, p):
         matrix = _finite(rows(0, n))
         _, values, transposed = np.linalg.svd(matrix, full_matrices=False)
         vectors = transposed[: keep(values)].T
         return SVD(values, vectors, matrix @ vectors if scores else None)
     if p > n and _is_long(p, n):
-        return _wide(_finite(rows(0, n)), keep, scores)
+        return _wide(_finite(rows(0, n)), most, keep, scores)
     if n < 4 * p:
-        values, vectors = _by_householder(rows(0, n))
+        values, vectors = _by_householder(rows(0, n), most)
     else:
-        values, vectors = _by_cholesky(rows, n, p) or _by_householder(_shortened(rows, n, p))
+        found = _by_cholesky(rows, n, p, most)
+        values, vectors = found or _by_householder(_shortened(rows, n, p), most)
     vectors = np.array(vectors[:, : keep(values)])
     return SVD(values, vectors, project(rows, n, vectors) if scores else None)
 
@@ -91,7 +105,7 @@ def _left_by_projection(matrix: Floats, left_count: int, right_count: int) -> Fa
     """A tall matrix's left vectors as X V / d. None where the division would magnify rounding."""
     n, p = matrix.shape
     values, right, _ = decompose(
-        lambda start, stop: np.array(matrix[start:stop]), n, p, lambda _: p, scores=False
+        lambda start, stop: np.array(matrix[start:stop]), n, p, p, lambda _: p, scores=False
     )
     if left_count and not values[left_count - 1] > max(values[0] / _WELL_CONDITIONED, _TINY):
         return None
@@ -135,13 +149,25 @@ def for_blocks(work: Callable[[int, int], None], n: int, p: int) -> None:
 
 def gram_matrix(rows: Rows, first: int, n: int, p: int) -> Floats:
     """X'X for the rows from `first` on."""
+    upper = _gram_triangle(rows, first, n, p)
+    return upper + np.triu(upper, 1).T
+
+
+def _gram_triangle(rows: Rows, first: int, n: int, p: int) -> Floats:
+    """The upper triangle of `gram_matrix`, with zeros below it."""
 
     def inner_products(piece: tuple[int, int]) -> Floats:
-        blocks = (rows(*block) for block in _blocks(piece, p))
-        return sum((block.T @ block for block in blocks), start=np.zeros((p, p)))
+        lower = fortran(p, p)
+        for span in _blocks(piece, p):
+            block = rows(*span)
+            how, turned = ("N", block.T) if block.flags.c_contiguous else ("T", block)
+            turned = np.asfortranarray(turned)
+            call("dsyrk", "L", how, p, len(block), 1.0, turned, len(turned), 1.0, lower, p)
+        return lower
 
     size = max(_PIECE // p, p)
-    return _reduce_rest(n, first, size, inner_products, lambda parts: sum(parts[1:], parts[0]))
+    lower = _reduce_rest(n, first, size, inner_products, lambda parts: sum(parts[1:], parts[0]))
+    return lower.T
 
 
 def _finite(matrix: Floats) -> Floats:
@@ -176,9 +202,9 @@ def _reduce_rest(
     return total[0]
 
 
-def _by_cholesky(rows: Rows, n: int, p: int) -> tuple[Floats, Floats] | None:
+def _by_cholesky(rows: Rows, n: int, p: int, count: int) -> tuple[Floats, Floats] | None:
     """The quick way, through X'X. It squares the condition number: None where that would show."""
-    gram = gram_matrix(rows, p, n, p)
+    gram = _gram_triangle(rows, p, n, p)
     lengths = np.sqrt(gram.diagonal())
     if not 1e-120 < lengths.min() <= lengths.max() < 1e120:
         return None
@@ -188,7 +214,13 @@ def _by_cholesky(rows: Rows, n: int, p: int) -> tuple[Floats, Floats] | None:
         return None
     if (gram.diagonal() / lengths).min() < 1e-3:
         return None
-    values, vectors = _by_householder(_stacked([rows(0, p), np.triu(gram)]), depth=p)
+    triangle = _qr(_finite(_stacked([rows(0, p), gram])), depth=p)[0]
+
+    def needed(values: Floats) -> int:
+        """The check takes one more vector, or all if it would fail on the longest column alone."""
+        return min(count + 1, p) if _keeps_digits(values[-1], lengths.max()) else p
+
+    values, _, vectors = _bidiagonalized(triangle, 0, min(count + 1, p), needed)
     return (values, vectors) if _squaring_was_harmless(values, vectors, lengths) else None
 
 
@@ -196,14 +228,19 @@ def _squaring_was_harmless(values: Floats, vectors: Floats, lengths: Floats) -> 
     """First-order perturbation theory, with an error of eps |x_i| |x_j| in each inner product.
 
     Each value must keep 12 digits. So must each vector, unless its neighbour is so close that
-    gesdd itself would do little better.
+    gesdd itself would do little better. Only the values that have a vector are looked at.
     """
+    values = values[: vectors.shape[1]]
     reach = np.sqrt(lengths**2 @ vectors**2)
-    if (_EPS * reach**2 > 1e-12 * values**2).any():
+    if not _keeps_digits(values, reach):
         return False
     mixing = _EPS * reach[:-1] * reach[1:] / (values[:-1] + values[1:])
     allowed = np.maximum(1e-12 * (values[:-1] - values[1:]), 2 * _EPS * values[0])
     return bool((mixing <= allowed).all())
+
+
+def _keeps_digits(values: Floats, reach: Floats) -> bool:
+    return bool(np.all(_EPS * reach**2 <= 1e-12 * values**2))
 
 
 def _shortened(rows: Rows, n: int, p: int) -> Floats:
@@ -258,22 +295,30 @@ def _reflect(how: str, reflectors: Floats, factors: Floats, rows: int, target: F
         in_pieces(multiply, spans(columns, min(max(32, -(-columns // 2)), 256)), "prcomp")
 
 
-def _by_householder(matrix: Floats, depth: int | None = None) -> tuple[Floats, Floats]:
+def _by_householder(matrix: Floats, count: int) -> tuple[Floats, Floats]:
     """Bidiagonalize, then divide and conquer. `matrix` may be overwritten."""
     matrix = np.asfortranarray(_finite(matrix))
     if len(matrix) > matrix.shape[1] and _is_long(*matrix.shape):
-        matrix = np.asfortranarray(_qr(matrix, depth)[0])
-    values, _, vectors = _bidiagonalized(matrix, 0, min(matrix.shape))
+        matrix = np.asfortranarray(_qr(matrix)[0])
+    values, _, vectors = _bidiagonalized(matrix, 0, count)
     return values, vectors
 
 
-def _bidiagonalized(matrix: Floats, left_count: int, right_count: int) -> Factors:
-    """The SVD of a matrix, which may be overwritten, without a first QR or LQ factorization."""
+def _bidiagonalized(
+    matrix: Floats, left_count: int, right_count: int, needed: Keep | None = None
+) -> Factors:
+    """The SVD of a matrix, which may be overwritten, without a first QR or LQ factorization.
+
+    `needed`, if given, may raise `right_count` once the values are known.
+    """
     matrix = np.asfortranarray(matrix)
     n, p = matrix.shape
-    diagonal, beside, left_taus, right_taus = np.zeros((4, min(n, p)))
-    with_workspace("dgebrd", n, p, matrix, n, diagonal, beside, left_taus, right_taus)
-    inner = bidiagonal_svd(diagonal, beside, upper=n >= p)
+    diagonal, beside, left_taus, right_taus = bidiagonalize(matrix)
+    few = leading_right(diagonal, beside, right_count) if n >= p and not left_count else None
+    inner = few or bidiagonal_svd(diagonal, beside, upper=n >= p)
+    right_count = needed(inner.values) if needed else right_count
+    if few and right_count > few.right.shape[1]:
+        inner = bidiagonal_svd(diagonal, beside, upper=True)
     left, right = _padded(inner.left, n, left_count), _padded(inner.right, p, right_count)
 
     def reflect(piece: tuple[str, Floats, int, Floats]) -> None:
@@ -308,11 +353,11 @@ def _times_q(reflectors: Floats, factors: Floats, inner: Floats, count: int) -> 
     return vectors
 
 
-def _wide(matrix: Floats, keep: Keep, scores: bool) -> SVD:
+def _wide(matrix: Floats, most: int, keep: Keep, scores: bool) -> SVD:
     """With X = L Q', the vectors of X are Q times those of L, and the scores are those of L."""
     reflectors = np.asfortranarray(matrix.T)
     triangle, factors = _qr(reflectors)
-    values, inner = _by_householder(triangle.T.copy(order="F"))
+    values, inner = _by_householder(triangle.T.copy(order="F"), most)
     inner = inner[:, : keep(values)]
     vectors = _times_q(reflectors, factors, inner, inner.shape[1])
     return SVD(values, vectors, triangle.T @ inner if scores else None)

@@ -153,7 +153,7 @@ def _fit(x: Matrix, name: str, retx: Any, center: Any, scale: Any, tol: Any, ran
 
     rows = row_blocks(x, means, divisors)
     try:
-        svd = lapack.run(lambda: _svd.decompose(rows, n, p, keep, retx), n * p)
+        svd = lapack.run(lambda: _svd.decompose(rows, n, p, most, keep, retx), n * p)
     except _svd.NotFiniteError:
         require_finite(x, name)
         raise ValueError(

@@ -53,7 +53,9 @@ def test_ill_conditioned_input_keeps_the_accuracy_of_an_svd(decades):
 @pytest.mark.parametrize(("decades", "quick"), [(1, True), (6, False)])
 def test_cholesky_serves_only_where_it_is_accurate(decades, quick):
     x = synthetic(2000, 8, decades)[0]
-    assert (_svd._by_cholesky(lambda a, b: x[a:b].copy(), *x.shape) is not None) == quick
+    assert (
+        _svd._by_cholesky(lambda a, b: x[a:b].copy(), *x.shape, x.shape[1]) is not None
+    ) == quick
 
 
 @pytest.mark.parametrize("shape", [(4500, 1), (3000, 12), (700, 20), (20, 900)])
