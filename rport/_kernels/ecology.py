@@ -249,6 +249,24 @@ def logarithms(values: Any, base: float, out: Any) -> None:
             out[at] = np.log(values[at]) / np.log(base)
 
 
+@kernel
+def ranks_of_present(values: Any, order: Any, out: Any) -> None:
+    """Average ranks within each row, given its `order`. Zeros and NA stay, and do not count."""
+    for row in range(len(values)):
+        line, places = values[row], order[row]
+        start = ranked = 0
+        while start < len(line):
+            value, stop = line[places[start]], start + 1
+            while stop < len(line) and line[places[stop]] == value:
+                stop += 1
+            if value != 0 and value == value:
+                value = ranked + (stop - start + 1) / 2
+                ranked += stop - start
+            for at in range(start, stop):
+                out[row, places[at]] = value
+            start = stop
+
+
 @cache
 def index_kernel(sums: int) -> Any:
     """The kernel for a kind of sums. Its option is the variant, plus a half if values may be NA."""

@@ -9,6 +9,7 @@ import sys
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import eigh
 
 from rport._core.errors import WHOLE_RESULT, depart
 from rport._core.types import Floats
@@ -18,7 +19,7 @@ from rport._runtime.threads import checkpoint
 # once the known cells are scaled to the mean square `rank`.
 _FIRST_STEP = 0.1
 _MOST_HALVINGS = 20
-_LEAST_GAP = 1e-8  # Between singular values, relative to the largest. Below it, rounding chooses.
+_LEAST_GAP = 1e-8  # Between squared singular values, relative to the largest.
 
 
 class Completion(NamedTuple):
@@ -37,8 +38,8 @@ def complete(values: Floats, settings: Completion) -> tuple[Floats, Floats]:
             f"filling in the zeros of a {n} x {p} table needs `ropt` of at most {min(n, p)}, not "
             f"{rank}: lower it, or pass `impute=False`"
         )
-    known = (~np.isnan(values)).astype(float)
-    target = np.nan_to_num(values)
+    known = (~np.isnan(values)).astype(float, order="C")
+    target = np.ascontiguousarray(np.nan_to_num(values))
     if not target.any():
         raise _too_sparse()
     unit = np.sqrt(known.sum() * rank / _squares(target))
@@ -47,7 +48,10 @@ def complete(values: Floats, settings: Completion) -> tuple[Floats, Floats]:
     core = _best_core(left, right, target, known)
 
     def errors(left: Floats, right: Floats) -> Floats:
-        return (left @ core @ right.T - target) * known
+        found = left @ core @ right.T
+        found -= target
+        found *= known
+        return found
 
     residual = errors(left, right)
     for _ in range(settings.iterations):
@@ -78,11 +82,17 @@ def _squares(values: Floats) -> float:
 def _leading_vectors(target: Floats, rank: int) -> tuple[Floats, Floats]:
     """The singular vectors, each with the mean square 1."""
     n, p = target.shape
-    left, sizes, right = np.linalg.svd(target, full_matrices=False)
-    following = sizes[rank] if rank < len(sizes) else 0.0
+    if n < p:
+        right, left = _leading_vectors(target.T, rank)
+        return left, right
+    # A few eigenvectors of the smaller product cost far less than a whole decomposition.
+    sizes, right = eigh(target.T @ target, subset_by_index=(max(0, p - rank - 1), p - 1))
+    sizes, right = sizes[::-1], right[:, ::-1][:, :rank]
+    left = np.linalg.qr(target @ right)[0]
+    following = sizes[rank] if rank < p else 0.0
     if sizes[rank - 1] - following < _LEAST_GAP * sizes[0]:
         depart("tied singular values leave the start of the completion to rounding", WHOLE_RESULT)
-    return left[:, :rank] * np.sqrt(n), right[:rank].T * np.sqrt(p)
+    return left * np.sqrt(n), right * np.sqrt(p)
 
 
 def _best_core(left: Floats, right: Floats, target: Floats, known: Floats) -> Floats:

@@ -5,6 +5,7 @@ Each is dear to evaluate, but few combinations of counts occur, so each is evalu
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ _EXACT_IN_SINGLE = 2**24
 _NEWTON_STEPS = 20
 _NEWTON_TOLERANCE = 1e-5
 _BISECTIONS = 64
+_TAILS_KEPT = 2**11
 
 
 def from_counts(values: Floats, index: Callable[[int, int, int, int], float]) -> Floats:
@@ -46,7 +48,8 @@ def from_counts(values: Floats, index: Callable[[int, int, int, int], float]) ->
         counts = [np.broadcast_to(count, is_pair.shape)[is_pair].astype(int) for count in counts]
         codes, examples = _distinct(counts, p + 1)
         distinct = list(zip(*(count[examples].tolist() for count in counts), strict=True))
-        answers |= {key: index(*key) for key in distinct if key not in answers}
+        for key in sorted(set(distinct) - answers.keys()):  # In order, for `_upper_tails`' cache.
+            answers[key] = index(*key)
         out[done : done + len(codes)] = np.array([answers[key] for key in distinct])[codes]
         done += len(codes)
     return out
@@ -69,18 +72,22 @@ def raup_crick(a: int, b: int, shared: int, species: int) -> float:
     """The hypergeometric chance that sites of a and b species share at least `shared`."""
     if species == 0:
         return math.nan
-    a, b = sorted((a, b))
+    return float(_upper_tails(min(a, b), max(a, b), species)[shared])
+
+
+@lru_cache(maxsize=_TAILS_KEPT)
+def _upper_tails(a: int, b: int, species: int) -> Floats:
+    """That chance for each number of shared species, from 0 to a, which is at most b."""
     neither = species - a - b
-    if shared <= max(0, -neither):
-        return 1.0
+    fewest = max(0, -neither)
     # Each chance is a ratio of the next, so the mode's can count as 1 and none overflows.
     mode = (a + 1) * (b + 1) // (species + 2)
-    up, down = np.arange(mode, a, dtype=float), np.arange(mode, max(0, -neither), -1, dtype=float)
-    above = np.cumprod((a - up) * (b - up) / ((up + 1) * (neither + up + 1)))
-    below = np.cumprod(down * (neither + down) / ((a - down + 1) * (b - down + 1)))
-    chances = np.concatenate([below[::-1], [1.0], above])
-    tail = chances[shared - max(0, -neither) :].sum() / chances.sum()
-    return float(1 - (1 - tail))  # R takes it from 1, so that the least chances all tie at 0.
+    up, down = np.arange(mode, a, dtype=float), np.arange(mode, fewest, -1, dtype=float)
+    above = ((a - up) * (b - up) / ((up + 1) * (neither + up + 1))).cumprod()
+    below = (down * (neither + down) / ((a - down + 1) * (b - down + 1))).cumprod()
+    chances = np.concatenate([np.zeros(fewest), below[::-1], [1.0], above])
+    tails = chances[::-1].cumsum()[::-1]
+    return 1 - (1 - tails / tails[0])  # R takes them from 1, so that the least all tie at 0.
 
 
 def mountford(a: int, b: int, shared: int, species: int) -> float:

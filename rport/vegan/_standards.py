@@ -10,13 +10,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from rport._core.errors import WHOLE_RESULT, DataWarning, depart, warn
 from rport._core.inputs import Matrix, frozen, series
 from rport._core.nan import NAN
 from rport._core.types import Floats
-from rport._kernels.ecology import logarithms
+from rport._kernels.ecology import logarithms, ranks_of_present
 from rport._runtime.threads import for_each, spans
 from rport.base.margins import margin_sums
 from rport.base.scale import scaling, standardize
@@ -28,7 +27,7 @@ LEFT_BY_COMPLETION = "scaled:center"
 """The one attribute that R leaves on a completed matrix, in place of its parameters."""
 _LEAST_NORM = sys.float_info.epsilon  # R's parameters show it for a row of zeros.
 _NEARLY_WHOLE = 1.5e-8  # The tolerance of all.equal: 1 + 1e-9 counts as whole, 1 + 1e-7 does not.
-_LOGS_PER_PIECE = 2**17
+_VALUES_PER_PIECE = 2**17
 
 
 class Options(NamedTuple):
@@ -48,7 +47,7 @@ def log(values: Floats, base: float = math.e) -> Floats:
     source, target = frozen(values.ravel("K")), out.ravel("K")
     for_each(
         lambda span: logarithms(source[slice(*span)], float(base), target[slice(*span)]),
-        spans(values.size, _LOGS_PER_PIECE),
+        spans(values.size, _VALUES_PER_PIECE),
         "log",
     )
     return out
@@ -113,9 +112,17 @@ def unit_range(x: Matrix, options: Options) -> Standardized:
 def rank(x: Matrix, options: Options) -> Standardized:
     if not options.na_rm:
         require_complete(x.values)
-    absent = x.values == 0
-    ranks = pd.DataFrame(np.where(absent, np.nan, x.values)).rank(axis=1).to_numpy()
-    return np.where(absent, 0.0, ranks), {}
+    n, p = x.values.shape
+    if p == 1 < n:
+        depart("R transposes the ranks of a single row or column", WHOLE_RESULT)
+    ranks = np.empty((n, p))
+
+    def work(span: tuple[int, int]) -> None:
+        block = np.array(x.values[slice(*span)], order="C")
+        ranks_of_present(block, block.argsort(axis=1), ranks[slice(*span)])
+
+    for_each(work, spans(n, max(1, _VALUES_PER_PIECE // max(p, 1))), "rank")
+    return ranks, {}
 
 
 def relative_rank(x: Matrix, options: Options) -> Standardized:

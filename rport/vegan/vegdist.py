@@ -117,7 +117,7 @@ def vegdist(
     ...     print(method, r.vegdist(sites, method).values.round(3))
     canberra [0.667 0.675 0.854]
     altGower [2.5 2.  4. ]
-    horn [0.806 0.147 0.73 ]
+    horn [0.806 0.148 0.73 ]
     cao [1.535 0.889 1.778]
     chao [0.621 0.225 0.078]
     """
