@@ -25,7 +25,15 @@ from rport._kernels.centres import (
     take_tile,
 )
 from rport._kernels.jit import step
-from rport._kernels.rows import lanes_below, load_first, load_ints, lowest_bit, store_ints
+from rport._kernels.rows import (
+    bit_count,
+    lanes_below,
+    load_first,
+    load_ints,
+    lowest_bit,
+    store_ints,
+)
+from rport._kernels.screen import all_products, bounds, eight_bounds, round_centre, two_products
 from rport._kernels.simd import LANES, bits, lane, load, peek, poke, splat, sqrt, store, where
 
 
@@ -67,7 +75,7 @@ def optimal_transfer(x: Any, run: Any, start: int, stop: int) -> None:
                 near, far = peek(squares, own * LANES + at), peek(squares, rival * LANES + at)
                 poke(run.wake_at, i, _margin(clusters, own, near, rival, far) + earliest(now))
                 if moves:
-                    _transfer(x, run, i, own, rival, i + 1 - n)
+                    _transfer(x, run, None, i, own, rival, i + 1 - n)
                     clusters[own].live_until = clusters[rival].live_until = end = n + i + 1
                     all_live_until *= clusters[own].members > 1
                     square_tile(run.tile, p, run.centres, own, rival, squares)
@@ -112,7 +120,78 @@ def _choose(
 
 
 @step
-def quick_transfer(x: Any, run: Any, start: int, stop: int) -> int:
+def screened_optimal_transfer(x: Any, run: Any, screen: Any, start: int, stop: int) -> None:
+    """As `optimal_transfer`, with R's sums only where the screen's bounds leave a doubt."""
+    n, clusters, now = len(x), run.clusters, run.now[0]
+    end = start + n - now.quiet
+    for i in range(start, stop):
+        if i >= end:
+            break
+        own, second = np.int64(peek(run.labels, i)), np.int64(peek(run.seconds, i))
+        all_products(screen, i, len(clusters))
+        rival, sure = _cheapest(screen, i, own)
+        sure &= _may_join(clusters, own, second, rival, i + 1) & (clusters[own].members > 1)
+        least_near, near = bounds(screen, i, own, peek(screen.products, own))
+        far, most_far = bounds(screen, i, rival, peek(screen.products, rival))
+        leave, join = clusters[own].leave, clusters[rival].join
+        moves = most_far * join < least_near * leave
+        if not (sure and (moves or far * join > near * leave)):
+            _square_contenders(x, run, screen, i, own, second)
+            rival, moves = _choose(run.squares, np.int64(0), clusters, own, second, i + 1)
+            far = bounds(screen, i, rival, peek(screen.products, rival))[0]
+        poke(run.seconds, i, rival)
+        poke(run.wake_at, i, _margin(clusters, own, near, rival, far) + earliest(now))
+        if moves:
+            _transfer(x, run, screen, i, own, rival, i + 1 - n)
+            clusters[own].live_until = clusters[rival].live_until = end = n + i + 1
+    now.quiet = n - max(end - stop, 0)
+
+
+@step
+def _cheapest(screen: Any, i: int, own: int) -> tuple[int, bool]:
+    """Another cluster that may be the cheapest for row i to join, and whether it surely is."""
+    least = splat(math.inf)
+    for first in range(0, len(screen.joins), LANES):
+        low, high = eight_bounds(screen, i, first)
+        before_own, after_own = lanes_below(own - first), lanes_below(own - first + 1)
+        barred = where(before_own, splat(0.0), where(after_own, splat(math.inf), splat(0.0)))
+        store(screen.lows, first, low * load(screen.joins, first) + barred)
+        least = min(least, high * load(screen.joins, first) + barred)
+    ceiling = math.inf
+    for at in range(LANES):
+        ceiling = min(ceiling, lane(least, at))
+    rival = contenders = 0
+    for first in range(0, len(screen.joins), LANES):
+        mask = bits(load(screen.lows, first) <= splat(ceiling))
+        contenders += bit_count(mask)
+        rival = first + lowest_bit(mask) if mask else rival
+    return rival, contenders == 1
+
+
+@step
+def _may_join(clusters: Any, own: int, second: int, a: int, number: int) -> bool:
+    """Whether the published rule weighs cluster a for this row."""
+    live = number < max(clusters[own].live_until, clusters[a].live_until)
+    return (a != own) & (live | (a == second))
+
+
+@step
+def _square_contenders(x: Any, run: Any, screen: Any, i: int, own: int, second: int) -> None:
+    """Put R's squares in the first lane, with Inf for each cluster that row i cannot choose."""
+    clusters, ceiling = run.clusters, math.inf
+    for a in range(len(clusters)):
+        if _may_join(clusters, own, second, a, i + 1):
+            most = bounds(screen, i, a, peek(screen.products, a))[1]
+            ceiling = min(ceiling, most * clusters[a].join)
+    for a in range(len(clusters)):
+        contends = peek(screen.lows, a) <= ceiling and _may_join(clusters, own, second, a, i + 1)
+        needed = (contends or a == own) and clusters[own].members > 1
+        square = exact_square(x, i, run.centres, a, 0.0) if needed else math.inf
+        poke(run.squares, a * LANES, square)
+
+
+@step
+def quick_transfer(x: Any, run: Any, screen: Any, start: int, stop: int) -> int:
     """Swap rows with their runners-up, for one block at most, and return the next row."""
     n = len(x)
     clusters, now = run.clusters, run.now[0]
@@ -120,15 +199,26 @@ def quick_transfer(x: Any, run: Any, start: int, stop: int) -> int:
     horizon = math.inf if now.steps + start < now.awake_until else began + now.headroom
     for turn in range(list_awake(run.wake_at, start, stop, horizon, run.awake)):
         i = np.int64(peek(run.awake, turn))
-        fetch_ahead(x, run.awake, turn)
         own, rival = np.int64(peek(run.labels, i)), np.int64(peek(run.seconds, i))
+        taken = now.steps + i + 1
+        changed = taken < max(clusters[own].changed_until, clusters[rival].changed_until)
+        if screen is None:
+            fetch_ahead(x, run.awake, turn)
+        elif not changed:
+            poke(run.wake_at, i, -math.inf)
+            continue
+        else:
+            later = np.int64(peek(run.awake, turn + LANES // 2))
+            with_own, with_rival = two_products(screen, i, own, rival, later)
+            near, far = bounds(screen, i, own, with_own)[1], bounds(screen, i, rival, with_rival)[0]
+            if far * clusters[rival].join > near * clusters[own].leave:
+                poke(run.wake_at, i, _margin(clusters, own, near, rival, far) + earliest(now))
+                continue
         near, far = rough_squares(x, i, run.centres, own, rival)
         margin = _margin(clusters, own, near, rival, far)
         poke(run.wake_at, i, margin + earliest(now))
         if margin > TINY:
             continue
-        taken = now.steps + i + 1
-        changed = taken < max(clusters[own].changed_until, clusters[rival].changed_until)
         if not changed or clusters[own].members == 1:
             continue
         limit = near * clusters[own].leave / clusters[rival].join
@@ -141,7 +231,7 @@ def quick_transfer(x: Any, run: Any, start: int, stop: int) -> int:
                 / clusters[rival].join
             )
         if far < limit:
-            _transfer(x, run, i, own, rival, taken)
+            _transfer(x, run, screen, i, own, rival, taken)
             clusters[own].live_until = clusters[rival].live_until = n + 1
             now.last_move = taken
             if latest(now) > horizon or now.awake_until == taken + n:
@@ -167,7 +257,7 @@ def reweigh(clusters: Any, a: int) -> bool:
 
 
 @step
-def _transfer(x: Any, run: Any, i: int, source: int, target: int, taken: int) -> None:
+def _transfer(x: Any, run: Any, screen: Any, i: int, source: int, target: int, taken: int) -> None:
     n, p = x.shape
     centres, now = run.centres, run.now[0]
     for side in range(2):
@@ -183,6 +273,8 @@ def _transfer(x: Any, run: Any, i: int, source: int, target: int, taken: int) ->
         if reweigh(run.clusters, a):
             now.awake_until = taken + n
         note_drift(centres, run.anchors, a, cluster.most_leave, now)
+        if screen is not None:
+            round_centre(screen, run, a)
     poke(run.labels, i, target)
     poke(run.seconds, i, source)
     poke(run.wake_at, i, -math.inf)

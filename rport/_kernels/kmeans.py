@@ -26,9 +26,15 @@ from rport._kernels.centres import (
     take_tile,
 )
 from rport._kernels.extended import extend, join, narrow, split
-from rport._kernels.hartigan_wong import optimal_transfer, quick_transfer, reweigh
+from rport._kernels.hartigan_wong import (
+    optimal_transfer,
+    quick_transfer,
+    reweigh,
+    screened_optimal_transfer,
+)
 from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.rows import load_first
+from rport._kernels.screen import round_centre
 from rport._kernels.simd import LANES, lane, load, peek, poke, splat, sqrt, store, where
 
 HARTIGAN_WONG, LLOYD, MACQUEEN = range(3)
@@ -46,11 +52,20 @@ _SQUARES_PER_TURN = 2**20
 
 @borrowing_kernel
 def advance(
-    x: Any, seeds: Any, starts: Any, algorithm: int, iter_max: int, run: Any, best: Any, turns: int
+    x: Any,
+    seeds: Any,
+    starts: Any,
+    algorithm: int,
+    iter_max: int,
+    run: Any,
+    screen: Any,
+    best: Any,
+    turns: int,
 ) -> None:
     """Take up to `turns` turns, each a block of rows or a change of stage.
 
     Start s has the rows `starts[s]` of `seeds` as centres. `best` keeps the first best start.
+    `screen` is for Hartigan-Wong alone. With None, numba leaves out the code that uses it.
     """
     n, k = len(x), len(run.clusters)
     now, clusters = run.now[0], run.clusters
@@ -61,7 +76,7 @@ def advance(
         stage, stop = now.stage, min(now.row + span, n)
         if stage == QUICK:
             stop = min(stop, min(now.last_move + n, last_step) - now.steps)
-            now.row = quick_transfer(x, run, now.row, stop)
+            now.row = quick_transfer(x, run, screen, now.row, stop)
             if now.steps + now.row == now.last_move + n:
                 now.stage = END if k == 2 else NEAREST_DONE
             elif now.steps + now.row == last_step:
@@ -69,7 +84,10 @@ def advance(
             elif now.row == n:
                 now.stage = QUICK_DONE
         elif stage == OPTIMAL:
-            optimal_transfer(x, run, now.row, stop)
+            if screen is None:
+                optimal_transfer(x, run, now.row, stop)
+            else:
+                screened_optimal_transfer(x, run, screen, now.row, stop)
             now.row = stop
             if stop == n or now.quiet == n:
                 now.stage = OPTIMAL_DONE
@@ -88,6 +106,9 @@ def advance(
                 clusters[a].live_until -= n
         elif stage == NEAREST_DONE:
             _next_iteration(x, run, algorithm, iter_max)
+            if screen is not None:
+                for a in range(k):
+                    round_centre(screen, run, a)
         elif stage == BEGIN:
             _begin(seeds, starts, run, algorithm)
         elif stage == END:

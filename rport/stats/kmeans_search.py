@@ -19,6 +19,7 @@ from rport._runtime.progress import Progress
 from rport._runtime.threads import checkpoint, in_job, spans
 from rport.base.random import RNG
 from rport.base.sampling import draw_uniformly
+from rport.stats.kmeans_screen import Rounded, aligned_zeros, new_screen, round_table, screen_pays
 
 ALGORITHMS = {
     "Hartigan-Wong": kmeans.HARTIGAN_WONG,
@@ -52,6 +53,7 @@ class _Batch(NamedTuple):
     algorithm: int
     iter_max: int
     trace: int
+    rounded: Rounded | None
 
 
 class Search:
@@ -124,7 +126,9 @@ class Search:
         algorithm = self.algorithm
         if k == 1:  # Every start ends alike, with the sums that MacQueen's algorithm gives.
             algorithm, starts, count = kmeans.MACQUEEN, starts[:1], 1
-        batch = _Batch(seeds, starts, algorithm, self.iter_max, self.trace)
+        screened = algorithm == kmeans.HARTIGAN_WONG and screen_pays(*self.values.shape, k)
+        rounded = self._rounded if screened else None
+        batch = _Batch(seeds, starts, algorithm, self.iter_max, self.trace, rounded)
         seconds = count * guess_seconds(self.values.shape, k)
         if count == 1 or self.trace or runs_in_place(seconds):
             found = [_run_batch(self.values, batch)]
@@ -148,9 +152,16 @@ class Search:
     def _distinct(self) -> Ints:
         return first_rows(self.values)
 
+    @cached_property
+    def _largest(self) -> float:
+        return float(max(self.values.max(initial=0), -self.values.min(initial=0)))
+
+    @cached_property
+    def _rounded(self) -> Rounded | None:
+        return round_table(self.values, self._largest)
+
     def _require_summable(self) -> None:
-        values = self.values
-        largest = max(values.max(initial=0), -values.min(initial=0))
+        values, largest = self.values, self._largest
         if not largest < _SAFE:
             require_finite(self.x)
             with np.errstate(over="ignore"):
@@ -213,13 +224,14 @@ def _run_batch(values: Any, batch: _Batch) -> Found:
     seeds = values if batch.seeds is None else frozen(batch.seeds)
     count, k = batch.starts.shape
     run, best = _workspace(len(values), values.shape[1], k, count)
-    arguments = (values, seeds, frozen(batch.starts), batch.algorithm, batch.iter_max, run, best)
+    screen = None if batch.rounded is None else new_screen(batch.rounded, k)
+    arguments = (values, seeds, frozen(batch.starts), batch.algorithm, batch.iter_max, run, screen)
     turns = 1 if batch.trace else max(1, 2**28 // (centres.BLOCK * (values.shape[1] + 8) * (k + 8)))
     now = run.now[0]
     with Progress("kmeans", count) as progress:
         while (begun := now["start"]) < count:
             checkpoint()
-            kmeans.advance(*arguments, turns)
+            kmeans.advance(*arguments, best, turns)
             if batch.trace:
                 _trace(run, len(values), batch.trace)
             if not in_job.get():
@@ -253,8 +265,7 @@ def _workspace(n: int, p: int, k: int, count: int) -> tuple[centres.Run, Best]:
 
 def _aligned(sizes: tuple[int, ...]) -> list[NDArray[np.float64]]:
     """Zeros, cut into whole vectors that each lie in one cache line."""
-    memory = np.zeros(sum(sizes) + LANES)
-    at = -memory.__array_interface__["data"][0] // 8 % LANES
+    memory, at = aligned_zeros((sum(sizes),), np.float64), 0
     return [memory[at : (at := at + size)] for size in sizes]
 
 

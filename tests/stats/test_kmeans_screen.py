@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+import rport as r
+from rport.stats import kmeans_search
+
+pytestmark = pytest.mark.filterwarnings("ignore::rport.ConvergenceWarning")
+
+TABLES = {
+    "shapeless": lambda rng, n, p: rng.normal(size=(n, p)),
+    "tied": lambda rng, n, p: rng.integers(0, 3, (n, p)).astype(float),
+    "sparse": lambda rng, n, p: (rng.random((n, p)) < 2 / (p + 2)).astype(float),
+    "nearly tied": lambda rng, n, p: rng.integers(0, 2, (n, p)) + 1e-6 * rng.normal(size=(n, p)),
+    "far apart": lambda rng, n, p: rng.normal(size=(n, p)) + 1e3 * rng.integers(0, 3, (n, 1)),
+    "far from 0": lambda rng, n, p: rng.normal(size=(n, p)) + 1e13,
+    "outliers": lambda rng, n, p: rng.standard_cauchy((n, p)) ** 3,
+    "minute": lambda rng, n, p: rng.normal(size=(n, p)) * 10.0 ** -rng.integers(15, 170),
+}
+
+
+def outcome(x, k):
+    try:
+        fit = r.kmeans(x, k, nstart=2, rng=r.RNG(1))
+    except ValueError as error:
+        return str(error)
+    return fit.cluster.tolist(), fit.centers.to_numpy().tolist(), fit.iter, fit.ifault
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_the_screen_changes_no_result(monkeypatch, kind):
+    rng = np.random.default_rng(1)
+    for _ in range(40):
+        x = TABLES[kind](rng, rng.integers(30, 700), int(2 ** rng.uniform(1, 7)))
+        k = int(rng.integers(2, 25))
+        monkeypatch.setattr(kmeans_search, "screen_pays", lambda *shape: False)
+        plain = outcome(x, k)
+        monkeypatch.setattr(kmeans_search, "screen_pays", lambda *shape: True)
+        assert outcome(x, k) == plain
+
+
+@pytest.mark.live
+def test_a_wide_tied_table_has_rs_clusters():
+    x = TABLES["tied"](np.random.default_rng(2), 1500, 100)
+    assert r.verify(r.kmeans, x, 9, iter_max=30).verdict == "identical"
