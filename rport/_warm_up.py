@@ -32,6 +32,7 @@ _NUMERIC_PACKAGES = ("rport.cluster", "rport.clvalid", "rport.fpc", "rport.mclus
 
 def _kmeans() -> None:
     r.kmeans(X, X[:2])
+    r.kmeans(np.eye(400), 2, rng=r.RNG(1))  # A large, wide table is screened.
     r.kmeans(X, 2, nstart=2, rng=r.RNG(1))
 
 
@@ -52,6 +53,8 @@ def _silhouettes_from_data() -> None:
 
 def _trees() -> None:
     r.hclust(data=np.arange(3100.0))  # Only a large tree is compacted, and shared by threads.
+    r.hclust(data=np.arange(300.0), method="single")  # Many objects go by a spanning tree.
+    r.hclust(r.dist(np.arange(300.0)), "single")
     tree = r.hclust(r.dist(X))
     r.cutree(tree, 2)
     r.cophenetic(tree)
