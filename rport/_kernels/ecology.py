@@ -30,6 +30,7 @@ LOG_LAYERS = 3
 """`LOGS` reads each abundance, its logarithm, and that of its sum with an absence."""
 CAO_ZERO = 0.1
 """What Cao's index puts in place of an absence."""
+_NEAR_COUNT = 0.01  # R's Chao index takes 1.0099 for a singleton, and 1.0101 for none.
 _LOG_2 = math.log(2)
 
 
@@ -155,12 +156,12 @@ def _add_site(sums: Any, own: Any, other: Any) -> Any:
     """One site's individuals, and those of the species that it shares, by their rarity there."""
     total, shared, singletons, doubletons, with_singletons = sums
     is_shared = min(own, other) > splat(0.0)
-    is_single = is_shared & (other == splat(1.0))
+    is_single = is_shared & (abs(other - splat(1.0)) < splat(_NEAR_COUNT))
     return (
         total + own,
         shared + _only(is_shared, own),
         singletons + _count(is_single),
-        doubletons + _count(is_shared & (other == splat(2.0))),
+        doubletons + _count(is_shared & (abs(other - splat(2.0)) < splat(_NEAR_COUNT))),
         with_singletons + _only(is_single, own),
     )
 
