@@ -16,12 +16,19 @@ _AHEAD = 24  # Values between a prefetch and its use. The CPU cannot follow a ba
 
 
 @step
-def _term(value: float, center: float, squared: bool) -> tuple[float, int]:
+def term(value: float, center: float, squared: bool) -> tuple[float, int]:
     """What a value adds to its column's sum, and 1 if it is missing."""
     value -= center
     if value != value:
         return 0.0, 1
     return value * value if squared else value, 0
+
+
+@step
+def moment_of(total: Any, count: float, squared: bool) -> Any:
+    return (
+        np.sqrt(narrow(total) / max(1.0, count - 1)) if squared else narrow(total / extend(count))
+    )
 
 
 @kernel
@@ -54,10 +61,10 @@ def column_moment(
             for i in range(top, min(top + band, n)):
                 row = i * row_step
                 prefetch(x, row + j * column_step + _AHEAD)
-                t0, m0 = _term(peek(x, row + j * column_step), c0, squared)
-                t1, m1 = _term(peek(x, row + j1 * column_step), c1, squared)
-                t2, m2 = _term(peek(x, row + j2 * column_step), c2, squared)
-                t3, m3 = _term(peek(x, row + j3 * column_step), c3, squared)
+                t0, m0 = term(peek(x, row + j * column_step), c0, squared)
+                t1, m1 = term(peek(x, row + j1 * column_step), c1, squared)
+                t2, m2 = term(peek(x, row + j2 * column_step), c2, squared)
+                t3, m3 = term(peek(x, row + j3 * column_step), c3, squared)
                 s0, s1, s2, s3 = s0 + extend(t0), s1 + extend(t1), s2 + extend(t2), s3 + extend(t3)
                 if m0 | m1 | m2 | m3:
                     for offset, missing in enumerate((m0, m1, m2, m3)):
@@ -66,11 +73,7 @@ def column_moment(
                 here = at + 3 * offset
                 sums[here], sums[here + 1] = split(total)
                 if top + band >= n and j + offset < last:
-                    count = n - sums[here + 2]
-                    if squared:
-                        out[j + offset] = np.sqrt(narrow(total) / max(1.0, count - 1))
-                    else:
-                        out[j + offset] = narrow(total / extend(count))
+                    out[j + offset] = moment_of(total, n - sums[here + 2], squared)
     doubtful = 0
     for j in range(first, last):
         noise = max(RELATIVE_NOISE * abs(center[j]), ABSOLUTE_NOISE)

@@ -66,7 +66,7 @@ def _normalized(x: Pair) -> Pair:
 
 
 @step
-def _leading_power(x: float) -> float:
+def leading_power(x: float) -> float:
     return np.int64(np.float64(x).view(np.int64) & _EXPONENT).view(np.float64)
 
 
@@ -75,7 +75,7 @@ def _rounded(large: float, middle: float, small: float) -> Pair:
     """The sum of three doubles of falling size, rounded to 64 bits."""
     high, low = _two_sum(large, middle)
     low = _sum_to_odd(low, small)
-    power = _leading_power(high)
+    power = leading_power(high)
     if abs(high) == power and (low < 0) != (high < 0):
         power /= 2  # The sum lies just under a power of two, where the spacing halves.
     rounder = power * _ROUNDER
@@ -86,7 +86,7 @@ def _rounded(large: float, middle: float, small: float) -> Pair:
 @step
 def _rounded_low(high: float, low: float) -> tuple[float, bool]:
     """`low`, rounded so that the pair has 64 bits, and whether `high` alone could tell where."""
-    power = _leading_power(high)
+    power = leading_power(high)
     room = min(abs(high) - power, 2 * power - abs(high))  # To the next power of two, either way.
     rounder = power * _ROUNDER
     return (low + rounder) - rounder, abs(low) < min(room, power * _MOST_LOW)
@@ -138,7 +138,7 @@ def _multiply(a: Any, b: Any) -> Any:
     high = a.high * b.high
     rest = fused(a.high, b.low, fused(a.low, b.high, fused(a.high, b.high, -high)))
     low, is_sure = _rounded_low(high, rest)
-    if is_sure & (abs(rest - low) < _leading_power(high) * _CLEAR_OF_TIES):
+    if is_sure & (abs(rest - low) < leading_power(high) * _CLEAR_OF_TIES):
         return Pair(high, low)
     return _multiply_in_full(a, b)
 

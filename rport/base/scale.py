@@ -22,6 +22,7 @@ from rport._core.memory import require_memory
 from rport._core.registry import TABLES, r_function
 from rport._core.types import Floats, Numbers, TableLike
 from rport._kernels.checksum import checksum_lines
+from rport._kernels.long_column import long_column_moment
 from rport._kernels.scale import (
     ABSOLUTE_NOISE,
     GROUP,
@@ -33,6 +34,7 @@ from rport._runtime.threads import for_each, spans, thread_count
 
 _PIECE = 2**19  # Values that are worth a thread's start.
 _CACHED = 2**16  # Values that are still in the cache when their checksum is taken.
+_LONG = 2**20  # Rows from which a column by itself is worth compiling a kernel for.
 _COLUMNS_NAMED = 5
 _SHRINK = 2.0**-64  # Exact, and small enough that no column's sum then overflows.
 
@@ -128,15 +130,21 @@ def standardize(
         raise ValueError(f"`center` and `scale` must have one value for each of {p} columns")
     require_memory(values.nbytes, f"scaling {n:,} x {p:,} values", "scale fewer columns at a time")
     by_row = values.flags.c_contiguous and p > 1
-    lines, width = (n, p) if by_row else (p, n)
+    is_lone = p == 1 and n > _CACHED  # A long column is cut into rows, to be shared by threads.
+    lines, width = (n, p) if by_row or is_lone else (p, n)
     source, out = flat(values)[0], np.empty(n * p)
 
     def work(span: tuple[int, int]) -> None:
         for start, stop in spans(span[1] - span[0], _CACHED // max(width, 1)):
             part = span[0] + start, span[0] + stop
-            shift_and_divide(source, width, by_row, center, scale, *part, out)
+            if is_lone:
+                rows, count = slice(*part), stop - start
+                shift_and_divide(source[rows], count, False, center, scale, 0, 1, out[rows])
+            else:
+                shift_and_divide(source, width, by_row, center, scale, *part, out)
             if checksums is not None and width:
-                checksums.append(int(checksum_lines(out.view(np.uint64), width, by_row, *part)))
+                bits = out.view(np.uint64)
+                checksums.append(int(checksum_lines(bits, width, by_row or is_lone, *part)))
 
     for_each(work, spans(lines, 2 * _PIECE // max(width, 1)), "scale")
     return out.reshape(n, p) if by_row else out.reshape(p, n).T
@@ -182,6 +190,13 @@ def _moment(values: Floats, center: Floats, squared: bool) -> tuple[Floats, bool
         return np.full(p, 0.0 if squared else np.nan), False
     out = np.empty(p)
     source, row_step, column_step = flat(values)
+    if n >= _LONG and row_step == 1 and p < GROUP:
+        out[:] = for_each(
+            lambda j: long_column_moment(source[j * n : (j + 1) * n], center[j], squared),
+            range(p),
+            "scale",
+        )
+        return out, not np.isfinite(out).all() or (squared and any(out <= _noise(center)))
     band = (64 if p > 100 else 256) if row_step > 1 else n
     width = p
     if n * p > _PIECE:  # Row-major input is cut least, since each piece reads most of every row.
@@ -198,13 +213,16 @@ def _moment(values: Floats, center: Floats, squared: bool) -> tuple[Floats, bool
     return out, any(doubts)
 
 
+def _noise(centers: Floats) -> Floats:
+    return np.maximum(RELATIVE_NOISE * abs(centers), ABSOLUTE_NOISE)
+
+
 def _ruined_columns(x: Matrix, means: Any, divisors: Any, centred: bool, scaled: bool) -> list[str]:
     """Find the constant and infinite columns, and mend the constant ones that rounding hid."""
     shifts = np.zeros(x.values.shape[1]) if means is None else means
     doubtful = ~np.isfinite(shifts)
     if scaled:
-        noise = np.maximum(RELATIVE_NOISE * abs(shifts), ABSOLUTE_NOISE)
-        doubtful |= np.isinf(divisors) | (divisors <= noise)
+        doubtful |= np.isinf(divisors) | (divisors <= _noise(shifts))
     ruined = []
     for j in np.flatnonzero(doubtful).tolist():
         column = x.values[:, j]
