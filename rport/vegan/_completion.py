@@ -101,8 +101,8 @@ def _best_core(left: Floats, right: Floats, target: Floats, known: Floats) -> Fl
     left_pairs, right_pairs = (
         (side[:, :, None] * side[:, None, :]).reshape(len(side), -1) for side in (left, right)
     )
-    normal = (left_pairs.T @ known @ right_pairs).reshape(rank, rank, rank, rank)
-    normal = normal.transpose(0, 2, 1, 3).reshape(rank**2, rank**2)
+    sums = (left_pairs.T @ known @ right_pairs).reshape(rank, rank, rank, rank)
+    normal = sums.transpose(0, 2, 1, 3).reshape(rank**2, rank**2)
     if not np.linalg.cond(normal, 1) < 1 / sys.float_info.epsilon:
         raise _too_sparse()
     return np.linalg.solve(normal, (left.T @ target @ right).ravel()).reshape(rank, rank)

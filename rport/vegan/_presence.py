@@ -30,9 +30,9 @@ def from_counts(values: Floats, index: Callable[[int, int, int, int], float]) ->
     n, p = values.shape
     out = empty_distances(n)
     kind = np.float32 if p < _EXACT_IN_SINGLE else np.float64
-    present, known = (values > 0).astype(kind), ~np.isnan(values)
+    present: np.ndarray = (values > 0).astype(kind)
+    known: np.ndarray = (~np.isnan(values)).astype(kind)
     richness, has_gaps = present.sum(axis=1), not known.all()
-    known = known.astype(kind)
     answers: dict[tuple[int, ...], float] = {}
     done = 0
     for top, bottom in spans(n, max(1, _PAIRS_PER_BLOCK // max(n, 1))):
