@@ -4,7 +4,7 @@ import numpy as np
 
 from rport._core.inputs import frozen
 from rport._core.types import Floats, Ints
-from rport._kernels import single_linkage, spanning_tree
+from rport._kernels import neighbours, single_linkage, spanning_tree
 from rport._kernels.simd import LANES
 from rport._runtime.progress import Progress
 from rport._runtime.threads import checkpoint, interruptible, spans
@@ -13,6 +13,7 @@ from rport.stats.dist import Rows
 _PIECE = 2**25  # Distances that one kernel call visits.
 _MOST_COLUMNS = 32  # With more, it is quicker to find all the distances first, on threads.
 _SAFE = 1e150  # No sum of so few squares of numbers below this can overflow.
+_FEW_PAIRS = 1 / 64  # Times n^2: pairs that cost little to look up, or to keep in a list.
 _QUICK_UP_TO = 5000  # Objects whose ties cannot keep Ctrl-C waiting.
 
 
@@ -60,19 +61,50 @@ def _merges(
     n = len(length) + 1
     by_length = length.argsort()
     ends, height = np.column_stack((child, parent))[by_length], length[by_length]
-    points, lowest = np.zeros(n, single_linkage.POINT), np.empty(n - 1, np.int64)
-    single_linkage.find_groups(ends, height, points, lowest)
+    points = np.zeros(n, single_linkage.POINT)
+    lowest, joined = np.empty((2, n - 1), np.int64)
+    single_linkage.find_groups(ends, height, points, lowest, joined)
 
     by_group = np.lexsort((lowest, height))
     pairs, waiting, merge = (np.empty((n - 1, 2), np.int64) for _ in range(3))
     pairs[:, 0] = lowest[by_group]
+    radius = _radius(height, pairs[:, 0], joined[by_group]) if p == 0 else -np.inf
+    near = _neighbours(source, n, radius)
     work = (points, pairs, waiting, np.empty(n, np.int64))
 
     def merge_groups() -> None:
-        single_linkage.merge_groups(source, p, ends[by_group], height, work, merge)
+        single_linkage.merge_groups(source, p, near, ends[by_group], height, work, merge)
 
     if n <= _QUICK_UP_TO:
         merge_groups()
     else:
         interruptible(merge_groups)
     return merge, height
+
+
+def _radius(height: Floats, lowest: Ints, joined: Ints) -> float:
+    """The least height above which ties leave few pairs to look up. Edges are sorted by group."""
+    as_next = (height[1:] == height[:-1]) & (lowest[1:] == lowest[:-1])
+    tied = np.append(as_next, False) | np.append(False, as_next)
+    from_here_up = (joined * tied)[::-1].cumsum()[::-1]
+    return float(height[from_here_up > _FEW_PAIRS * len(height) ** 2].max(initial=-np.inf))
+
+
+def _neighbours(d: Floats, n: int, radius: float) -> neighbours.Neighbours:
+    """The neighbours within `radius`, or none, at a radius of -Inf, if they are not few."""
+    none = neighbours.Neighbours(
+        -np.inf, np.zeros(n + 1, np.int64), np.empty(0, np.int64), np.empty(0)
+    )
+    if radius == -np.inf:
+        return none
+    room, count = int(_FEW_PAIRS * n * n), 0
+    pairs, distances = np.empty((room, 2), np.int64), np.empty(room)
+    for span in spans(n, _PIECE // n):
+        checkpoint()
+        count = neighbours.list_pairs(d, n, radius, *span, count, pairs, distances)
+        if count < 0:
+            return none
+    ends = np.bincount(pairs[:count].ravel(), minlength=n + 1).cumsum()
+    lists = neighbours.Neighbours(radius, ends, np.empty(2 * count, np.int64), np.empty(2 * count))
+    neighbours.sort_by_object(pairs[:count], distances, lists)
+    return lists

@@ -3,6 +3,7 @@ import pytest
 
 import rport as r
 from rport.stats import hclust as module
+from rport.stats import single_linkage
 
 
 def both_ways(monkeypatch, *args, **kwargs):
@@ -29,6 +30,17 @@ def test_tied_distances_that_are_no_metric_merge_as_in_the_general_algorithm(mon
         n = rng.integers(2, 80)
         table = rng.integers(-2, rng.integers(1, 4 * n), (n, n)).astype(float)
         general, spanned = both_ways(monkeypatch, r.as_dist(np.maximum(table, table.T)))
+        assert spanned == general
+
+
+@pytest.mark.parametrize("radius", [0, 2, np.inf])
+def test_lists_of_neighbours_change_no_merge(monkeypatch, radius):
+    monkeypatch.setattr(single_linkage, "_FEW_PAIRS", 1)
+    monkeypatch.setattr(single_linkage, "_radius", lambda *edges: float(radius))
+    rng = np.random.default_rng(5)
+    for _ in range(100):
+        x = rng.integers(0, rng.integers(1, 20), (rng.integers(2, 150), rng.integers(1, 4)))
+        general, spanned = both_ways(monkeypatch, r.dist(x, "manhattan"))
         assert spanned == general
 
 
