@@ -27,6 +27,7 @@ ALGORITHMS = {
     "Forgy": kmeans.LLOYD,
     "MacQueen": kmeans.MACQUEEN,
 }
+_LEADING_COLUMNS = 8  # These mostly show that all the rows of a wide table differ.
 _SAFE = 1e140  # No sum of squares of numbers below this can overflow.
 
 
@@ -150,6 +151,10 @@ class Search:
 
     @cached_property
     def _distinct(self) -> Ints:
+        if self.values.shape[1] > 2 * _LEADING_COLUMNS:
+            rows = first_rows(frozen(self.values[:, :_LEADING_COLUMNS].copy()))
+            if len(rows) == len(self.values):
+                return rows
         return first_rows(self.values)
 
     @cached_property
