@@ -27,21 +27,29 @@ PARTNER, EARLIEST, NODE, LIVE = range(4)
 SHARES, _I, _J, _BEFORE, RUNNING, _OPEN, _DONE, BOARD = 0, 1, 2, 3, 8, 16, 24, 32
 LEAST_SHARES = 2  # The slots before the pair's second one, and those after it.
 _PATIENCE = 2**20  # Looks at the board, about a millisecond's worth, before help is given up.
-_FAR = 640  # Values between a prefetch and its use, along a row.
-_AHEAD = 96  # Rows between a prefetch and its use.
+_FAR = 256  # Values between a prefetch and its use, along a row.
+_AHEAD = 32  # Rows between a prefetch and its use.
+
+
+@step
+def _fetch(values: Any, start: int, stop: int) -> None:
+    """Ask for the start of a row. Memory is what merges wait for, so none is asked for in vain."""
+    for at in range(start, stop, LANES):
+        prefetch(values, at)
 
 
 @step
 def _first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> tuple[float, int]:
     """The smallest of values[at + k] over live slots k in start..stop-1, and the first such k."""
     best, found, k = np.inf, -1, start
+    _fetch(values, at + start, at + min(start + _FAR, stop))
     while k + 4 * LANES <= stop:
         a = load(values, at + k) + load(closed, k)
         b = load(values, at + k + LANES) + load(closed, k + LANES)
         c = load(values, at + k + 2 * LANES) + load(closed, k + 2 * LANES)
         d = load(values, at + k + 3 * LANES) + load(closed, k + 3 * LANES)
         for line in range(4):
-            prefetch(values, at + k + _FAR + line * LANES)
+            prefetch(values, at + min(k + _FAR + line * LANES, stop))
         bound = splat(best)
         if bits((a < bound) | (b < bound) | (c < bound) | (d < bound)):
             least, found = min(min(min(min(bound, a), b), c), d), k
@@ -133,6 +141,14 @@ def _look_again(d: Any, slots: int, k: int, keep_partner: bool, floats: Any, int
 
 
 @step
+def _fetch_pair(d: Any, slots: int, k: int, i: int, j: int) -> None:
+    """Ask for the distances from slot k, which lies before j, to i and j."""
+    row = row_start(slots, k)
+    prefetch(d, row + i if k < i else row_start(slots, i) + k)
+    prefetch(d, row + j)
+
+
+@step
 def _update_earlier(
     d: Any, slots: int, method: int, i: int, j: int, start: int, stop: int, floats: Any, ints: Any
 ) -> None:
@@ -145,12 +161,10 @@ def _update_earlier(
     row_i = row_start(slots, i)
     h, p, q = peek(d, row_i + j), peek(size, i), peek(size, j)
     for place in range(start, min(start + _AHEAD, stop)):
-        prefetch(d, row_start(slots, peek(live, place)) + j)
+        _fetch_pair(d, slots, peek(live, place), i, j)
     place_i = _place(live, stop, i)
     for place in range(start, place_i):
-        later = row_start(slots, peek(live, min(place + _AHEAD, stop - 1)))
-        prefetch(d, later + i)
-        prefetch(d, later + j)
+        _fetch_pair(d, slots, peek(live, min(place + _AHEAD, stop - 1)), i, j)
         k = peek(live, place)
         row = row_start(slots, k)
         new = _combine(method, peek(d, row + i), peek(d, row + j), h, p, q, peek(size, k), 0.5)
@@ -165,7 +179,7 @@ def _update_earlier(
         elif lost | (first == i) | (first == j):
             _look_again(d, slots, k, not lost, floats, ints)
     for place in range(max(start, place_i + 1), stop):
-        prefetch(d, row_start(slots, peek(live, min(place + _AHEAD, stop - 1))) + j)
+        _fetch_pair(d, slots, peek(live, min(place + _AHEAD, stop - 1)), i, j)
         k = peek(live, place)
         a, b = peek(d, row_i + k), peek(d, row_start(slots, k) + j)
         poke(d, row_i + k, _combine(method, a, b, h, p, q, peek(size, k), 0.5))
@@ -179,9 +193,11 @@ def _update_later(d: Any, slots: int, method: int, i: int, j: int, size: Any) ->
     row_i, row_j = row_start(slots, i), row_start(slots, j)
     h, p, q = peek(d, row_i + j), peek(size, i), peek(size, j)
     k = j + 1
+    _fetch(d, row_i + k, row_i + min(k + _FAR, slots))
+    _fetch(d, row_j + k, row_j + min(k + _FAR, slots))
     while k + LANES <= slots:
-        prefetch(d, row_i + k + _FAR)
-        prefetch(d, row_j + k + _FAR)
+        prefetch(d, row_i + min(k + _FAR, slots))
+        prefetch(d, row_j + min(k + _FAR, slots))
         a, b, r = load(d, row_i + k), load(d, row_j + k), load(size, k)
         store(d, row_i + k, _combine(method, a, b, splat(h), splat(p), splat(q), r, splat(0.5)))
         k += LANES

@@ -26,6 +26,7 @@ Linkage = Literal[
 METHODS: tuple[str, ...] = get_args(Linkage)  # In the order of the kernels' codes.
 
 _PIECE = 2**22  # Distances that one kernel call visits.
+_COPY_PIECE = 2**19  # Smaller, so that threads share the copy of a middling table evenly.
 _SPAN_FROM = 256  # For fewer objects, single linkage is not worth compiling its own kernels.
 # Threads that wait for their shares by spinning make 5,000 objects 1.2 to 1.5 times as fast on two
 # cores. At 2,000 they cost time, as a merge is too short to share.
@@ -184,7 +185,7 @@ def _link(
     floats[kernels.SIZE, :n] = sizes
     finite = for_each(
         lambda span: kernels.prepare(source, n, linkage == "ward.D2", *span, work, floats, ints),
-        spans(n, _PIECE // 2 // n),
+        spans(n, _COPY_PIECE // n),
         "hclust",
     )
     return _agglomerate(work, n, linkage, floats, ints) if all(finite) else None
