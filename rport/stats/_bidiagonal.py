@@ -27,6 +27,7 @@ from rport.stats._qr_sweep import (
     rotate_to_upper,
     solve_by_sweeps,
 )
+from rport.stats._right_merge import merge_right
 
 LEAF = 25  # The most rows that LAPACK solves without dividing.
 
@@ -49,11 +50,14 @@ def library_has_signs() -> bool:
     return _wanted_givens() is _library_givens()
 
 
-def bidiagonal_svd(diagonal: Floats, beside: Floats, upper: bool) -> Factors:
-    """The SVD of the matrix that has `beside` above its diagonal, or else below it."""
+def bidiagonal_svd(diagonal: Floats, beside: Floats, upper: bool, left: bool = True) -> Factors:
+    """The SVD of the matrix that has `beside` above its diagonal, or else below it.
+
+    Without `left`, the left vectors may be left out.
+    """
     d, e = diagonal.copy(), beside.copy()
     if upper:
-        return _upper_svd(d, e)
+        return _upper_svd(d, e, left)
     rotations = rotate_to_upper(d, e, _wanted_givens())
     factors = _upper_svd(d, e)
     for i, (cosine, sine) in reversed(list(enumerate(rotations))):
@@ -103,7 +107,7 @@ def _level_count(size: int) -> int:
     return int(math.log2(size / (LEAF + 1))) + 1 if size > LEAF else 0
 
 
-def _upper_svd(d: Floats, e: Floats) -> Factors:
+def _upper_svd(d: Floats, e: Floats, left: bool = True) -> Factors:
     n = len(d)
     problem = _Problem(d, e)
     scale = max(np.abs(d).max(), np.abs(e).max())
@@ -120,6 +124,11 @@ def _upper_svd(d: Floats, e: Floats) -> Factors:
     e /= scale
     np.copysign(np.maximum(np.abs(d), _NEGLIGIBLE), d, out=d)
     ends = [*(np.flatnonzero(np.abs(e[: n - 1]) < _NEGLIGIBLE) + 1).tolist(), n]
+    if not left and ends == [n] and n >= _FEWEST_COMPACT and settings.lapack != "3.9":
+        problem.solve(0, n, merges_last=False)
+        right = merge_right(d, e, problem.ranks, problem.right)
+        order = np.argsort(-d, kind="stable")
+        return Factors(d[order] * scale, fortran(n, 0), right[order].T)
     for first, stop in zip([0, *ends], ends, strict=False):
         if first < n - 1:
             problem.solve(first, stop - first)
@@ -141,7 +150,7 @@ class _Problem:
         order = np.argsort(-self.d, kind="stable")
         return Factors(self.d[order], self.left[:, order], self.right[order].T)
 
-    def solve(self, first: int, size: int) -> None:
+    def solve(self, first: int, size: int, merges_last: bool = True) -> None:
         levels = [[(first, size, 0)]]
         for _ in range(_level_count(size)):
             levels.append([half for node in levels[-1] for half in _halves(node)])
@@ -149,7 +158,7 @@ class _Problem:
             self.solve_leaf(node)
         keeps_tolerance = _has_wide_tolerance() or settings.lapack == "3.9"
         merge = partial(self.merge, widen=1 if keeps_tolerance else 8)
-        for nodes in reversed(levels):
+        for nodes in reversed(levels if merges_last else levels[1:]):
             if nodes[0][1] > 200:
                 in_pieces(merge, nodes, "prcomp")
             else:

@@ -57,3 +57,25 @@ def test_the_compact_tree_deflates_with_rs_tolerance(coupling):
         pytest.skip("this LAPACK has the rotations of 3.9, so the compact tree is not used")
     whole = _bidiagonal.bidiagonal_svd(d, e, upper=True)
     np.testing.assert_allclose(few.right, whole.right[:, :50], rtol=0, atol=1e-10)
+
+
+@pytest.mark.parametrize("n", [200, 401])
+@pytest.mark.parametrize("coupling", [1, 1e-2, 1e-5, 1e-15])
+def test_the_right_vectors_alone_are_those_of_both_sides(coupling, n):
+    d, e = np.random.default_rng(4).uniform(1, 2, (2, n)) * [[1], [coupling]]
+    d[::3] *= -1
+    e[-1] = 0
+    alone = _bidiagonal.bidiagonal_svd(d, e, upper=True, left=False)
+    whole = _bidiagonal.bidiagonal_svd(d, e, upper=True)
+    assert alone.left.size == 0
+    np.testing.assert_allclose(alone.values, whole.values, rtol=0, atol=1e-13)
+    np.testing.assert_allclose(alone.right, whole.right, rtol=0, atol=1e-9)
+
+
+def test_the_right_vectors_alone_follow_the_rotations_between_equal_values():
+    half = np.random.default_rng(5).uniform(1, 2, 150)
+    d, e = np.r_[half, 0.3, half], np.append(np.full(300, 0.5), 0)
+    e[149] = 1e-9  # So the two halves have the same values.
+    alone = _bidiagonal.bidiagonal_svd(d, e, upper=True, left=False)
+    scores = (np.diag(d) + np.diag(e[:-1], 1)) @ alone.right
+    np.testing.assert_allclose(scores.T @ scores, np.diag(alone.values**2), rtol=0, atol=1e-12)
