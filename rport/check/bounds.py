@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from rport._core.allow import Allowance, Cause, Rounding
+from rport._core.allow import Allowance, Among, Cause, Rounding
 from rport._core.types import Floats
 from rport.io.values import NULL, RValue
 
@@ -14,13 +14,10 @@ A = TypeVar("A", bound=Allowance)
 
 EPSILON = float(np.finfo(float).eps)
 LIBRARY_ULPS = 4
-"""What two C libraries' pow, log or exp may differ by, and likewise two CPUs' sums."""
+"""What two C libraries' pow, log or exp may differ by."""
 THROUGH_LAPACK = 1e-10
 """The relative bound for what depends on axes whose gaps the result does not show."""
 _RELATIVE = {"sums": 256 * EPSILON, "lapack": THROUGH_LAPACK}
-
-ANOTHER_CPU = Rounding("powers", among="all")
-"""For a recording from a CPU without 80-bit floats, where R's long sums round otherwise."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +26,15 @@ class Within(Rounding):
 
     cause: Cause = "choice"
     relative: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class OtherArithmetic(Within):
+    """For a recording from another kind of CPU. `other_cpus` derives it."""
+
+    among: Among = "all"
+    zero: float
+    """A component below this is zero but for rounding, as the means of centred data are."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +155,8 @@ def _has(value: RValue, path: str, text: str | None) -> bool:
 def _rounding(allowed: Rounding, sizes: Floats) -> Floats:
     if allowed.among != "value":
         sizes = sizes.max(axis=0 if allowed.among == "column" else (0, 1), keepdims=True, initial=0)
+    if isinstance(allowed, OtherArithmetic) and (sizes <= allowed.zero).all():
+        return np.full(sizes.shape, allowed.zero)
     sizes = np.maximum(sizes, allowed.at_least)
     if isinstance(allowed, Within):
         return allowed.relative * sizes

@@ -13,10 +13,12 @@ from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, TooLargeErro
 from rport._core.registry import R_WARNS_BY_CHANCE, allowances_of
 from rport._core.result import Result
 from rport._format import value_text
-from rport.check.bounds import ANOTHER_CPU, THROUGH_LAPACK, Excused, Rules, part_at
-from rport.check.compare_values import NOT_STORED, compare, compare_text
+from rport.check.bounds import THROUGH_LAPACK, Excused, Rules, part_at
+from rport.check.compare_values import NOT_STORED, compare
 from rport.check.copied_attributes import argument_parts, dropped_attributes, without_copies
 from rport.check.match_axes import match_axes
+from rport.check.other_cpus import arithmetic_of, for_single_numbers, is_another_cpu
+from rport.check.other_formats import compare_output, compare_print_out, compare_summaries
 from rport.check.outcome import Outcome, is_raised_by_rport, run
 from rport.check.plot_data import plot_data
 from rport.check.python_call import PythonCall
@@ -28,9 +30,8 @@ from rport.io.decode import decode
 from rport.io.encode import encode
 from rport.io.values import RValue
 
-# That a package uses a deprecated part of ggplot2 is no remark on the input.
-_DEPRECATION = re.compile(r"(was|is) deprecated\s+(in|as\s+of)\s+\w+\s+\d|deprecated feature")
-_WITH_LONG_DOUBLES = ("x86_64", "i386", "i686")
+# That something is deprecated depends on the versions, and is no remark on the input.
+_DEPRECATION = re.compile(r"\b(is|are|was|were|been|now)\s+deprecated|deprecated feature")
 
 
 def judge(
@@ -125,11 +126,12 @@ def _answers(
     call: RecordedCall, python: PythonCall, outcome: Outcome, about: dict[str, str]
 ) -> Comparison:
     if call.value is None:
-        found = compare_text(outcome.output, call.printed or "")
+        found = compare_output(outcome.output, call.printed or "", about)
     else:
         found = _value(call, call.value, python, outcome, about)
-        if call.printed and found.agrees:  # R prints nothing for a value that it draws.
-            found &= _print_outs(outcome.value, call.value, call.printed, found)
+        # R prints nothing for a value that it draws. A value that is equal as printed is text.
+        if call.printed and found.agrees and found.verdict is not Verdict.PRINTED:
+            found &= _print_outs(outcome.value, call.value, call.printed, found, about)
     if call.after is not None and not np.array_equal(outcome.state, call.after.data):
         found &= different("the generator is not where R's is after the call")
     if found.verdict is Verdict.REFUSED:
@@ -147,7 +149,7 @@ def _value(
         ours, theirs, found = plot_data(declared, outcome.value, theirs)
     else:
         ours, theirs = comparable(outcome.value, theirs, declared.allows)
-    rules = _rules(python, outcome, about, theirs)
+    rules = _rules(call, python, outcome, about, theirs)
     for axes in _own_axes(python):
         if axes.ask and not part_at(theirs, axes.values):
             # R's answer does not show which axes are tied. rport's own spectrum does.
@@ -161,6 +163,8 @@ def _value(
         rules = rules.adding(match.bounds, theirs)
     compared = compare(ours, theirs, rules)
     if compared.verdict is Verdict.DIFFERENT:
+        if formatted := compare_summaries(ours, theirs, rules, about):
+            return found & formatted
         theirs, copied = without_copies(theirs, ours, call, declared)
         compared = compare(ours, theirs, rules) & copied
     return found & compared
@@ -170,23 +174,29 @@ def _own_axes(python: PythonCall) -> list[Axes]:
     return [allowed for allowed in python.declared.allows if isinstance(allowed, Axes)]
 
 
-def _rules(python: PythonCall, outcome: Outcome, about: dict[str, str], theirs: RValue) -> Rules:
+def _rules(
+    call: RecordedCall, python: PythonCall, outcome: Outcome, about: dict[str, str], theirs: RValue
+) -> Rules:
     given = [*python.args, *python.kwargs.values()]
     allowances: list[Allowance] = python.declared.allowances(given[0] if given else None)
     for reason, components in outcome.departures:
         allowances.append(Excused(components=components, reason=reason))
-    is_another_cpu = not about.get("platform", "x86_64").startswith(_WITH_LONG_DOUBLES)
-    if is_another_cpu:
-        allowances.append(ANOTHER_CPU)
+    least_noise = 0.0
+    if is_another_cpu(about):
+        arithmetic = arithmetic_of(call, about)
+        allowances += [arithmetic, *for_single_numbers(arithmetic, theirs)]
+        least_noise = max(THROUGH_LAPACK, arithmetic.relative)
     # Rounding that came in with R's own arguments is the same on both sides.
     void = frozenset(allowed.cause for x in given for allowed in allowances_of(type(x)))
-    rules = Rules(void=void, least_noise=THROUGH_LAPACK if is_another_cpu else 0.0)
+    rules = Rules(void=void, least_noise=least_noise)
     if python.declared.keeps:  # The kept components of a result have lost its class.
         allowances += allowances_of(type(outcome.value))
     return rules.adding(allowances, theirs)
 
 
-def _print_outs(value: Any, theirs: RValue, printed: str, found: Comparison) -> Comparison:
+def _print_outs(
+    value: Any, theirs: RValue, printed: str, found: Comparison, about: dict[str, str]
+) -> Comparison:
     """Where rounding or signs differ, so may the digits: then rport prints R's numbers."""
     if not isinstance(value, Classed):
         return SAME  # A factor or a data frame, which pandas shows in its own way.
@@ -195,7 +205,7 @@ def _print_outs(value: Any, theirs: RValue, printed: str, found: Comparison) -> 
     elif isinstance(value, Result) and (r_call := part_at(theirs, "call")):
         value = copy(value)  # It may be one of the arguments, which later calls share.
         value.call = decode(r_call)  # type: ignore[attr-defined]
-    return compare_text(value_text(value) + "\n", printed)
+    return compare_print_out(value_text(value) + "\n", printed, about)
 
 
 def _warnings(call: RecordedCall, outcome: Outcome) -> Comparison:
@@ -203,6 +213,7 @@ def _warnings(call: RecordedCall, outcome: Outcome) -> Comparison:
     by_chance = any(R_WARNS_BY_CHANCE in components for _, components in outcome.departures)
     if theirs and not outcome.warnings and not by_chance:
         return different(f"rport is silent, but R warns: {theirs[0]}")
-    if outcome.warnings and not theirs:
-        return different(f"R is silent, but rport warns: {outcome.warnings[0]}")
+    ours = [text for text in outcome.warnings if not _DEPRECATION.search(text)]
+    if ours and not theirs:
+        return different(f"R is silent, but rport warns: {ours[0]}")
     return SAME

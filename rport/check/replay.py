@@ -12,7 +12,9 @@ from rport.base.random import resolve
 from rport.check.chains import Chains, Source, changes
 from rport.check.compare_values import compare
 from rport.check.judge_call import judge
-from rport.check.older import OlderR, is_before
+from rport.check.older import REFERENCE_R, OlderR, is_before
+from rport.check.other_cpus import NUDGES, changes_when_nudged, is_another_cpu, platform_as_cause
+from rport.check.other_formats import is_another_version
 from rport.check.outcome import run
 from rport.check.python_call import Decoder, translate
 from rport.check.recording import Argument, RecordedCall, Recording
@@ -34,7 +36,7 @@ class Replayed:
     python: str = ""
     """The call in Python, if rport has it."""
     notes: tuple[str, ...] = ()
-    """What becomes of the call when it gets rport's own earlier results in place of R's."""
+    """Why it may differ, or what becomes of it with rport's own earlier results in place of R's."""
     fragile: bool = False
     """Whether its tree or partition then changes."""
     ours: RValue | None = None
@@ -70,9 +72,12 @@ def replay_call(
                 outcome = run(python)
                 replayed = Replayed(call, judge(call, python, outcome, about), text)
             if chains is not None and replayed.comparison.agrees:
-                return _followed(replayed, declared, outcome.value, chains)
-        if replayed.comparison.verdict is Verdict.DIFFERENT and not declared.keeps:
-            replayed.ours = encode(outcome.value)
+                replayed = _followed(replayed, declared, outcome.value, chains)
+                if replayed.fragile and is_another_cpu(about):
+                    replayed.notes += (platform_as_cause(about),)
+            elif replayed.comparison.verdict is Verdict.DIFFERENT:
+                replayed.notes = tuple(_causes(call, declared, outcome.value, about))
+                replayed.ours = None if declared.keeps else encode(outcome.value)
         return replayed
     except (UnsupportedError, ImportError) as error:
         found = not_covered(str(error))
@@ -81,6 +86,28 @@ def replay_call(
     except Exception as error:  # One odd call must not cost the report of the others.
         found = different(f"the comparison broke down with {type(error).__name__}: {error}")
     return Replayed(call, found, text)
+
+
+def _causes(
+    call: RecordedCall, declared: RFunction, value: Any, about: dict[str, str]
+) -> Iterator[str]:
+    """What the R that made the recording may have to do with a difference."""
+    if is_another_cpu(about):
+        if _hangs_on_tie(call, declared, value):
+            yield f"a tie falls the other way, because {platform_as_cause(about)}"
+            return
+        yield f"no tie was found, but {platform_as_cause(about)}"
+    if is_another_version(about):
+        followed = ".".join(map(str, REFERENCE_R))
+        yield f"rport follows R {followed}, and R {about['R']} may answer otherwise"
+
+
+def _hangs_on_tie(call: RecordedCall, declared: RFunction, value: Any) -> bool:
+    for seed in range(NUDGES):
+        with as_in_r(call):
+            if changes_when_nudged(call, declared, value, seed):
+                return True
+    return False
 
 
 def _with_text_as_factors(call: RecordedCall) -> RecordedCall:

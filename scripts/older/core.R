@@ -29,11 +29,13 @@ for (data in tables) {
     fit <- kmeans(x, 3, nstart = 3, iter.max = 30, algorithm = algorithm)
   }
   kmeans(data, 2)
+  kmeans(x, 1)
   table(groups, fit$cluster)
   pca <- prcomp(data, scale. = TRUE)
   summary(pca)
   predict(pca, data[1:2, ])
   prcomp(data)
+  prcomp(x, rank. = 1)
   cmdscale(d, 2, eig = TRUE)
   for (method in c("pearson", "spearman", "kendall")) cor(data[, 1:3], method = method)
   quantile(x[, 1])
@@ -48,18 +50,25 @@ for (data in tables) {
 }
 
 # ---- Decimals on a grid, whose distances tie but for their last bits ----
+# On a line that is marked `ties`, another CPU may give another tree or partition.
 grid <- as.matrix(expand.grid(a = c(0.1, 0.4, 0.7, 1), b = c(0.2, 0.3, 0.4), c = c(1.1, 1.3)))
-for (linkage in LINKAGES) cutree(hclust(dist(grid), linkage), 4)
+for (linkage in LINKAGES) cutree(hclust(dist(grid), linkage), 4) # ties
+for (linkage in LINKAGES) hclust(dist(grid, "manhattan"), linkage) # ties
+for (k in rep(2:7, 2)) suppressWarnings(kmeans(grid, k)) # ties
 
 # ---- Formatting, which R has changed over the years ----
-for (size in 10^(-4:7)) {
-  values <- round(runif(9) * 1000) / 1000 * size
+for (values in list(
+  c(997697.46, 999078.2, 1002172), c(0, 0.0012345, 0.01, NA), c(-2.0853e-5, -7.683e-7, 1.515e-5, NA),
+  rnorm(9) / 1e4, rnorm(9, 1000), rnorm(9) * 1e7
+)) {
   summary(values)
-  summary(data.frame(values, rest = size - values))
+  summary(data.frame(values, rest = seq_along(values)))
   print(summary(values))
-  quantile(values, c(0.025, 1 / 3, 0.9))
+  quantile(values, c(0.025, 1 / 3, 0.9), na.rm = TRUE)
 }
 summary(iris)
+summary(letters)
+summary(factor(c("a", NA)))
 summary(airquality)
 summary(c(TRUE, NA, FALSE))
 print(head(iris))

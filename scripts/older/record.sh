@@ -21,7 +21,7 @@ record() {
 # Unless it is told otherwise, conda links an old R to a new LAPACK.
 install 3.5.1 r-base=3.5.1 r-cluster=2.1.0
 install 3.6.3 r-base=3.6.3 r-cluster=2.1.2 'liblapack=3.8.0=*netlib' 'libblas=3.8.0=*netlib'
-install 4.0.5 r-base=4.0.5 r-cluster 'liblapack=3.9.0=*netlib' 'libblas=3.9.0=*netlib'
+install 4.0.5 r-base=4.0.5 r-cluster=2.1.3 'liblapack=3.9.0=*netlib' 'libblas=3.9.0=*netlib'
 install 4.3.3 r-base=4.3.3 r-cluster=2.1.8.1 'liblapack=3.11.0=*netlib'
 install 4.6.1 r-base=4.6.1
 install arm --platform linux-aarch64 r-base=4.5.3 sysroot_linux-aarch64=2.28

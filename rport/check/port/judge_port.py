@@ -4,8 +4,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rport._core.registry import find_function
+from rport.check.bounds import Rules
 from rport.check.findings import file_hash, folded_rows, report_on, warnings_of
 from rport.check.notes import notes_on_settings
+from rport.check.other_cpus import is_another_cpu, platform_as_cause
+from rport.check.other_formats import compare_summaries
 from rport.check.port.causes import (
     NOT_GIVEN,
     Cause,
@@ -123,17 +126,24 @@ class _Judge:
 
     def _add_unpaired(self, pair: Pair, is_confirmed: bool) -> None:
         call = pair.call
-        if not is_confirmed:
+        if is_confirmed:
+            text = "the port does not call rport here, but what follows from this step agrees"
+        elif (pair.declared.incidental or pair.declared.reads) and not self.report.port_failure:
+            text = "the port does not call rport here, so this step is not compared"
+        else:
             found = not_covered(_NOT_REACHED if self.report.port_failure else _LEFT_OUT)
             self.rows.append(Row(call.place, call.text, "", found, pair.number))
             return
-        text = "the port does not call rport here, but what follows from this step agrees"
         if (note := Note(Topic.PASSED_OVER, text, call.place, call.text)) not in self.report.notes:
             self.report.notes.append(note)
 
     def _add_pair(self, pair: Pair, step: Step, is_confirmed: bool) -> None:
         call, found = pair.call, pair.found
         assert found is not None and call.value is not None  # noqa: PT018
+        if found.verdict is Verdict.DIFFERENT and isinstance(step.value, RValue):
+            found = (
+                compare_summaries(step.value, call.value, Rules(), self.recording.about) or found
+            )
         row = Row(call.place, call.text, step.text, found, pair.number, python_place=step.place)
         row.function, row.notes = call.function, warnings_of(call)
         is_by_chance = step.seed is None and not call.unseeded and is_in_another_state(pair)
@@ -155,6 +165,9 @@ class _Judge:
                 "the result agrees only by chance" if found else f"in the result, {found.detail}"
             )
             row.notes[:0] = [*self._origins(pair, step, cause), result]
+            about = self.recording.about
+            if cause.kind in (Kind.LAST_BITS, Kind.RESULT) and is_another_cpu(about):
+                row.notes.append(platform_as_cause(about))
         if isinstance(step.value, RValue):
             row.sides = both_sides(call.value, step.value, found.detail)
         statement = self.source.statement_at(step.statement)
