@@ -8,6 +8,8 @@ from cases import Case, Peer
 from scipy.spatial.distance import pdist
 
 import rport as r
+from rport._core.registry import r_functions
+from rport.check.bounds import Rules
 
 TIMES_R = 5
 TIMES_SCIPY = 2
@@ -26,7 +28,10 @@ def _vegdist(n: int, p: int, method: str, binary: bool) -> Case:
     if metric := IN_SCIPY.get((method, binary)):
         peer = Peer("SciPy", partial(pdist, x > 0 if binary else x, metric), TIMES_SCIPY)
     in_r = f'vegan::vegdist(x, "{method}", {str(binary).upper()})'
-    return Case(partial(r.vegdist, x, method, binary), in_r, {"x": x}, peer, r_target=TIMES_R)
+    declared = r_functions()["vegan::vegdist"].allows
+    rules = Rules(tuple(allowed for allowed in declared if allowed.when["method"] == method))
+    ours = partial(r.vegdist, x, method, binary)
+    return Case(ours, in_r, {"x": x}, peer, r_target=TIMES_R, rules=rules)
 
 
 def _decostand(n: int, p: int, method: str) -> Case:
