@@ -63,8 +63,7 @@ def _trees() -> None:
 
 def _moments() -> None:
     r.summary(r.prcomp(r.scale(X)))
-    for columns in (1, 2**10):  # A long column and wide rows have kernels of their own.
-        r.scale(np.arange(2.0**21).reshape(-1, columns))
+    r.scale(np.arange(2.0**20))  # A long column has a kernel of its own.
     r.summary(X[:, 0])
     r.summary(LABELS)
     methods: tuple[Any, ...] = ("pearson", "spearman", "kendall")

@@ -30,14 +30,11 @@ from rport._kernels.scale import (
     column_moment,
     shift_and_divide,
 )
-from rport._kernels.wide_moments import STRIP, wide_moment
 from rport._runtime.threads import for_each, spans, thread_count
 
 _PIECE = 2**19  # Values that are worth a thread's start.
 _CACHED = 2**16  # Values that are still in the cache when their checksum is taken.
 _LONG = 2**20  # Rows from which a column by itself is worth compiling a kernel for.
-_MANY = 2**21  # Values from which wide rows are worth one too.
-_WIDEST = 2**12  # Columns in a piece, whose sums then stay in the cache.
 _COLUMNS_NAMED = 5
 _SHRINK = 2.0**-64  # Exact, and small enough that no column's sum then overflows.
 
@@ -199,15 +196,7 @@ def _moment(values: Floats, center: Floats, squared: bool) -> tuple[Floats, bool
             range(p),
             "scale",
         )
-        return out, _is_doubtful(out, center, squared)
-    if n * p >= _MANY and column_step == 1 and p >= 4 * STRIP:
-        width = STRIP * -(-min(p // thread_count(), 2**27 // n, _WIDEST) // STRIP) or STRIP
-        for_each(
-            lambda span: wide_moment(source, p, *span, center, squared, out),
-            spans(p, width),
-            "scale",
-        )
-        return out, _is_doubtful(out, center, squared)
+        return out, not np.isfinite(out).all() or (squared and any(out <= _noise(center)))
     band = (64 if p > 100 else 256) if row_step > 1 else n
     width = p
     if n * p > _PIECE:  # Row-major input is cut least, since each piece reads most of every row.
@@ -222,10 +211,6 @@ def _moment(values: Floats, center: Floats, squared: bool) -> tuple[Floats, bool
         "scale",
     )
     return out, any(doubts)
-
-
-def _is_doubtful(moments: Floats, centers: Floats, squared: bool) -> bool:
-    return not np.isfinite(moments).all() or (squared and bool((moments <= _noise(centers)).any()))
 
 
 def _noise(centers: Floats) -> Floats:

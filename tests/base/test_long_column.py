@@ -1,4 +1,4 @@
-"""The kernels for long columns and for wide rows give the bits of the plain one."""
+"""A long column's terms are rounded side by side, and give the bits of the sum taken in turn."""
 
 from importlib import import_module
 
@@ -47,18 +47,3 @@ def test_a_long_column_that_cannot_be_scaled_is_named(odd_one, words, monkeypatc
     monkeypatch.setattr(scaling, "_LONG", 0)
     with pytest.warns(r.ExtraWarning, match=words):
         r.scale(np.append(np.full(N, 0.1), odd_one))
-
-
-@pytest.mark.filterwarnings("ignore::rport.ExtraWarning")
-@pytest.mark.parametrize("shape", [(2, 96), (101, 97), (49, 4105)])
-@pytest.mark.parametrize("center", [True, False])
-def test_wide_rows_have_the_bits_of_columns(shape, center, monkeypatch):
-    rng = np.random.default_rng(1)
-    x = rng.normal(size=shape) * np.exp(6 * rng.normal(size=shape))
-    x[rng.random(shape) < 0.02] = np.nan
-    x[:, 3], x[:, 5], x[0, -1] = 0.1, np.nan, np.inf
-    expected = r.scale(np.asfortranarray(x), center)
-    monkeypatch.setattr(scaling, "_MANY", 0)
-    found = r.scale(x, center)
-    assert found.to_numpy().tobytes() == expected.to_numpy().tobytes()
-    np.testing.assert_array_equal(r.attr(found, "scaled:scale"), r.attr(expected, "scaled:scale"))
