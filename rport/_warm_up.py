@@ -100,6 +100,10 @@ def _medoids() -> None:
     r.clusGap(X, r.pam, 2, B=2, verbose=False, rng=r.RNG(1))
 
 
+def _text_tables() -> None:
+    r.read_csv(text="a,b\n1,2.5\n")
+
+
 def _help_examples() -> None:
     os.environ["MPLBACKEND"] = "agg"  # An example may draw, print or write a file.
     with tempfile.TemporaryDirectory() as folder, chdir(folder), redirect_stdout(io.StringIO()):
@@ -122,6 +126,7 @@ FAMILIES: dict[str, Callable[[], None]] = {
     "random draws": _draws,
     "many correlations": _many_correlations,
     "ordinations": _ordinations,
+    "text tables": _text_tables,
     "silhouettes": _silhouette,
 }
 

@@ -54,9 +54,11 @@ class Fanny(HoldsSilInfo):
     """
 
     r_class: ClassVar[tuple[str, ...]] = ("fanny", "partition")
+    # Each iteration adds n k results of pow to running sums, which carry another C library's last
+    # bits on. So the bound is that of a sum, and not that of one power.
     r_allows: ClassVar = (
-        allow.powers("membership", "coeff", at_least=1),
-        allow.powers("objective"),
+        allow.sums("membership", "coeff", at_least=1),
+        allow.sums("objective"),
     )
 
     membership: pd.DataFrame = component(rows=True)

@@ -118,7 +118,7 @@ def test_large_distances_print_without_a_square_matrix():
     d = r.dist(np.arange(3000.0))
     tracemalloc.start()
     with r.options(max_print=6000):
-        text = repr(d)
+        text = str(d)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert text.endswith("omitted 2997 rows ]")

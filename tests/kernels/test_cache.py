@@ -119,4 +119,5 @@ def test_copies_share_code_until_a_callee_changes(tmp_path):
 def test_a_full_disk_costs_only_a_compilation(tmp_path):
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2048, 2048))"
     assert run(checkout(tmp_path / "copy", 1), before_call=limit) == (1, False)
-    assert not list((tmp_path / "cache").rglob("*.kernel"))
+    stored = (tmp_path / "cache").rglob("*.kernel")  # The mark of a first run is small, and fits.
+    assert [path for path in stored if not path.name.startswith("started-")] == []
