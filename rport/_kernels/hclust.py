@@ -14,7 +14,8 @@ import numpy as np
 from rport._kernels.atomic import atomic_add, atomic_read, atomic_write
 from rport._kernels.dist import row_start
 from rport._kernels.jit import borrowing_kernel, kernel, step
-from rport._kernels.simd import LANES, bits, lane, load, peek, poke, prefetch, splat, store
+from rport._kernels.rows import lanes_below, load_first, lowest_bit
+from rport._kernels.simd import LANES, bits, lane, load, peek, poke, prefetch, splat, store, where
 
 WARD_D, SINGLE, COMPLETE, AVERAGE, MCQUITTY, MEDIAN, CENTROID, WARD_D2 = range(8)
 
@@ -39,10 +40,26 @@ def _fetch(values: Any, start: int, stop: int) -> None:
 
 
 @step
+def _live_values(values: Any, at: int, closed: Any, k: int, stop: int) -> Any:
+    """values[at + k] for eight slots from k on, with Inf for dead ones and those from `stop` on."""
+    found = load_first(values, at + k, stop - k) + load_first(closed, k, stop - k)
+    return where(lanes_below(stop - k), found, splat(np.inf))
+
+
+@step
+def _least_lane(vector: Any) -> float:
+    least = lane(vector, 0)
+    for number in range(1, LANES):
+        least = min(least, lane(vector, number))
+    return least
+
+
+@step
 def _first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> tuple[float, int]:
     """The smallest of values[at + k] over live slots k in start..stop-1, and the first such k."""
-    best, found, k = np.inf, -1, start
     _fetch(values, at + start, at + min(start + _FAR, stop))
+    # Each lane keeps its least value and the block where it first saw it, with no branch to guess.
+    least, blocks, k = splat(np.inf), splat(start), start
     while k + 4 * LANES <= stop:
         a = load(values, at + k) + load(closed, k)
         b = load(values, at + k + LANES) + load(closed, k + LANES)
@@ -50,20 +67,21 @@ def _first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> 
         d = load(values, at + k + 3 * LANES) + load(closed, k + 3 * LANES)
         for line in range(4):
             prefetch(values, at + min(k + _FAR + line * LANES, stop))
-        bound = splat(best)
-        if bits((a < bound) | (b < bound) | (c < bound) | (d < bound)):
-            least, found = min(min(min(min(bound, a), b), c), d), k
-            for number in range(LANES):
-                best = min(best, lane(least, number))
+        lowest = min(min(min(min(splat(np.inf), a), b), c), d)
+        blocks, least = where(lowest < least, splat(k), blocks), min(least, lowest)
         k += 4 * LANES
-    if found >= 0:
-        while peek(values, at + found) + peek(closed, found) != best:
-            found += 1
-    for last in range(k, stop):
-        value = peek(values, at + last) + peek(closed, last)
-        if value < best:
-            best, found = value, last
-    return best, found
+    for first in range(k, stop, LANES):
+        last = _live_values(values, at, closed, first, stop)
+        blocks, least = where(last < least, splat(k), blocks), min(least, last)
+    best = _least_lane(least)
+    if best == np.inf:
+        return best, -1
+    found = int(_least_lane(where(least == splat(best), blocks, splat(np.inf))))
+    while True:
+        equal = bits(_live_values(values, at, closed, found, stop) == splat(best))
+        if equal:
+            return best, found + lowest_bit(equal)
+        found += LANES
 
 
 @step
