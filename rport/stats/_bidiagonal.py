@@ -11,7 +11,7 @@ the option `lapack` asks for, `_qr_sweep` solves the leaves. LAPACK 3.9 has the 
 
 import math
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -87,7 +87,7 @@ def leading_right(diagonal: Floats, beside: Floats, count: int) -> Factors | Non
     leaves = fortran(n, LEAF), n, fortran(n, LEAF + 1)
     secular = integers(1), *(fortran(n, width * levels) for width in (1, 2, 1, 2))
     deflations = integers(1), integers(2 * levels), n, integers(levels), fortran(n, 2 * levels)
-    tree = *leaves, *secular, *deflations, np.zeros(n), np.zeros(n)
+    tree: tuple[Any, ...] = (*leaves, *secular, *deflations, np.zeros(n), np.zeros(n))
     checked("dlasda", 1, LEAF, n, 0, d, e, *tree, np.zeros(6 * n + (LEAF + 1) ** 2), integers(7))
     order = np.argsort(-d, kind="stable")
     chosen, right = fortran(n, count), fortran(n, count)
