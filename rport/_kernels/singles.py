@@ -62,14 +62,14 @@ def multiply_add(context: Any, a: Any, b: Any, total: Any) -> Any:
 def sum_each(context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """Eight doubles, of which the first four are the sums of these values' lanes."""
 
-    def emit(builder: Any, *values: Any) -> Any:
+    def emit(builder: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
         def fold(left: Any, right: Any, half: int, count: int) -> Any:
             """Add the second `half` lanes of each run to its first, in left and then right."""
             low = [at for at in range(2 * WIDTH) if not at & half][:count]
             picks = (ir.VectorType(_I32, count)([at + by for at in low]) for by in (0, half))
             return builder.fadd(*(builder.shuffle_vector(left, right, pick) for pick in picks))
 
-        fours = fold(fold(*values[:2], 8, WIDTH), fold(*values[2:], 8, WIDTH), 4, WIDTH)
+        fours = fold(fold(a, b, 8, WIDTH), fold(c, d, 8, WIDTH), 4, WIDTH)
         twos = fold(fours, fours, 2, WIDTH)
         return builder.fpext(fold(twos, twos, 1, LANES), VECTOR.llvm)
 

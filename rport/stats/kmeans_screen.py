@@ -31,8 +31,9 @@ class Rounded(NamedTuple):
     facts: Floats
 
 
-def screen_pays(n: int, p: int, k: int) -> bool:
+def screen_pays(values: Floats, k: int) -> bool:
     """Whether k centres are found sooner with a screen. The result is the same."""
+    n, p = values.shape
     return p >= _LEAST_COLUMNS and n * p >= _LEAST_VALUES and k * p >= _LEAST_CENTRE_VALUES
 
 

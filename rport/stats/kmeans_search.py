@@ -127,7 +127,7 @@ class Search:
         algorithm = self.algorithm
         if k == 1:  # Every start ends alike, with the sums that MacQueen's algorithm gives.
             algorithm, starts, count = kmeans.MACQUEEN, starts[:1], 1
-        screened = algorithm == kmeans.HARTIGAN_WONG and screen_pays(*self.values.shape, k)
+        screened = algorithm == kmeans.HARTIGAN_WONG and screen_pays(self.values, k)
         rounded = self._rounded if screened else None
         batch = _Batch(seeds, starts, algorithm, self.iter_max, self.trace, rounded)
         seconds = count * guess_seconds(self.values.shape, k)

@@ -32,9 +32,9 @@ def test_the_screen_changes_no_result(monkeypatch, kind):
     for _ in range(40):
         x = TABLES[kind](rng, rng.integers(30, 700), int(2 ** rng.uniform(1, 7)))
         k = int(rng.integers(2, 25))
-        monkeypatch.setattr(kmeans_search, "screen_pays", lambda *shape: False)
+        monkeypatch.setattr(kmeans_search, "screen_pays", lambda values, k: False)
         plain = outcome(x, k)
-        monkeypatch.setattr(kmeans_search, "screen_pays", lambda *shape: True)
+        monkeypatch.setattr(kmeans_search, "screen_pays", lambda values, k: True)
         assert outcome(x, k) == plain
 
 
