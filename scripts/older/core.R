@@ -54,7 +54,8 @@ for (data in tables) {
 grid <- as.matrix(expand.grid(a = c(0.1, 0.4, 0.7, 1), b = c(0.2, 0.3, 0.4), c = c(1.1, 1.3)))
 for (linkage in LINKAGES) cutree(hclust(dist(grid), linkage), 4) # ties
 for (linkage in LINKAGES) hclust(dist(grid, "manhattan"), linkage) # ties
-for (k in rep(2:7, 2)) suppressWarnings(kmeans(grid, k)) # ties
+set.seed(6) # Of 48 seeds and sizes that were tried, only this one ends otherwise on Arm.
+kmeans(grid, 4) # ties
 
 # ---- Formatting, which R has changed over the years ----
 for (values in list(

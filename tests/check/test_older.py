@@ -66,6 +66,14 @@ def test_no_false_alarm(name):
             assert found, f"line {call.line}: {call.text}: {found}"
 
 
+def test_a_tie_on_arm_stays_different():
+    calls = [call for call in recorded("arm").calls if LINES[call.line - 1].endswith("# ties")]
+    verdicts = {
+        result.comparison.verdict for result in replay(replace(recorded("arm"), calls=calls))
+    }
+    assert Verdict.DIFFERENT in verdicts
+
+
 def test_arm_is_not_blamed_for_another_tree():
     call = calls_of("arm", 'hclust(d, "ward.D2")')[0]
     wrong = replace(call, value=calls_of("arm", "hclust(dist(data)")[0].value)
