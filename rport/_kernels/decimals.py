@@ -5,6 +5,7 @@ or divided by a power of ten that is made by repeated squaring. Of the rules tha
 alone gave R's bits for 40,000 random numbers of 1 to 25 digits with exponents from -345 to 310.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,8 @@ _MOST_PLAIN_DIGITS = 18  # So many fit an integer, and are gathered without roun
 _POWERS_OF_TEN = np.array([10**k for k in range(_MOST_PLAIN_DIGITS + 1)], np.float64)
 _LOW_BITS = 2**32 - 1
 _LARGEST_EXPONENT = 4900  # Of ten, in a long double.
+_SHIFT = 200
+_SMALLEST_NORMAL, _SMALLEST = 2.0**-1022, 2.0**-1074
 _TRUE, _FALSE, _INFINITY, _NAN = (
     np.frombuffer(word, np.uint8) for word in (b"TRUE", b"FALSE", b"infinity", b"nan")
 )
@@ -55,16 +58,40 @@ def _spells(text: Any, start: int, stop: int, word: Any, case: int) -> bool:
 
 
 @step
+def _in_range(value: Any, shift: int) -> tuple[Any, int]:
+    """The same value times 2^shift, with a value that a software long double can square."""
+    if narrow(value) > 2.0**_SHIFT:
+        return value * extend(2.0**-_SHIFT), shift + _SHIFT
+    return value, shift
+
+
+@step
+def _narrow_shifted(value: Any, shift: int) -> float:
+    """The double nearest to value times 2^shift, rounded only once if it is subnormal."""
+    high = narrow(value)
+    nearest = math.ldexp(high, shift)
+    if 0 < high < np.inf and nearest < _SMALLEST_NORMAL:
+        lost, low = high - math.ldexp(nearest, -shift), narrow(value - extend(high))
+        if 2 * abs(lost) == math.ldexp(_SMALLEST, -shift) and lost * low > 0:  # No true tie.
+            nearest += math.copysign(_SMALLEST, lost)
+    return nearest
+
+
+@step
 def _scaled(digits: Any, base: float, exponent: int) -> float:
+    """Powers of two are kept apart, since a software long double has only a double's range."""
     power, square = extend(1.0), extend(base)
+    power_shift = square_shift = 0
     remaining = min(abs(exponent), _LARGEST_EXPONENT)
     while remaining:
         if remaining & 1:
-            power = power * square
+            power, power_shift = _in_range(power * square, power_shift + square_shift)
         remaining >>= 1
         if remaining:
-            square = square * square
-    return narrow(digits / power if exponent < 0 else digits * power)
+            square, square_shift = _in_range(square * square, 2 * square_shift)
+    if exponent < 0:
+        return _narrow_shifted(digits / power, -power_shift)
+    return _narrow_shifted(digits * power, power_shift)
 
 
 @step

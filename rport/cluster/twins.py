@@ -8,6 +8,7 @@ import pandas as pd
 from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
 from rport._core.inputs import read_vector
 from rport._core.labels import read_labels
+from rport._core.nan import mark_nan
 from rport._core.registry import r_function
 from rport._core.result import Result
 from rport._core.types import Floats, Ints
@@ -76,7 +77,7 @@ def banner_coefficient(height: Floats) -> float:
     """The mean width of the banner: each object's bar starts at its lower neighbouring level."""
     joins_at = np.minimum(np.append(height[0], height), np.append(height, height[-1]))
     with np.errstate(invalid="ignore"):
-        return plain_sum(1 - joins_at / height.max()) / len(joins_at)
+        return mark_nan(plain_sum(1 - joins_at / height.max()) / len(joins_at))
 
 
 @r_function("cluster")
