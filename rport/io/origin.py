@@ -75,6 +75,8 @@ class OriginDecoder(InertDecoder):
                 origin.stored, origin.digest = value, digest
                 is_table = "data.frame" in value.classes and "data.frame" in returning.classes
                 origin.columns = _lossy_columns(value, returning) if is_table else {}
+                if type(found) is pd.DataFrame:  # pandas 2 caches columns, with the attrs they had.
+                    found = found.copy(deep=False)
                 _carrier(found)[_key(found)] = origin
         return found
 

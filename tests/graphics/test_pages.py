@@ -1,6 +1,7 @@
 """What holds for every picture."""
 
 import io
+import re
 import subprocess
 import sys
 
@@ -112,8 +113,8 @@ def test_saved_files_have_no_type_3_fonts(draw):
 def test_postscript_and_several_pages_have_none_either():
     figure = r.plot([1, 2], ax=Figure().gca()).figure
     figure.savefig(eps := io.BytesIO(), format="eps")
-    assert b"/FontType 42" in eps.getvalue()
-    assert b"/FontType 3 " not in eps.getvalue()
+    # Before matplotlib 3.10, a Type 42 font goes on with a fallback that says "/FontType 3".
+    assert set(re.findall(rb"(?s)/FontName .*?/FontType (\d+)", eps.getvalue())) == {b"42"}
     with PdfPages(pdf := io.BytesIO()) as pages:
         pages.savefig(figure)
         pages.savefig(r.pheatmap(ARRESTS, display_numbers=True, show_rownames=False).figure)

@@ -90,7 +90,9 @@ def checkout(folder, value):
     """A copy of the kernels' package, with a kernel that returns `value` from another file."""
     kernels = folder / "rport" / "_kernels"
     ignored = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(Path(rport.__file__).parent, kernels.parent, ignore=ignored, dirs_exist_ok=True)
+    source = Path(rport.__file__).parent
+    # The default, copy2, needs a function that wine lacks.
+    shutil.copytree(source, kernels.parent, False, ignored, shutil.copyfile, dirs_exist_ok=True)
     (kernels / "caller.py").write_text(CALLER, encoding="utf-8")
     (kernels / "callee.py").write_text(CALLEE.format(value), encoding="utf-8")
     return folder
