@@ -113,8 +113,9 @@ def test_saved_files_have_no_type_3_fonts(draw):
 def test_postscript_and_several_pages_have_none_either():
     figure = r.plot([1, 2], ax=Figure().gca()).figure
     figure.savefig(eps := io.BytesIO(), format="eps")
-    # Before matplotlib 3.10, a Type 42 font goes on with a fallback that says "/FontType 3".
-    assert set(re.findall(rb"(?s)/FontName .*?/FontType (\d+)", eps.getvalue())) == {b"42"}
+    assert b"/FontType 42" in eps.getvalue()
+    # In matplotlib 3.9, a Type 42 font has a fallback for printers that cannot draw TrueType.
+    assert not re.search(rb"(?<!flush}ifelse\n)/FontType 3 ", eps.getvalue())
     with PdfPages(pdf := io.BytesIO()) as pages:
         pages.savefig(figure)
         pages.savefig(r.pheatmap(ARRESTS, display_numbers=True, show_rownames=False).figure)
