@@ -72,6 +72,7 @@ from .cluster.silhouette_result import Silhouette as Silhouette
 from .cluster.silhouette_result import SilhouetteSummary as SilhouetteSummary
 from .cluster.silinfo import SilInfo as SilInfo
 from .cluster.twins import coefHier as coefHier
+from .clvalid.dunn import dunn as dunn
 from .dendextend.colored_bars import colored_bars as colored_bars
 from .dendextend.coloring import color_branches as color_branches
 from .dendextend.coloring import color_labels as color_labels
@@ -135,6 +136,9 @@ from .factominer.hcpc import HCPC as HCPC
 from .factominer.hcpc_result import HCPCResult as HCPCResult
 from .factominer.pca import PCA as PCA
 from .factominer.pca_result import PCAResult as PCAResult
+from .fpc.cluster_stats import cluster_stats as cluster_stats
+from .fpc.cluster_stats_result import ClusterComparison as ClusterComparison
+from .fpc.cluster_stats_result import ClusterStats as ClusterStats
 from .generics import fitted as fitted
 from .generics import predict as predict
 from .ggdendro.dendro_data import DendroData as DendroData
@@ -186,6 +190,7 @@ from .io.read_csv import read_csv2 as read_csv2
 from .io.read_csv import read_delim as read_delim
 from .io.read_table import read_table as read_table
 from .io.values import RList as RList
+from .mclust.adjusted_rand import adjustedRandIndex as adjustedRandIndex
 from .stats.aggregate import aggregate as aggregate
 from .stats.branches import DendrogramCut as DendrogramCut
 from .stats.branches import DendrogramNode as DendrogramNode
