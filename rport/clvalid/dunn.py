@@ -80,6 +80,8 @@ def dunn(
     )
     least, greatest = np.array(pieces).T
     if np.isnan(least).any() or np.isnan(greatest).any():
+        reason = "R skips a pair of clusters with an NA between them"
+        depart(reason, WHOLE_RESULT, R_WARNS_BY_CHANCE)
         warn(f"a distance of `{name}` is missing (NA), and so is the index", ExtraWarning)
     with np.errstate(all="ignore"):
         return float(mark_nan(least.min() / greatest.max(), least.min(), greatest.max()))

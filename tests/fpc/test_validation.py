@@ -1,0 +1,69 @@
+"""`cluster_stats`, and the two indices of other packages that it also gives."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rport as r
+
+X = r.scale(r.datasets.load("USArrests"))
+
+
+@pytest.fixture(scope="module")
+def d():
+    return r.dist(X)
+
+
+@pytest.fixture(scope="module")
+def four(d):
+    return r.cutree(r.hclust(d), 4)
+
+
+@pytest.mark.parametrize("function", [r.cluster_stats, r.dunn])
+def test_labels_in_another_order_than_the_distances_are_refused(function, d, four):
+    with pytest.raises(ValueError, match="order"):
+        function(d, four.iloc[::-1])
+
+
+def test_two_clusterings_in_different_orders_are_refused(d, four):
+    with pytest.raises(ValueError, match="order"):
+        r.adjustedRandIndex(four, four.iloc[::-1])
+    with pytest.raises(ValueError, match="order"):
+        r.cluster_stats(d, four, four.iloc[::-1])
+
+
+def test_a_missing_label_is_named_by_its_row(d, four):
+    with pytest.raises(ValueError, match="Alaska"):
+        r.cluster_stats(d, four.where(four.index != "Alaska"))
+
+
+@pytest.mark.parametrize("aggregateonly", [False, True])
+def test_the_statistics_survive_an_rds_file(aggregateonly, d, four, tmp_path):
+    stats = r.cluster_stats(d, four, four % 2 + 1, G2=True, aggregateonly=aggregateonly)
+    r.saveRDS(stats, tmp_path / "stats.rds")
+    back = r.readRDS(tmp_path / "stats.rds")
+    assert list(back.keys()) == stats.keys()
+    for name in stats.keys():  # noqa: SIM118
+        np.testing.assert_array_equal(back[name], stats[name], err_msg=name)
+
+
+def test_noise_stays_out_of_the_mean_distance_within_clusters():
+    d = r.dist([0, 1, 5, 8, 100, 900])
+    stats = r.cluster_stats(d, [1, 1, 2, 2, 3, 3], noisecluster=True)
+    assert stats.average_within == (1 + 3) / 2
+    assert stats.wb_ratio == 2 / ((5 + 8 + 4 + 7) / 4)
+
+
+def test_any_labels_give_what_the_numbers_from_one_give(d, four):
+    stats = r.cluster_stats(d, four)
+    for labels in (four - 1, four.map(dict(enumerate("abcd", 1))), pd.Categorical(four)):
+        assert r.dunn(d, labels) == stats.dunn
+    with pytest.warns(UserWarning, match="renumbered"):
+        assert r.cluster_stats(d, four.replace(1, 0)).ch == stats.ch
+
+
+def test_a_missing_distance_between_two_of_three_clusters_makes_dunn_missing():
+    values = r.dist([0, 1, 5, 7, 20, 24]).values.copy()
+    values[1] = np.nan
+    with pytest.warns(UserWarning, match="missing"):
+        assert np.isnan(r.dunn(r.Dist(values, 6), [1, 1, 2, 2, 3, 3]))
