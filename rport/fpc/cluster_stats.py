@@ -25,6 +25,7 @@ from rport.mclust.adjusted_rand import cross
 from rport.stats.distances import Dist, from_square, not_finite, read_dist
 
 _COPIES = 4  # Of the distances: one sorted by cluster, and up to three to correlate or rank them.
+_TWO_DIGITS = 10  # From so many clusters on, R gives another `vi` for text than for numbers.
 _NOT_AGGREGATE = (
     *("cluster_size", "diameter", "average_distance", "median_distance", "separation"),
     *("average_toother", "separation_matrix", "ave_between_matrix", "n_between", "n_within"),
@@ -146,7 +147,7 @@ def cluster_stats(
     has_pairs = sizes > 1
     means = within.mean[:count][has_pairs]
     max_diameter = float(within.diameter[:count][has_pairs].max(initial=-np.inf))
-    average_within = ratio(total(means * sizes[has_pairs]), sizes[has_pairs].sum())
+    average_within = ratio(total(means * sizes[has_pairs]), int(sizes[has_pairs].sum()))
     average_between = mean(listed[n_within:])
     if noisecluster and groups.sizes[-1] > 1:
         depart(
@@ -212,6 +213,8 @@ def _read_clustering(labels: Any, name: str, has_noise: bool = False) -> Groups:
     k, highest = len(groups.sizes), groups.levels.tolist()[-1]
     if not groups.is_numeric:
         depart("R takes no factor, and text only to compare", R_FAILS, R_WARNS_BY_CHANCE)
+        if k >= _TWO_DIGITS:
+            depart("R's `vi` of ten or more text labels is not that of the same clusters", "vi")
         return groups
     if highest == k:
         reason = "R takes labels whose highest is their number for 1, 2, ..., and loses rows"

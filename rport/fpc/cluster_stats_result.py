@@ -109,7 +109,8 @@ class ClusterStats(ListResult):
     def keys(self) -> list[str]:
         """Two components are NULL in R if not asked for, but absent with `aggregateonly`."""
         absent = ("clus.avg.silwidths", "cwidegap") if self.cluster_size is None else ()
-        return [name for name in super().keys() if name not in absent]
+        names = super().keys()
+        return [name for name in names if name not in absent]
 
 
 @result

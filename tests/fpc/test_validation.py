@@ -62,6 +62,12 @@ def test_any_labels_give_what_the_numbers_from_one_give(d, four):
         assert r.cluster_stats(d, four.replace(1, 0)).ch == stats.ch
 
 
+def test_text_labels_give_the_variation_of_information_of_numbers(d, four):
+    many = r.cutree(r.hclust(d), 14)
+    text = many.map(dict(enumerate("abcdefghijklmn", 1)))
+    assert r.cluster_stats(d, four, text).vi == r.cluster_stats(d, four, many).vi
+
+
 def test_a_missing_distance_between_two_of_three_clusters_makes_dunn_missing():
     values = r.dist([0, 1, 5, 7, 20, 24]).values.copy()
     values[1] = np.nan
