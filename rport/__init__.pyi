@@ -139,6 +139,7 @@ from .factominer.pca_result import PCAResult as PCAResult
 from .fpc.cluster_stats import cluster_stats as cluster_stats
 from .fpc.cluster_stats_result import ClusterComparison as ClusterComparison
 from .fpc.cluster_stats_result import ClusterStats as ClusterStats
+from .fpc.plotcluster import plotcluster as plotcluster
 from .generics import fitted as fitted
 from .generics import predict as predict
 from .ggdendro.dendro_data import DendroData as DendroData

@@ -102,6 +102,12 @@ def colors(values: Any, name: str = "col") -> list[str]:
     return table[codes].tolist()
 
 
+def color_names() -> list[str]:
+    """R's ``colors()``: white, and then by name, with the shades of each by number."""
+    names = [name for name, code in _names().items() if code != TRANSPARENT]
+    return sorted(names, key=lambda name: (name != "white", name.rstrip("0123456789"), len(name)))
+
+
 def is_one_color(value: Any) -> bool:
     """Whether `value` is no vector, or else matplotlib's red, green and blue from 0 to 1."""
     if not pd.api.types.is_list_like(value):
