@@ -12,7 +12,7 @@ from rport._core.registry import r_function, r_method
 from rport._core.result import Result
 from rport._core.types import TableLike
 from rport.cluster.pam_result import PAM
-from rport.factoextra._tables import beside, observed
+from rport.factoextra._tables import bind_columns, observed
 from rport.generics import as_ordination, as_partition, predict
 from rport.stats.kmeans import KMeans
 from rport.stats.prcomp_result import PRComp
@@ -73,7 +73,7 @@ def _with_clusters(x: Any, data: Any = None, newdata: Any = None) -> pd.DataFram
     else:
         partition = as_partition(x, "x")
         data, clusters = observed(partition, data), partition.cluster
-    table = beside(data, pd.DataFrame({".cluster": clusters.astype("category")}), "X")
+    table = bind_columns(data, pd.DataFrame({".cluster": clusters.astype("category")}), "X")
     return table if names_of(table.index) is None else _with_labels(table)
 
 
@@ -87,7 +87,7 @@ def _with_scores(x: Any, data: Any = None, newdata: Any = None) -> pd.DataFrame:
     elif (scores := as_ordination(x).scores) is None:
         raise ValueError("`x` has no scores: pass the data as `newdata`")
     data = pd.DataFrame(index=scores.index) if data is None else data
-    return _with_labels(beside(data, scores.add_prefix(".fitted"), ""))
+    return _with_labels(bind_columns(data, scores.add_prefix(".fitted"), ""))
 
 
 def _with_labels(table: pd.DataFrame) -> pd.DataFrame:

@@ -21,7 +21,7 @@ def observed(partition: Partition, data: Any) -> Any:
     return partition.data
 
 
-def beside(data: Any, fitted: pd.DataFrame, prefix: str) -> pd.DataFrame:
+def bind_columns(data: Any, fitted: pd.DataFrame, prefix: str) -> pd.DataFrame:
     """A new frame of `data`, with each row's `fitted` columns in place of any of those names.
 
     Columns without names are numbered after `prefix`, and rows without labels take the fit's.

@@ -93,14 +93,14 @@ def summary_text(fit: Any, nb_dec: Any, nbelements: Any, nbind: Any, ncp: Any, a
     )
     parts = [f"\nCall:\n{call} \n", f"Eigenvalues\n{variances}"]
     for name, limit in limits.items():
-        title, beside = _SECTIONS[name]
+        title, measures = _SECTIONS[name]
         count = len(fit[name].coord)
         if count == 1 and name in ("ind.sup", "quanti.sup"):
             title = title.removesuffix("s")
         if count > limit:
             title += f" (the {limit} first)"
         rows = pd.Index([pad(label, width, False) for label in labels[name][:limit]])
-        parts.append(f"{title}\n{_section(fit[name], beside, rows, ncp, decimals)}")
+        parts.append(f"{title}\n{_section(fit[name], measures, rows, ncp, decimals)}")
     return "\n\n".join(parts)
 
 
@@ -108,11 +108,13 @@ def _limit(value: Any, name: str, least: int) -> int:
     return as_int(min(as_float(value, name), 2**31 - 1), name, least)
 
 
-def _section(tables: Any, beside: tuple[str, ...], rows: pd.Index, ncp: int, decimals: int) -> str:
+def _section(
+    tables: Any, measures: tuple[str, ...], rows: pd.Index, ncp: int, decimals: int
+) -> str:
     """The distance, if there is one, and a group of columns for each axis, between bars."""
     groups = [[("Dist", tables.dist)]] if "dist" in tables else []
     for axis in tables.coord.columns[:ncp]:
-        others = [("ctr" if name == "contrib" else name, tables[name][axis]) for name in beside]
+        others = [("ctr" if name == "contrib" else name, tables[name][axis]) for name in measures]
         groups.append([(axis, tables.coord[axis]), *others])
     values = np.column_stack([column.iloc[: len(rows)] for group in groups for _, column in group])
     heads = np.array([head for group in groups for head, _ in group], dtype=object)

@@ -8,7 +8,7 @@ import pandas as pd
 from rport._core.errors import R_FAILS, RefusedError, depart
 from rport._core.labels import names_of
 from rport._format.values import symbol
-from rport.factoextra._tables import beside, observed
+from rport.factoextra._tables import bind_columns, observed
 from rport.generics import Ordination, as_ordination, as_partition
 from rport.graphics.labels import label_texts
 from rport.stats.prcomp import prcomp
@@ -20,7 +20,7 @@ def clustered(fit: Any, data: Any) -> tuple[Any, pd.DataFrame]:
     """The PCA of the variables that were clustered, and the data with the column "cluster"."""
     partition = as_partition(fit, "object")
     clusters = pd.DataFrame({"cluster": partition.cluster.astype("category")})
-    table = beside(observed(partition, data), clusters, "V")
+    table = bind_columns(observed(partition, data), clusters, "V")
     held = [partition.data, *(fit[name] for name in _CENTRES if name in fit)]
     tables = (part for part in held if isinstance(part, pd.DataFrame))
     variables = next((names_of(part.columns) for part in tables), None)
@@ -39,7 +39,7 @@ def points_table(pca: Any, data: Any, axes: list[int], power: float) -> pd.DataF
         raise ValueError("`object` has no scores: call `prcomp` with `retx=True`")
     units = np.ones(scores.shape[1])
     units[axes] = (ordination.sdev[axes] * np.sqrt(len(scores))) ** power
-    table = beside(_rebuilt(pca, ordination) if data is None else data, scores / units, "V")
+    table = bind_columns(_rebuilt(pca, ordination) if data is None else data, scores / units, "V")
     table["rownames"] = label_texts(None, len(table), "data", names_of(table.index))
     if any(symbol(name) != name for name in map(str, table.columns)):
         depart("R rewrites column names with spaces and the like, or fails", "data", R_FAILS)

@@ -176,8 +176,8 @@ def autoplot(
         mapping, fixed = paints.read(color=(colour, "colour"), **looks)
         parts.append(p9.geom_point(p9.aes(**mapping), na_rm=True, **fixed))
     if as_bool(shape is False if label is None else label, "label"):
-        ink = (colour, "colour") if label_colour is None else (label_colour, "label_colour")
-        mapping, fixed = paints.read(color=ink)
+        text_colour = (colour, "colour") if label_colour is None else (label_colour, "label_colour")
+        mapping, fixed = paints.read(color=text_colour)
         fixed |= _lettering(label_size, label_repel, "label")
         texts = table.assign(**{".text": _texts(paints, label_label)})
         parts.append(geom_point_labels(p9.aes(label=".text", **mapping), texts, **fixed))

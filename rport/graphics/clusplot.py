@@ -172,11 +172,11 @@ def clusplot(
     if labels in (2, 3):
         rows = None if plane.rows is None else names_of(plane.rows)
         size = font_size() * positive(cex if cex_txt is None else cex_txt, "cex_txt")
-        inks = looks if col_txt is None else read_points(col_txt, 1, 1, n, plane.rows)
+        label_looks = looks if col_txt is None else read_points(col_txt, 1, 1, n, plane.rows)
         for (across, up), text, rgba in zip(
             points,
             label_texts(plane.names, n, "labs", rows),
-            np.resize(inks.rgba, (n, 4)),
+            np.resize(label_looks.rgba, (n, 4)),
             strict=True,
         ):
             write(ax, across, up, text, (0, 4), ha="center", va="bottom", size=size, color=rgba)

@@ -50,12 +50,14 @@ def library_has_signs() -> bool:
     return _wanted_givens() is _library_givens()
 
 
-def bidiagonal_svd(diagonal: Floats, beside: Floats, upper: bool, left: bool = True) -> Factors:
-    """The SVD of the matrix that has `beside` above its diagonal, or else below it.
+def bidiagonal_svd(
+    diagonal: Floats, off_diagonal: Floats, upper: bool, left: bool = True
+) -> Factors:
+    """The SVD of the matrix that has `off_diagonal` above its diagonal, or else below it.
 
     Without `left`, the left vectors may be left out.
     """
-    d, e = diagonal.copy(), beside.copy()
+    d, e = diagonal.copy(), off_diagonal.copy()
     if upper:
         return _upper_svd(d, e, left)
     rotations = rotate_to_upper(d, e, _wanted_givens())
@@ -65,7 +67,7 @@ def bidiagonal_svd(diagonal: Floats, beside: Floats, upper: bool, left: bool = T
     return factors
 
 
-def leading_right(diagonal: Floats, beside: Floats, count: int) -> Factors | None:
+def leading_right(diagonal: Floats, off_diagonal: Floats, count: int) -> Factors | None:
     """All values of an upper bidiagonal matrix and its first right vectors, in n² steps for each.
 
     lasda walks the same tree as `bidiagonal_svd`, with R's tolerance, and keeps each merge as its
@@ -74,10 +76,10 @@ def leading_right(diagonal: Floats, beside: Floats, count: int) -> Factors | Non
     n = len(diagonal)
     if n < _FEWEST_COMPACT or count > n // 8 or settings.lapack == "3.9" or not library_has_signs():
         return None
-    scale = max(np.abs(diagonal).max(), np.abs(beside).max())
-    if np.abs(beside[:-1]).min() <= _EPS * scale:  # The matrix falls into blocks.
+    scale = max(np.abs(diagonal).max(), np.abs(off_diagonal).max())
+    if np.abs(off_diagonal[:-1]).min() <= _EPS * scale:  # The matrix falls into blocks.
         return None
-    d, e = diagonal / scale, beside / scale
+    d, e = diagonal / scale, off_diagonal / scale
     np.copysign(np.maximum(np.abs(d), _NEGLIGIBLE), d, out=d)
     levels = _level_count(n) + 1
 

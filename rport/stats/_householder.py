@@ -102,12 +102,12 @@ class _Reduction:
         gathered = self.pass_over(i, left[m], left_tau, right[m : m + 2])
 
         v = right[m + 1, after]
-        beside, right_tau, divisor = _make_reflector(v)
-        # The pass multiplied by the row, and v is that row less `beside` in its first place.
-        product = (gathered - beside * columns[i + 1, after]) / divisor
+        off_diagonal, right_tau, divisor = _make_reflector(v)
+        # The pass multiplied by the row, and v is that row less `off_diagonal` in its first place.
+        product = (gathered - off_diagonal * columns[i + 1, after]) / divisor
         product -= (right[: m + 1, after] @ v) @ left[: m + 1, after]
         np.multiply(product, right_tau, out=left[m + 1, after])
-        self.out[:, i] = diagonal, beside, left_tau, right_tau
+        self.out[:, i] = diagonal, off_diagonal, left_tau, right_tau
 
     def pass_over(self, i: int, u: Floats, tau: float, lines: Floats) -> Floats:
         edges = i + 1 + (len(self.columns) - i - 1) * np.arange(_PIECES + 1) // _PIECES

@@ -313,12 +313,12 @@ def _bidiagonalized(
     """
     matrix = np.asfortranarray(matrix)
     n, p = matrix.shape
-    diagonal, beside, left_taus, right_taus = bidiagonalize(matrix)
-    few = leading_right(diagonal, beside, right_count) if n >= p and not left_count else None
-    inner = few or bidiagonal_svd(diagonal, beside, upper=n >= p, left=left_count > 0)
+    diagonal, off_diagonal, left_taus, right_taus = bidiagonalize(matrix)
+    few = leading_right(diagonal, off_diagonal, right_count) if n >= p and not left_count else None
+    inner = few or bidiagonal_svd(diagonal, off_diagonal, upper=n >= p, left=left_count > 0)
     right_count = needed(inner.values) if needed else right_count
     if few and right_count > few.right.shape[1]:
-        inner = bidiagonal_svd(diagonal, beside, upper=True, left=False)
+        inner = bidiagonal_svd(diagonal, off_diagonal, upper=True, left=False)
     left, right = _padded(inner.left, n, left_count), _padded(inner.right, p, right_count)
 
     def reflect(piece: tuple[str, Floats, int, Floats]) -> None:

@@ -144,10 +144,10 @@ class Search:
             batches = [batch._replace(starts=starts[a:b]) for a, b in spans(count, size)]
             with Progress("kmeans", len(batches)) as progress:
                 found = run_jobs(_run_batch, self.values, batches, seconds, progress)
-        for each in found:
-            if each.best.endings.any():
-                self._report(each.best.endings)
-        return min(found, key=lambda each: each.total)
+        for outcome in found:
+            if outcome.best.endings.any():
+                self._report(outcome.best.endings)
+        return min(found, key=lambda outcome: outcome.total)
 
     @cached_property
     def _distinct(self) -> Ints:
@@ -280,6 +280,6 @@ def _trace(run: centres.Run, n: int, level: int) -> None:
         print(f"KMNS(*, k={k}): iter={now['iteration']:3d}, indx={now['quiet']}")
     elif now["stage"] == kmeans.QUICK_DONE:
         steps = now["steps"] + n
-        changes = "".join(f" {each}" for each in run.clusters["changed_until"])
+        changes = "".join(f" {step}" for step in run.clusters["changed_until"])
         details = f", NCP[1:{k}]={changes}" if level > 1 else ""
         print(f" QTRAN(): istep={steps}, icoun={steps - now['last_move']}{details}")
