@@ -17,7 +17,7 @@ def _case(function: str, kind: str, n: int, p: int, arguments: dict[str, Any]) -
     if function == "daisy":  # Half of the columns become factors.
         for name in x.columns[::2]:
             x[name] = pd.Categorical(x[name].round().astype(int).astype(str))
-    listed = "".join(f", {name} = {value!r}" for name, value in arguments.items())
+    listed = "".join(f", {name.replace('_', '.')} = {value!r}" for name, value in arguments.items())
     call = partial(getattr(r, function), x, **arguments)
     return Case(call, f"cluster::{function}(x{listed})", {"x": x}, r_target=TIMES_R)
 
@@ -32,7 +32,7 @@ def cases() -> Iterator[tuple[str, Callable[[], Case]]]:
         ("diana", "tied", 1000, 3, {}),
         ("clara", "clustered", 200_000, 10, {"k": 8, "samples": 50}),
         ("clara", "shapeless", 20_000, 20, {"k": 10, "sampsize": 1000}),
-        ("fanny", "clustered", 1000, 5, {"k": 4}),
+        ("fanny", "clustered", 1000, 5, {"k": 4, "memb_exp": 1.2}),
     ]
     for function, kind, n, p, arguments in timed:
         yield (

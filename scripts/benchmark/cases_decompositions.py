@@ -8,6 +8,8 @@ import numpy as np
 from cases import Case, Peer, table
 
 import rport as r
+from rport._core.registry import r_functions
+from rport.check.bounds import Rules
 
 _TIMES_R = 5
 
@@ -27,10 +29,16 @@ def eigen(x: Any) -> Case:
     return Case(lambda: r.eigen(s), "eigen(s)", {"s": s}, peer, r_target=_TIMES_R)
 
 
+def _rules(function: str) -> Rules:
+    """As `rport check` judges the function."""
+    return Rules(tuple(r_functions()[function].allows))
+
+
 def mahalanobis(x: Any) -> Case:
     given = {"x": x, "center": x.mean(axis=0), "cov": np.cov(x.T)}
     in_r = "mahalanobis(x, center, cov)"
-    return Case(lambda: r.mahalanobis(**given), in_r, given, r_target=_TIMES_R)
+    rules = _rules("stats::mahalanobis")
+    return Case(lambda: r.mahalanobis(**given), in_r, given, r_target=_TIMES_R, rules=rules)
 
 
 def pca(x: Any) -> Case:
@@ -41,7 +49,8 @@ def pca(x: Any) -> Case:
 def hcpc(x: Any) -> Case:
     fit = r.PCA(x, graph=False)
     in_r = "FactoMineR::HCPC(fit, -1, graph = FALSE)"
-    return Case(lambda: r.HCPC(fit, -1, graph=False), in_r, {"fit": fit}, r_target=_TIMES_R)
+    ours, rules = partial(r.HCPC, fit, -1, graph=False), _rules("FactoMineR::HCPC")
+    return Case(ours, in_r, {"fit": fit}, r_target=_TIMES_R, rules=rules)
 
 
 def cases() -> Iterator[tuple[str, Callable[[], Case]]]:
