@@ -143,7 +143,7 @@ def _complete_rows(table: Matrix) -> Matrix:
     if not table.values.shape[1]:
         raise ValueError("`data` has no columns")
     complete = ~np.isnan(table.values).any(axis=1)
-    rows = own_rows(table.index, len(complete))[complete]
+    rows = own_rows(table.index, len(table.values))[complete]
     kept = read_matrix(frame(table.values[complete], rows, table.columns), derived=True)
     if np.isinf(kept.values).any():
         depart("R gives NaN for data with an infinity", WHOLE_RESULT)

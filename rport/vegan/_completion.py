@@ -105,7 +105,8 @@ def _best_core(left: Floats, right: Floats, target: Floats, known: Floats) -> Fl
     normal = sums.transpose(0, 2, 1, 3).reshape(rank**2, rank**2)
     if not np.linalg.cond(normal, 1) < 1 / sys.float_info.epsilon:
         raise _too_sparse()
-    return np.linalg.solve(normal, (left.T @ target @ right).ravel()).reshape(rank, rank)
+    solution = np.linalg.solve(normal, (left.T @ target @ right).ravel())
+    return np.asarray(solution, np.float64).reshape(rank, rank)
 
 
 def _too_sparse() -> ValueError:
