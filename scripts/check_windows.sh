@@ -48,6 +48,8 @@ if [ $# = 0 ]; then
     python_must_end_with '^([0-9]+) of \1 results agree' scripts/demo.py
     set -- tests/test_parity.py tests/kernels
 fi
-# Left out are the tests of polars, and those of Dask's Client, which never starts under wine.
+# Left out are the tests of polars and of the notebook, whose libraries do not load under wine, and
+# those of Dask's Client, which never starts there.
 python_must_end_with '^[0-9]+ passed' -m pytest -q --ignore tests/core/test_polars.py \
+    --ignore tests/manual/test_notebook.py \
     -k "not polars and not test_dask and not (test_code_runs and performance.md)" "$@"
