@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 from pathlib import Path
@@ -14,6 +13,7 @@ import click
 from rport import __version__
 
 if TYPE_CHECKING:
+    from rport.check.recording import Recording
     from rport.check.report.model import Report
 
 _SCRIPTS = (".r", ".rmd", ".qmd")
@@ -248,19 +248,17 @@ def _check_script(
     script: Path, arguments: tuple[str, ...], rscript: str | None, echo: bool, robustness: bool
 ) -> Iterator["Report"]:
     from rport.check.report.model import Report
-    from rport.check.run_r import record
+    from rport.check.run_r import recorded
 
-    with tempfile.TemporaryDirectory(prefix="rport-") as folder:
-        path = Path(folder, "run.rds")
-        try:
-            record(script, path, arguments, rscript=rscript, echo=sys.stderr if echo else None)
-            yield _checked(path, str(script), robustness)
-        except _TROUBLE as error:
-            yield Report(str(script), failure=f"Error: {error}")
+    try:
+        recording = recorded(script, arguments, rscript=rscript, echo=sys.stderr if echo else None)
+        yield _checked(recording, str(script), robustness)
+    except _TROUBLE as error:
+        yield Report(str(script), failure=f"Error: {error}")
 
 
 def _check_recordings(targets: list[Path], robustness: bool) -> Iterator["Report"]:
-    from rport.check.recording import NotRecordingError
+    from rport.check.recording import NotRecordingError, read_recording
     from rport.check.report.model import Report
 
     for target in targets:
@@ -269,7 +267,7 @@ def _check_recordings(targets: list[Path], robustness: bool) -> Iterator["Report
         passed_over = 0
         for path in listed:
             try:
-                yield _checked(path, str(path), robustness)
+                yield _checked(read_recording(path), str(path), robustness)
             except _TROUBLE as error:
                 if in_folder and isinstance(error, NotRecordingError):
                     click.echo(f"Passing over {path}, which is not a recording.", err=True)
@@ -280,8 +278,7 @@ def _check_recordings(targets: list[Path], robustness: bool) -> Iterator["Report
             yield Report(str(target), failure="Error: this folder holds no recording (.rds)")
 
 
-def _checked(path: Path, source: str, robustness: bool) -> "Report":
+def _checked(recording: "Recording", source: str, robustness: bool) -> "Report":
     from rport.check.findings import checked
-    from rport.check.recording import read_recording
 
-    return checked(read_recording(path), source, robustness=robustness)
+    return checked(recording, source, robustness=robustness)

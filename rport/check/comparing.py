@@ -1,6 +1,5 @@
 """``rport compare``: running a port, and judging it by a script, a recording or a printed text."""
 
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
@@ -11,7 +10,7 @@ from rport.check.port.run import Job, run_port
 from rport.check.published.judge_text import compared_with_text
 from rport.check.recording import is_recording, read_recording
 from rport.check.report.model import Report
-from rport.check.run_r import record
+from rport.check.run_r import recorded
 
 
 def compare_sides(
@@ -19,10 +18,7 @@ def compare_sides(
 ) -> Report:
     """With `echo`, the output of both scripts goes there."""
     if is_script:
-        with tempfile.TemporaryDirectory(prefix="rport-") as folder:
-            path = Path(folder, "run.rds")
-            record(r_side, path, job.arguments, rscript=rscript, echo=echo, variables=True)
-            recording = read_recording(path)
+        recording = recorded(r_side, job.arguments, rscript=rscript, echo=echo, variables=True)
     elif r_side.suffix.lower() == ".rds" or is_recording(r_side):
         recording = read_recording(r_side)
     else:

@@ -12,10 +12,10 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from rport.check.processes import child_process, ending_cleanly
-from rport.check.recording import is_recording, read_recording
+from rport.check.recording import Recording, is_recording, read_recording
 from rport.check.watched import as_dcf, watched_functions, watching_settings
 from rport.io.files import COMPRESSORS, atomic_write
 from rport.io.limits import MAX_BYTES, MAX_CALLS
@@ -74,6 +74,14 @@ def record(
         with COMPRESSORS[compression](file) as packer, (folder / "recording").open("rb") as source:
             shutil.copyfileobj(source, packer)
     return failure
+
+
+def recorded(script: Path, arguments: Sequence[str] = (), **options: Any) -> Recording:
+    """Run `script`, and return its recording without keeping a file. `options` are `record`'s."""
+    with tempfile.TemporaryDirectory(prefix="rport-") as folder:
+        path = Path(folder, "run.rds")
+        record(script, path, arguments, **options)
+        return read_recording(path)
 
 
 def find_rscript(given: str | None) -> str:

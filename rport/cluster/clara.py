@@ -24,7 +24,7 @@ from rport.cluster._pam_input import BARE, require_measurable
 from rport.cluster._samples import Sampler, sample_medoids
 from rport.cluster.clara_result import Clara
 from rport.cluster.dissimilarity import Dissimilarity
-from rport.stats._nearest import METRICS, PRESENT_ABOVE, Measure, assign_span
+from rport.stats._nearest import CELLS_IN_CACHE, METRICS, PRESENT_ABOVE, Measure, assign_span
 
 _PARAMETERS = (
     *("x", "k", "metric", "stand", "cluster.only", "samples", "sampsize", "trace", "medoids.x"),
@@ -32,7 +32,6 @@ _PARAMETERS = (
 )
 _CLUSINFO = pd.Index(["size", "max_diss", "av_diss", "isolation"])
 _TERMS_PER_PIECE = 2**22
-_CELLS_IN_CACHE = 2**16
 # What the last assignment of the rows decides.
 _ASSIGNED = ("clustering", "medoids", "i.med", "clusinfo", "silinfo")
 
@@ -243,7 +242,7 @@ def _by_column(values: Floats) -> tuple[Floats, bool]:
         copy[rows] = values[rows]
         finite.append(np.isfinite(values[rows]).all())
 
-    for_each(copy_rows, spans(len(values), max(64, _CELLS_IN_CACHE // values.shape[1])), "clara")
+    for_each(copy_rows, spans(len(values), max(64, CELLS_IN_CACHE // values.shape[1])), "clara")
     return copy, all(finite)
 
 

@@ -1,7 +1,5 @@
 """What the estimators share: scikit-learn's checks of input, and its conventions for seeds."""
 
-import copyreg
-import pkgutil
 import warnings
 from numbers import Integral
 from typing import Any, TypeAlias
@@ -14,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rport._core.arguments import as_int
 from rport._core.errors import RWarning
+from rport._core.pickling import PublicClass
 from rport._core.types import Floats
 from rport.base.random import RNG
 
@@ -21,22 +20,10 @@ RandomState: TypeAlias = int | np.random.RandomState | None
 _LARGEST_SEED = 2**31 - 1
 
 
-class _PublicEstimator(type):
-    """A pickle names such a class ``rport.sklearn:NAME``, so that it can move between modules."""
-
-
-def _by_public_name(cls: _PublicEstimator) -> Any:
-    is_ours = cls.__module__.startswith("rport.sklearn.")
-    return (
-        (pkgutil.resolve_name, (f"rport.sklearn:{cls.__name__}",)) if is_ours else cls.__qualname__
-    )
-
-
-copyreg.pickle(_PublicEstimator, _by_public_name)
-
-
-class Estimator(BaseEstimator, metaclass=_PublicEstimator):
+class Estimator(BaseEstimator, metaclass=PublicClass):
     """The base of rport's estimators."""
+
+    public_module = "rport.sklearn"
 
 
 def training_table(estimator: Any, x: Any, **checks: Any) -> Any:

@@ -15,7 +15,7 @@ from rport.stats._projection import fitted_columns
 
 METRICS = ("euclidean", "manhattan", "jaccard")
 PRESENT_ABOVE = 0.9  # R's Jaccard distances count 0.95 as present, and 0.9 as absent.
-_CELLS_IN_CACHE = 2**16
+CELLS_IN_CACHE = 2**16
 
 
 class Measure(NamedTuple):
@@ -77,7 +77,7 @@ def nearest_cluster(
         if not stretch:  # The kernels pass over a distance that is NaN.
             nearest[rows][np.isnan(columns.sum(axis=0))] = np.nan
 
-    for_each(assign_strip, spans(n, max(kernels.WIDE, _CELLS_IN_CACHE // max(p, 1))), "predict")
+    for_each(assign_strip, spans(n, max(kernels.WIDE, CELLS_IN_CACHE // max(p, 1))), "predict")
     if not np.isfinite(nearest).all():
         raise _unplaced(table, int(np.isfinite(nearest).argmin()), has_gaps)
     return series(numbers[owner], table.index)

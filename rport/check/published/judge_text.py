@@ -37,8 +37,7 @@ class _Attempt:
     @property
     def misses(self) -> int:
         """The results that other settings might bring."""
-        settled = (Verdict.PRINTED, Verdict.NOT_COVERED)
-        return sum(finding.verdict not in settled for finding in self.findings)
+        return sum(_is_miss(finding.verdict) for finding in self.findings)
 
     @property
     def merit(self) -> tuple[bool, int, int]:
@@ -62,7 +61,7 @@ def compared_with_text(text: Path, script: Path, run: Callable[[OlderR], PortRun
     report.port_failure = best.run.failure
     report.files = [file_hash(text), file_hash(script)]
     report.rows = [_row(page, number, best, attempts) for number in range(len(best.findings))]
-    report.finding = next((row for row in report.rows if _is_miss(row)), None)
+    report.finding = next((row for row in report.rows if _is_miss(row.comparison.verdict)), None)
     report.notes = [Note(Topic.SETTINGS, why, code=line) for line, why in best.settings.needs]
     for step in {step.place: step for step in best.run.steps if step.is_unseeded}.values():
         reason = "it draws with no seed, so the next run may print something else"
@@ -71,14 +70,13 @@ def compared_with_text(text: Path, script: Path, run: Callable[[OlderR], PortRun
     return report
 
 
-def _is_miss(row: Row) -> bool:
-    return row.comparison.verdict not in (Verdict.PRINTED, Verdict.NOT_COVERED)
+def _is_miss(verdict: Verdict) -> bool:
+    return verdict not in (Verdict.PRINTED, Verdict.NOT_COVERED)
 
 
 def _row(page: Page, number: int, best: _Attempt, attempts: list[_Attempt]) -> Row:
     finding = best.findings[number]
     printed, block = finding.printed, finding.block
-    on_page = page.text_of(block) if block else []
     place = Place("", page.lines[block.start].number) if block else None
     first_line = " ".join(page.lines[block.start].text.split()) if block else ""
     found = Comparison(finding.verdict, detail=_DETAILS.get(finding.verdict, ""))
@@ -86,10 +84,10 @@ def _row(page: Page, number: int, best: _Attempt, attempts: list[_Attempt]) -> R
     reproducing = [x.settings for x in attempts if _reproduces(x, number, finding)]
     if reproducing and (reproducing[0].needs or not finding.is_reproduced):
         row.notes.append(f"reproduced by {reproducing[0]}")
-    if _is_miss(row):
+    if _is_miss(finding.verdict):
         row.notes.append(_quoted("the port prints", printed.text.split("\n")))
         if block:
-            row.notes.append(_quoted("the nearest block of the text is", on_page))
+            row.notes.append(_quoted("the nearest block of the text is", page.text_of(block)))
             row.sides = _sides(finding)
     return row
 
