@@ -31,12 +31,13 @@ _NUMERIC_PACKAGES = ("rport.cluster", "rport.clvalid", "rport.fpc", "rport.mclus
 
 
 def _kmeans() -> None:
-    r.kmeans(X, X[:2])
     r.kmeans(np.eye(400), 2, rng=r.RNG(1))  # A large, wide table is screened.
     r.kmeans(X, 2, nstart=2, rng=r.RNG(1))
 
 
-def _silhouette() -> None:
+def _first_analysis() -> None:
+    """What an analysis most often comes to last, and waits for most."""
+    r.kmeans(X, X[:2])
     r.summary(r.silhouette(LABELS, r.dist(X)))
 
 
@@ -118,7 +119,8 @@ def _help_examples() -> None:
 FAMILIES: dict[str, Callable[[], None]] = {
     "other methods": _help_examples,
     "distances": _distances,
-    "k-means": _kmeans,
+    "k-means and silhouettes": _first_analysis,
+    "k-means of wide tables": _kmeans,
     "moments and correlations": _moments,
     "silhouettes from data": _silhouettes_from_data,
     "trees": _trees,
@@ -127,7 +129,6 @@ FAMILIES: dict[str, Callable[[], None]] = {
     "many correlations": _many_correlations,
     "ordinations": _ordinations,
     "text tables": _text_tables,
-    "silhouettes": _silhouette,
 }
 
 
@@ -163,6 +164,4 @@ def warm_up(family: str) -> str:
 
 
 if __name__ == "__main__" and thread_count() > 1:
-    # For `first_run.compile_ahead`: what an analysis most often comes to last, and waits for most.
-    warm_up("k-means")
-    warm_up("silhouettes")
+    warm_up("k-means and silhouettes")  # For `first_run.compile_ahead`.

@@ -11,7 +11,7 @@ import numba
 import pytest
 
 import rport._kernels
-from rport._kernels import first_run
+from rport._kernels import cache, first_run
 from rport._kernels.jit import kernel
 from rport._warm_up import FAMILIES
 
@@ -75,3 +75,30 @@ def test_one_process_compiles_ahead_for_each_installation(tmp_path, monkeypatch)
         first_run.compile_ahead([tmp_path])
         first_run.compile_ahead([tmp_path])
     assert len(started) == 1
+
+
+@pytest.mark.parametrize(
+    ("is_begun", "polls", "expected"),
+    [(True, 3, b"code"), (True, 1, None), (False, 3, None)],
+    ids=["finished", "ended early", "not begun"],
+)
+def test_a_kernel_that_the_second_process_has_begun_is_awaited(
+    is_begun, polls, expected, tmp_path, monkeypatch
+):
+    class Second:
+        asked = 0
+
+        def poll(self):
+            self.asked += 1
+            if self.asked > polls:
+                return 0
+            if self.asked == 3:
+                cache.write([tmp_path], "name", b"code")
+            return None
+
+    monkeypatch.setattr(first_run, "_start", lambda: None)
+    monkeypatch.setattr(first_run, "_second_processes", [Second()])
+    if is_begun:
+        with first_run.in_background():
+            first_run.from_second_process(kernels, [tmp_path], "name")
+    assert first_run.from_second_process(kernels, [tmp_path], "name") == expected

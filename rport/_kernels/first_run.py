@@ -4,6 +4,7 @@ import atexit
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -15,7 +16,11 @@ from rport._kernels import cache
 from rport._kernels.fingerprint import fingerprint
 from rport._runtime.progress import is_watched
 
+_LONGEST_WAIT = 20  # Seconds. The second process may have been stopped.
+_POLL = 0.01
+
 _in_background: ContextVar[bool] = ContextVar("in_background", default=False)
+_second_processes: list[subprocess.Popen[bytes]] = []
 
 
 @contextmanager
@@ -42,10 +47,32 @@ def notice(function: Callable[..., Any]) -> Iterator[None]:
         print(" " * len(line), end="\r", file=sys.stderr, flush=True)
 
 
+def from_second_process(
+    function: Callable[..., Any], folders: Sequence[Path], name: str
+) -> bytes | None:
+    """A kernel that the cache lacks, if the second process has begun it: waiting is then quicker."""
+    claim = f"begun-{name}"
+    if _in_background.get():
+        cache.write(folders, claim, b"")
+        return None
+    compile_ahead(folders)
+    if not _is_running() or cache.read(folders, claim) is None:
+        return None
+    deadline = time.monotonic() + _LONGEST_WAIT
+    with notice(function):
+        while cache.read(folders, name) is None and _is_running() and time.monotonic() < deadline:
+            time.sleep(_POLL)
+    return cache.read(folders, name)
+
+
+def _is_running() -> bool:
+    return any(process.poll() is None for process in _second_processes)
+
+
 def compile_ahead(folders: Sequence[Path]) -> None:
     """At an installation's first compilation, let a second process compile the slowest kernels.
 
-    It only fills the cache, so nothing waits for it, and it ends with this process.
+    It only fills the cache, and it ends with this process.
     """
     if _in_background.get() or settings.threads == 1:
         return
@@ -67,6 +94,7 @@ def _start() -> None:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
+        _second_processes.append(process)
         atexit.register(_end, process, os.getpid())
 
 

@@ -118,12 +118,13 @@ class _Cache(NullCache):
         self._function, self._fingerprint = function, fingerprint
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        content = cache.read(cache_folders(), self._name(signature, context))
+        folders, name = cache_folders(), self._name(signature, context)
+        content = cache.read(folders, name)
+        if content is None and self._function.__module__.startswith(f"{__package__}."):
+            content = first_run.from_second_process(self._function, folders, name)
         if content is None:
-            if self._function.__module__.startswith(f"{__package__}."):
-                first_run.compile_ahead(cache_folders())
             return None
+        context.refresh()
         return CompileResult._rebuild(context, *pickle.loads(content))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
