@@ -50,7 +50,7 @@ def notice(function: Callable[..., Any]) -> Iterator[None]:
 def from_second_process(
     function: Callable[..., Any], folders: Sequence[Path], name: str
 ) -> bytes | None:
-    """A kernel that the cache lacks, if the second process has begun it: waiting is then quicker."""
+    """A kernel that the cache lacks, if the second process has begun it: waiting is quicker."""
     claim = f"begun-{name}"
     if _in_background.get():
         cache.write(folders, claim, b"")

@@ -69,7 +69,19 @@ class _StepLibrary(_KernelLibrary):
         self._finalized = True
 
 
-class _KernelCompiler(Compiler):
+class _LoopCompiler(Compiler):
+    """Kernels are plain loops, which gain nothing from these passes but a longer compilation."""
+
+    _IDLE_PASSES = ("inline_closure_likes", "inline_overloads", "nopython_rewrites")
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [x for x in pipeline.passes if x[0].name() not in self._IDLE_PASSES]
+        pipeline.finalize()
+        return [pipeline]
+
+
+class _KernelCompiler(_LoopCompiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _KernelLibrary(self.state.targetctx.codegen(), function.__name__)
         self.state.library.enable_object_caching()
@@ -83,7 +95,7 @@ class _KernelCompiler(Compiler):
                 gc.enable()
 
 
-class _StepCompiler(Compiler):
+class _StepCompiler(_LoopCompiler):
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx  # A copy, made for this compilation.
         self.state.library = _StepLibrary(context.codegen(), function.__name__)
