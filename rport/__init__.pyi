@@ -157,12 +157,14 @@ from .graphics.abline import abline as abline
 from .graphics.clusplot import ClusPlot as ClusPlot
 from .graphics.clusplot import clusplot as clusplot
 from .graphics.colors import brewer_pal as brewer_pal
+from .graphics.hcl_colors import hcl_colors as hcl_colors
 from .graphics.heatmap import Heatmap as Heatmap
 from .graphics.heatmap import heatmap as heatmap
 from .graphics.legend import legend as legend
 from .graphics.pairs import pairs as pairs
 from .graphics.palettes import cm_colors as cm_colors
 from .graphics.palettes import colorRampPalette as colorRampPalette
+from .graphics.palettes import gray_colors as gray_colors
 from .graphics.palettes import heat_colors as heat_colors
 from .graphics.palettes import rainbow as rainbow
 from .graphics.palettes import terrain_colors as terrain_colors

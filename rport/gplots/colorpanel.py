@@ -8,7 +8,7 @@ from rport.graphics.colors import Color, channels, color, hex_codes
 from rport.graphics.palettes import Palette
 
 
-@r_function("gplots", passable=True)
+@r_function("gplots", general=True, passable=True)
 def colorpanel(n: int, low: Color, mid: Color = None, high: Color = None) -> Palette:
     """Return colours that run from one colour to another, perhaps through a third.
 
@@ -50,7 +50,7 @@ def colorpanel(n: int, low: Color, mid: Color = None, high: Color = None) -> Pal
     return np.array(hex_codes(np.column_stack(rgb) / 255), dtype=object)
 
 
-@r_function("gplots", passable=True)
+@r_function("gplots", general=True, passable=True)
 def bluered(n: int) -> Palette:
     """Return colours from blue through white to red.
 
@@ -75,7 +75,7 @@ def bluered(n: int) -> Palette:
     return colorpanel(n, "blue", "white", "red")
 
 
-@r_function("gplots", passable=True)
+@r_function("gplots", general=True, passable=True)
 def redblue(n: int) -> Palette:
     """Return colours from red through white to blue.
 
@@ -100,7 +100,7 @@ def redblue(n: int) -> Palette:
     return colorpanel(n, "red", "white", "blue")
 
 
-@r_function("gplots", passable=True)
+@r_function("gplots", general=True, passable=True)
 def greenred(n: int) -> Palette:
     """Return colours from green through black to red.
 
@@ -125,7 +125,7 @@ def greenred(n: int) -> Palette:
     return colorpanel(n, "green", "black", "red")
 
 
-@r_function("gplots", passable=True)
+@r_function("gplots", general=True, passable=True)
 def redgreen(n: int) -> Palette:
     """Return colours from red through black to green.
 

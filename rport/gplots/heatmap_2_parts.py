@@ -12,16 +12,24 @@ from rport._core.types import Floats, Ints
 from rport.gplots.colorpanel import bluered, greenred, redblue, redgreen
 from rport.graphics import heatmap_parts as shared
 from rport.graphics.colors import colors, is_brewer
+from rport.graphics.hcl_colors import hcl_colors
 from rport.graphics.heat_colors import blended
-from rport.graphics.palettes import cm_colors, heat_colors, rainbow, terrain_colors, topo_colors
+from rport.graphics.palettes import (
+    cm_colors,
+    gray_colors,
+    heat_colors,
+    rainbow,
+    terrain_colors,
+    topo_colors,
+)
 from rport.graphics.style import several
 from rport.stats.dendrogram import Dendrogram, as_dendrogram, checked_dendrogram
 from rport.stats.tree import HClust
 
-_PALETTES = (heat_colors, cm_colors, terrain_colors, topo_colors, rainbow)
+_PALETTES = (heat_colors, cm_colors, terrain_colors, topo_colors, rainbow, gray_colors, hcl_colors)
 _PALETTES_BY_NAME = {
     palette.__name__: palette for palette in (*_PALETTES, bluered, redblue, greenred, redgreen)
-}
+} | {"grey_colors": gray_colors}
 _DEFAULT_BREAKS = 16
 # The relative sizes in the `layout` that R returns.
 _IMAGE_SHARE = 4.0

@@ -119,7 +119,7 @@ def is_brewer(name: Any) -> bool:
     return isinstance(name, str) and name in BREWER_PALETTES
 
 
-@r_function("RColorBrewer", "brewer.pal")
+@r_function("RColorBrewer", "brewer.pal", general=True)
 def brewer_pal(n: int, name: str) -> NDArray[np.object_]:
     """Return the colours of one of ColorBrewer's palettes.
 
@@ -174,21 +174,26 @@ def color_ramp(stops: Sequence[Any], n: int) -> list[str]:
     return _hex((np.clip(mixed, 0, 1) * 255).astype(np.uint8))
 
 
-def hcl(hue: Any, chroma: float, luminance: float) -> list[str]:
+def hcl(hue: Any, chroma: Any, luminance: Any) -> list[str]:
     """R's ``hcl``: polar CIE LUV under D65, clipped to sRGB."""
-    angle = np.radians(np.atleast_1d(hue))
-    y = ((luminance + 16) / 116) ** 3 if luminance > 8 else luminance / 903.3
-    u = chroma * np.cos(angle) / (13 * luminance) + 0.1978398
-    v = chroma * np.sin(angle) / (13 * luminance) + 0.4683363
-    xyz = y * np.column_stack([9 * u / (4 * v), np.ones_like(u), (12 - 3 * u - 20 * v) / (4 * v)])
+    return hex_codes(hcl_to_rgb(hue, chroma, luminance).clip(0, 1))
+
+
+def hcl_to_rgb(hue: Any, chroma: Any, luminance: Any) -> Floats:
+    """Rows of red, green and blue, which leave 0 to 1 where a screen cannot show the colour."""
+    angle, chroma, luminance = np.broadcast_arrays(np.radians(np.ravel(hue)), chroma, luminance)
+    y = np.where(luminance > 8, ((luminance + 16) / 116) ** 3, luminance / 903.3)
+    lightness = 13 * np.where(luminance > 0, luminance, np.inf)
+    u = chroma * np.cos(angle) / lightness + 0.1978398
+    v = chroma * np.sin(angle) / lightness + 0.4683363
+    xyz = np.column_stack([9 * u / (4 * v), np.ones_like(u), (12 - 3 * u - 20 * v) / (4 * v)])
     to_rgb = [
         [3.240479, -1.537150, -0.498535],
         [-0.969256, 1.875992, 0.041556],
         [0.055648, -0.204043, 1.057311],
     ]
-    linear = np.clip(xyz @ np.transpose(to_rgb), 0, 1)
-    rgb = np.where(linear > 0.00304, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
-    return hex_codes(rgb)
+    linear = (y[:, None] * xyz) @ np.transpose(to_rgb)
+    return np.where(linear > 0.00304, 1.055 * np.abs(linear) ** (1 / 2.4) - 0.055, 12.92 * linear)
 
 
 def hue_palette(n: int) -> list[str]:

@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 
 from rport._core.arguments import as_bool, as_float, as_int
 from rport._core.registry import r_function
-from rport._core.types import Floats
+from rport._core.types import Floats, Numbers
 from rport.graphics.colors import Colors, color_ramp, hex_codes
 from rport.graphics.colors import colors as read_colors
+from rport.graphics.style import positive, several
 
 Palette = NDArray[np.object_]
 
@@ -46,7 +47,7 @@ def colorRampPalette(colors: Colors) -> Callable[[int], Palette]:
     return partial(_ramp, read_colors(colors, "colors"))
 
 
-@r_function("grDevices", "heat.colors", passable=True)
+@r_function("grDevices", "heat.colors", general=True, passable=True)
 def heat_colors(n: int, alpha: float | None = None, rev: bool = False) -> Palette:
     """Return colours from red through yellow to nearly white.
 
@@ -79,7 +80,7 @@ def heat_colors(n: int, alpha: float | None = None, rev: bool = False) -> Palett
     return _from_hsv(runs, alpha, rev)
 
 
-@r_function("grDevices", "cm.colors", passable=True)
+@r_function("grDevices", "cm.colors", general=True, passable=True)
 def cm_colors(n: int, alpha: float | None = None, rev: bool = False) -> Palette:
     """Return colours from cyan through white to magenta.
 
@@ -113,7 +114,7 @@ def cm_colors(n: int, alpha: float | None = None, rev: bool = False) -> Palette:
     return _from_hsv([cyan, magenta], alpha, rev)
 
 
-@r_function("grDevices", "terrain.colors", passable=True)
+@r_function("grDevices", "terrain.colors", general=True, passable=True)
 def terrain_colors(n: int, alpha: float | None = None, rev: bool = False) -> Palette:
     """Return colours from green through yellow to nearly white.
 
@@ -145,7 +146,7 @@ def terrain_colors(n: int, alpha: float | None = None, rev: bool = False) -> Pal
     return _from_hsv([lowland, highland], alpha, rev)
 
 
-@r_function("grDevices", "topo.colors", passable=True)
+@r_function("grDevices", "topo.colors", general=True, passable=True)
 def topo_colors(n: int, alpha: float | None = None, rev: bool = False) -> Palette:
     """Return colours in runs of blue, green and yellow.
 
@@ -181,7 +182,7 @@ def topo_colors(n: int, alpha: float | None = None, rev: bool = False) -> Palett
     return _from_hsv(runs, alpha, rev)
 
 
-@r_function("grDevices", passable=True)
+@r_function("grDevices", general=True, passable=True)
 def rainbow(
     n: int,
     s: float = 1,
@@ -228,6 +229,52 @@ def rainbow(
     return _from_hsv([_run(n, hues, _share(s, "s"), _share(v, "v"))], alpha, rev)
 
 
+@r_function("grDevices", "gray.colors", general=True, passable=True)
+@r_function("grDevices", "grey.colors", general=True, passable=True)
+def gray_colors(
+    n: int,
+    start: float = 0.3,
+    end: float = 0.9,
+    gamma: float = 2.2,
+    alpha: float | None = None,
+    rev: bool = False,
+) -> Palette:
+    """Return shades of grey whose intensities are evenly spaced.
+
+    R: ``gray.colors(12, start = 0)``. rport: ``r.gray_colors(12, start=0)``.
+
+    Parameters
+    ----------
+    n : int
+        The number of colours.
+    start, end : float, default 0.3 and 0.9
+        The first and the last shade, from 0 for black to 1 for white.
+    gamma : float, default 2.2
+        The power of a shade that gives its intensity.
+    alpha : float, optional
+        Their opacity, from 0 to 1.
+    rev : bool, default False
+        Whether to reverse their order.
+
+    Returns
+    -------
+    array of str
+        The hex codes.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.gray_colors(3).tolist()
+    ['#4D4D4D', '#AEAEAE', '#E6E6E6']
+    """
+    gamma = positive(gamma, "gamma")
+    first, last = _share(start, "start") ** gamma, _share(end, "end") ** gamma
+    # The usual ends lie halfway between two codes, so the last bit counts: this is C's pow, as in R.
+    levels = np.linspace(first, last, as_int(n, "n", 0)).tolist()
+    shades = np.array([level ** (1 / gamma) for level in levels])
+    return from_rgb(np.column_stack([shades] * 3), alpha, rev)
+
+
 def _ramp(stops: list[str], n: int) -> Palette:
     return np.array(color_ramp(stops, as_int(n, "n", 0)), dtype=object)
 
@@ -244,11 +291,16 @@ def _run(count: int, *hsv: float | tuple[float, float]) -> Floats:
     return np.column_stack([np.linspace(first, last, count) for first, last in ends])
 
 
-def _from_hsv(runs: list[Floats], alpha: float | None, rev: bool) -> Palette:
+def _from_hsv(runs: list[Floats], alpha: Numbers | None, rev: bool) -> Palette:
     hsv = np.vstack(runs)
     hsv[:, 0] %= 1
-    channels = hsv_to_rgb(hsv)
+    return from_rgb(hsv_to_rgb(hsv), alpha, rev)
+
+
+def from_rgb(channels: Floats, alpha: Numbers | None, rev: bool) -> Palette:
+    """Rows of red, green and blue as a palette. As in R, `alpha` is recycled before `rev`."""
     if alpha is not None:
-        channels = np.column_stack([channels, np.full(len(hsv), _share(alpha, "alpha"))])
+        opacities = [_share(value, "alpha") for value in several(alpha, "alpha")]
+        channels = np.column_stack([channels, np.resize(opacities, len(channels))])
     codes = np.array(hex_codes(channels), dtype=object)
     return codes[::-1].copy() if as_bool(rev, "rev") else codes
