@@ -27,6 +27,7 @@ def _exchange(operation: str) -> Any:
     return intrinsic(typed)
 
 
-# Both return the value from before.
+# Each returns the value from before.
 atomic_add = _exchange("add")
+atomic_max = _exchange("max")
 atomic_write = _exchange("xchg")
