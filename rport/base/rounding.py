@@ -13,7 +13,9 @@ from rport._core.registry import TABLES, r_function
 from rport._core.result import Result
 from rport._core.types import Floats, Numbers, TableLike
 from rport._format.rounding import round_each
+from rport._runtime.threads import for_each, spans
 
+_VALUES_IN_CACHE = 2**15
 _MOST_DIGITS = 400  # More than any double has, on either side of the point.
 
 
@@ -63,7 +65,14 @@ def round(x: Numbers | TableLike, digits: float = 0) -> Any:
         return float(round([x], decimals)[0])
     x = as_pandas(x, "x")
     values = read_matrix(x.reshape(-1) if x.ndim > 2 else x, derived=True).values
-    return shaped_like(x, round_each(values, decimals).reshape(x.shape))
+    rounded = np.empty_like(values)
+    source, target = values.ravel("K"), rounded.ravel("K")
+
+    def round_span(span: tuple[int, int]) -> None:
+        target[slice(*span)] = round_each(source[slice(*span)], decimals)
+
+    for_each(round_span, spans(len(source), _VALUES_IN_CACHE), "round")
+    return shaped_like(x, rounded.reshape(x.shape))
 
 
 def shaped_like(x: Any, values: Floats) -> Any:

@@ -73,9 +73,9 @@ def cor_bakers_gamma(
     if not isinstance(dend1, Dendrogram) and first.labels is None:
         depart("R gives 1 for any two hclust trees without labels", WHOLE_RESULT)
     by_merges = as_bool(try_cutree_hclust, "try_cutree_hclust")
-    ours = _joining_steps(dend1, places, by_merges)
-    theirs = _joining_steps(dend2, np.arange(len(places)), by_merges)
-    return float(cor(ours, theirs, method="spearman"))
+    ours = _pair_ranks(places, *_joining_steps(dend1, by_merges))
+    theirs = _pair_ranks(np.arange(len(places)), *_joining_steps(dend2, by_merges))
+    return float(cor(ours, theirs))
 
 
 @r_function("dendextend")
@@ -169,18 +169,29 @@ _METHODS: dict[str, Callable[..., float]] = {
 }
 
 
-def _joining_steps(x: Any, places: Ints, by_merges: bool) -> Floats:
-    """For each pair, the rank of the merge that joins it. Leaf i is observation ``places[i]``."""
+def _pair_ranks(places: Ints, gaps: Ints, steps: Floats) -> Floats:
+    """Each pair's rank by the step that joins it. Leaf i is observation ``places[i]``.
+
+    The pairs are many and the steps few, so they are counted and not sorted.
+    """
+    distinct, codes = np.unique(steps, return_inverse=True)
+    joined_at = meeting_heights(places, gaps, codes.astype(np.float64)).astype(np.intp)
+    counts = np.bincount(joined_at, minlength=len(distinct))
+    return np.take(counts.cumsum() - (counts - 1) / 2, joined_at)
+
+
+def _joining_steps(x: Any, by_merges: bool) -> tuple[Ints, Floats]:
+    """The tree as `meeting_heights` takes it, with the order of its merges for their heights."""
     if not isinstance(x, Dendrogram):
         gaps = leaves_and_gaps(checked_tree(x).merge)[1]
-        return meeting_heights(places, gaps, np.arange(len(gaps), dtype=np.float64))
+        return gaps, np.arange(len(gaps), dtype=np.float64)
     tree = checked_dendrogram(x)
     step = tree.height.copy()
     if by_merges and is_binary(tree):  # As in `cutree`, tied merges then have an order.
         step[merge_order(tree)] = np.arange(len(tree.order) - 1)
     elif len(np.unique(step[tree.size > 1])) < len(tree.order) - 1:
         depart("R takes a cut that tied heights do not allow for one cluster", WHOLE_RESULT)
-    return meeting_heights(places, gaps_and_heights(tree)[0], step[::-1])
+    return gaps_and_heights(tree)[0], step[::-1]
 
 
 def _branch_keys(tree: Dendrogram, leaf_keys: Ints) -> list[tuple[int, int]]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.colors import to_hex
 from matplotlib.patches import Polygon
 
 from rport._core import allow
@@ -27,8 +28,9 @@ from rport.generics import as_partition
 from rport.graphics import canvas
 from rport.graphics.colors import colors
 from rport.graphics.labels import label_text, label_texts
-from rport.graphics.lettering import font_size, write
+from rport.graphics.lettering import write
 from rport.graphics.notebook import ShowsPicture
+from rport.graphics.points import text
 from rport.graphics.style import LINE, positive, read_points
 from rport.stats.distances import Dist
 
@@ -171,15 +173,11 @@ def clusplot(
         )
     if labels in (2, 3):
         rows = None if plane.rows is None else names_of(plane.rows)
-        size = font_size() * positive(cex if cex_txt is None else cex_txt, "cex_txt")
+        size = positive(cex if cex_txt is None else cex_txt, "cex_txt")
         label_looks = looks if col_txt is None else read_points(col_txt, 1, 1, n, plane.rows)
-        for (across, up), text, rgba in zip(
-            points,
-            label_texts(plane.names, n, "labs", rows),
-            np.resize(label_looks.rgba, (n, 4)),
-            strict=True,
-        ):
-            write(ax, across, up, text, (0, 4), ha="center", va="bottom", size=size, color=rgba)
+        paints = [to_hex(tuple(rgba), keep_alpha=True) for rgba in label_looks.rgba]
+        names_of_points = label_texts(plane.names, n, "labs", rows)
+        text(points, labels=names_of_points, pos=3, cex=size, col=paints, ax=ax)
     if labels in (2, 4, 5):
         style: dict[str, Any] = {
             "ha": "center",

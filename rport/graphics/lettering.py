@@ -50,7 +50,6 @@ def write(
     **style: Any,
 ) -> Text:
     """Write `text` as typed, `shift` points away from (x, y)."""
-    offset = ScaledTranslation(shift[0] / 72, shift[1] / 72, ax.figure.dpi_scale_trans)
     style = {
         "ha": "center",
         "va": "center_baseline",
@@ -58,7 +57,13 @@ def write(
         **AS_TYPED,
         **style,
     }
-    return ax.text(x, y, text, transform=(transform or ax.transData) + offset, **style)
+    return ax.text(x, y, text, transform=shifted(ax, shift, transform), **style)
+
+
+def shifted(ax: Axes, shift: tuple[float, float], transform: Transform | None = None) -> Transform:
+    """The data's transform, or the one given, moved by `shift` points."""
+    offset = ScaledTranslation(shift[0] / 72, shift[1] / 72, ax.figure.dpi_scale_trans)
+    return (transform or ax.transData) + offset
 
 
 def measure(ax: Axes, texts: Sequence[str], size: float, weight: str = "normal") -> Floats:

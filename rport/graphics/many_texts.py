@@ -25,9 +25,10 @@ _MOST_SEARCHABLE = 1_000
 
 
 class ManyTexts(Artist):
-    """Texts that are centred on their places, each with its own colour and size in points."""
+    """Texts at their places, each with its own colour and size in points."""
 
     zorder = 3
+    anchor = (0.5, 0.5)  # Which part of a text stands at its place, as R's `adj` says it.
 
     def __init__(
         self, places: Floats, texts: Sequence[str], colors: Sequence[str], sizes: Sequence[float]
@@ -55,6 +56,7 @@ class ManyTexts(Artist):
             context = renderer.new_gc()
             context.set_foreground(color)
             context.set_linewidth(0)
+            context.set_clip_rectangle(self.get_clip_box())
             draw(
                 renderer,
                 context,
@@ -68,13 +70,14 @@ class ManyTexts(Artist):
     ) -> list[tuple[str, Floats]]:
         """Each line of text, with the left end of its baseline in every cell that has it."""
         found = []
+        across, up = self.anchor
         for text, members in cells.items():
             lines = text.split("\n")
             for number, line in enumerate(lines):
                 width = sum(_letter(letter, self.font)[1] for letter in line)
-                rise = ((len(lines) - 1) / 2 - number) * LINE_HEIGHT - CAPITAL_HEIGHT / 2
+                rise = ((len(lines) - 1) * (1 - up) - number) * LINE_HEIGHT - CAPITAL_HEIGHT * up
                 if line:
-                    found.append((line, centres[members] + (-width / 2 * em, rise * em)))
+                    found.append((line, centres[members] + (-width * across * em, rise * em)))
         return found
 
     def _stamp(

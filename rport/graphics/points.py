@@ -1,6 +1,7 @@
 """R's ``points``, ``lines`` and ``text``, which add to the last plot."""
 
-from itertools import cycle
+from collections import defaultdict
+from itertools import compress, cycle
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,8 @@ from rport._core.types import Floats, Numbers, TableLike, VectorLike
 from rport.graphics import canvas
 from rport.graphics.colors import Colors, colors
 from rport.graphics.labels import label_text
-from rport.graphics.lettering import CAPITAL_HEIGHT, LINE_HEIGHT, font_size, measure, write
+from rport.graphics.lettering import CAPITAL_HEIGHT, LINE_HEIGHT, font_size, measure, shifted, write
+from rport.graphics.many_texts import ManyTexts
 from rport.graphics.style import Symbols, line_style, positive, read_points, several
 from rport.graphics.xy import TYPES, PlotType, draw_xy, read_coordinates
 
@@ -26,6 +28,7 @@ _POSITIONS = {
     3: ((0, 1), "center", "baseline"),
     4: ((1, 0), "left", "center_baseline"),
 }
+_MOST_SINGLE_TEXTS = 1_000  # More labels than this are drawn together, which is far quicker.
 _FONTS = {
     1: ("normal", "normal"),
     2: ("bold", "normal"),
@@ -198,12 +201,18 @@ def text(
 
     ax = canvas.last_plot(ax, "text")
     looks = map(cycle, (written, sizes, fonts, label_colors, placements))
-    for across, up, label, size, face, color, placement in zip(
-        given.x, given.y, *looks, strict=False
+    is_placed = np.isfinite(given.x) & np.isfinite(given.y)
+    is_plain = n > _MOST_SINGLE_TEXTS and angle == 0
+    together = defaultdict(list)
+    for across, up, label, size, face, color, placement in compress(
+        zip(given.x, given.y, *looks, strict=False), is_placed
     ):
-        if pd.isna(label) is True or not np.isfinite([across, up]).all():
+        if pd.isna(label) is True:
             continue
         direction, ha, va = placement
+        if is_plain and face == _FONTS[1]:
+            together[direction].append(((across, up), label_text(label), color, size))
+            continue
         shift = np.multiply(distance, direction)
         if off_centre.any():
             width = measure(ax, [label_text(label)], size, face[0])[0]
@@ -211,6 +220,12 @@ def text(
         written_label = write(ax, across, up, label_text(label), tuple(shift), ha=ha, va=va)
         written_label.set(size=size, color=color, weight=face[0], style=face[1], rotation=angle)
         written_label.set(clip_on=True, in_layout=False)
+    for direction, members in together.items():
+        places, texts, paints, heights = zip(*members, strict=True)
+        many = ManyTexts(np.array(places), texts, paints, heights)
+        many.anchor = tuple(0.5 + off_centre - np.divide(direction, 2))
+        many.set_transform(shifted(ax, tuple(np.multiply(distance, direction))))
+        ax.add_artist(many)
     return ax
 
 

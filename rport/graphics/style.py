@@ -40,6 +40,7 @@ _LINE_TYPES: dict[str, Any] = {
 _SYMBOLS = "s o ^ + x D v sx +x D+ o+ ^v s+ ox s^ s o ^ D o o o s D ^ v".split()  # noqa: SIM905
 _SOLID_SYMBOLS = range(15, 21)
 FILLABLE_SYMBOLS = range(21, 26)
+_CLEAR = [(0, 0, 0, 0)]  # With "none", matplotlib would draw each point afresh.
 _SYMBOL_SIZE = 5.4  # Points: the width of the circle of pch = 1 in a PDF of R's.
 _ODD_SYMBOL_SIZES = {18: 4.0, 19: 6.2, 20: 4.2}
 
@@ -55,21 +56,25 @@ class Points(NamedTuple):
     def draw(self, ax: Axes, x: Floats, y: Floats, line_width: float = LINE) -> None:
         for pch in pd.unique(self.pch):
             own = self.pch == pch
-            rgba = self.rgba[own]
-            rgba = rgba[:1] if (rgba == rgba[0]).all() else rgba  # One colour draws far faster.
+            rgba, cex = _once_if_alike(self.rgba[own]), _once_if_alike(self.cex[own])
             markers, filled, size = symbol_markers(pch)
-            paint: dict[str, Any] = {"facecolors": rgba if filled else "none", "edgecolors": rgba}
+            paint: dict[str, Any] = {"facecolors": rgba if filled else _CLEAR, "edgecolors": rgba}
             if self.bg is not None and pch in FILLABLE_SYMBOLS:
-                paint["facecolors"] = self.bg[own]
+                paint["facecolors"] = _once_if_alike(self.bg[own])
             for marker in markers:
                 ax.scatter(
                     x[own],
                     y[own],
-                    s=(size * self.cex[own]) ** 2,
+                    s=(size * cex) ** 2,
                     marker=marker,
                     linewidths=0 if filled else line_width,
                     **({"color": rgba} if marker in ("+", "x") else paint),  # type: ignore[arg-type]
                 )
+
+
+def _once_if_alike(looks: Floats) -> Floats:
+    """matplotlib draws points of one colour and size far faster if it is given them once."""
+    return looks[:1] if (looks == looks[0]).all() else looks
 
 
 def read_points(

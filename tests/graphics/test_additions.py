@@ -93,3 +93,18 @@ def test_errors_name_their_cause(add, message):
     r.plot([1, 2])
     with pytest.raises(ValueError, match=message):
         add()
+
+
+@pytest.mark.parametrize("where", [{"pos": 1}, {"pos": 2}, {"pos": 3}, {"pos": 4}, {"adj": [0, 1]}])
+def test_thousands_of_labels_stand_where_one_would(where):
+    def ink(count):
+        ax = r.plot([0, 2], [0, 2], type="n")
+        r.text(np.ones(count), np.ones(count), "HHH", col="red", **where)
+        ax.figure.canvas.draw()
+        red, green = np.asarray(ax.figure.canvas.buffer_rgba(), int)[..., :2].T
+        inked = np.argwhere(red - green > 100)
+        return len(ax.texts), np.r_[inked.min(axis=0), inked.max(axis=0)]
+
+    (singles, one), (none, many) = ink(1), ink(1001)
+    assert (singles, none) == (1, 0)
+    assert abs(many - one).max() <= 3
