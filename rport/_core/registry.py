@@ -81,6 +81,9 @@ class RFunction:
     """Reads the code of its dots, so the recorder cannot defer them, and evaluates them at once."""
     reads: str = ""
     """The argument that names a file to read. The recorder stores the file's bytes in its place."""
+    calls_back: tuple[str, ...] = ()
+    """R's arguments that may be the script's own functions. What those take and return is stored,
+    and a replay is given a stand-in that answers alike."""
     incidental: bool = False
     """Not the analysis itself, as `mean` is not: only the first turns of a loop are recorded."""
 
@@ -88,7 +91,8 @@ class RFunction:
     passable: bool = False
     """May be an argument of another call. It draws no picture and writes no file."""
     fixed: Mapping[str, Any] = field(default_factory=dict)
-    """Arguments that every replay is given, such as one that keeps a picture from being shown."""
+    """Arguments that every replay is given in place of R's, such as one that keeps a picture from
+    being shown."""
     adapt: Callable[[list[RArgument]], list[RArgument]] | None = None
     """Turns R's arguments into rport's, where they differ. It may raise NotImplementedError."""
     formula: bool = False

@@ -14,6 +14,7 @@ from rport._core.registry import R_WARNS_BY_CHANCE, allowances_of
 from rport._core.result import Result
 from rport._format import value_text
 from rport.check.bounds import THROUGH_LAPACK, Excused, Rules, part_at
+from rport.check.callbacks import UnknownArgumentsError
 from rport.check.compare_values import NOT_STORED, compare
 from rport.check.copied_attributes import argument_parts, dropped_attributes, without_copies
 from rport.check.match_axes import match_axes
@@ -91,6 +92,8 @@ def _failure(
     """A failure agrees only with one of R's, if it is deliberate and rport had R's whole call."""
     if isinstance(error, (NotImplementedError, TooLargeError)):
         return not_covered(str(error))
+    if isinstance(error, UnknownArgumentsError):
+        return _excused(different(str(error)), outcome, WHOLE_RESULT)
     is_lacked = isinstance(error, TypeError) and _quotes(error, python.passed_on)
     does_not_bind = is_lacked or (isinstance(error, TypeError) and not python.is_complete)
     is_deliberate = isinstance(error, (ValueError, TypeError)) and is_raised_by_rport(error)

@@ -9,6 +9,7 @@ from typing import Any
 
 import rport
 from rport._core.registry import RArgument, RFunction, find_function
+from rport.check.callbacks import Callback
 from rport.check.python_text import (
     argument_text,
     call_line,
@@ -68,7 +69,7 @@ def translate(call: RecordedCall, declared: RFunction, decode: Decoder = decode)
         taken = None
         if argument.value.kind == "other" and argument.value.data == ["unevaluated"]:
             python.unevaluated.append(_python_name(argument))
-        elif keyword not in _WITHHELD:
+        elif keyword not in _WITHHELD and keyword not in declared.fixed:
             taken = _take(python, argument, keyword, decode, is_first=at == 0)
             given += [taken] if taken else []
         shown.append((keyword, argument_text(argument), taken))
@@ -164,6 +165,8 @@ def _value(argument: Argument, decode: Decoder, *, is_option: bool) -> Any:
             return getattr(rport, function.python_name)
         if name in _NA_ACTIONS:
             return name
+        if "turns" in value.attributes:
+            return Callback(argument.name, list(value.attributes["turns"].data))
         raise UnsupportedError("an R function, which cannot be replayed")
     if is_option and value.kind == "logical" and len(value) == 1 and value.data[0] == NA_INTEGER:
         return math.nan  # R's plain NA, as in `nstart = NA`, and not a vector that holds one.

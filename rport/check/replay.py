@@ -9,6 +9,7 @@ from typing import Any
 import rport
 from rport._core.registry import RFunction, find_function
 from rport.base.random import resolve
+from rport.check.callbacks import UnknownArgumentsError
 from rport.check.chains import Chains, Source, changes
 from rport.check.compare_values import compare
 from rport.check.judge_call import judge
@@ -132,6 +133,8 @@ def _followed(replayed: Replayed, declared: RFunction, value: Any, chains: Chain
     with as_in_r(call):
         outcome = run(translate(own_call, declared))
     lead = f"takes numbers from {source}"
+    if isinstance(outcome.error, UnknownArgumentsError):  # R's function never saw these numbers.
+        return replace(replayed, notes=(lead,))
     if outcome.error is not None:
         note = f"{lead}; with rport's own, it fails: {outcome.error}"
         return replace(replayed, notes=(note,), fragile=True)

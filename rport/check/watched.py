@@ -18,6 +18,7 @@ _FIELDS = (
     "argument",
     "takes",
     "keeps",
+    "calls_back",
     "prints_for",
     "traits",
 )
@@ -58,6 +59,7 @@ def _recorded() -> Iterator[dict[str, str]]:
             "argument": function.reads,
             "takes": " ".join(function.recorded_classes),
             "keeps": " ".join(function.keeps),
+            "calls_back": " ".join(function.calls_back),
             "prints_for": " ".join(function.printing_classes),
             "traits": " ".join(trait for trait in _TRAITS if getattr(function, trait)),
         }

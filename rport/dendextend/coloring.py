@@ -37,10 +37,11 @@ from rport.stats.tree import TreeLike
 Colors: TypeAlias = str | int | VectorLike | Callable[[int], Any]
 
 _CHROMA, _LUMINANCE = 90, 50  # Of the default colours, as the help of `color_branches` gives them.
+_TRAITS: dict[str, Any] = {"adapt": with_r_labels, "calls_back": ("col", "groupLabels")}
 
 
-@r_function("dendextend", adapt=with_r_labels)
-@r_function("dendextend", "colour_branches", adapt=with_r_labels)
+@r_function("dendextend", **_TRAITS)
+@r_function("dendextend", "colour_branches", **_TRAITS)
 def color_branches(
     dend: TreeLike,
     k: int | None = None,
@@ -104,8 +105,8 @@ def color_branches(
     return _with_group_labels(tree, along, groupLabels, palette)
 
 
-@r_function("dendextend", adapt=with_r_labels)
-@r_function("dendextend", "colour_labels", adapt=with_r_labels)
+@r_function("dendextend", **_TRAITS)
+@r_function("dendextend", "colour_labels", **_TRAITS)
 def color_labels(
     dend: TreeLike,
     k: int | None = None,

@@ -1,7 +1,7 @@
 """The gplots package's ``heatmap.2``."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 import numpy as np
@@ -17,13 +17,15 @@ from rport._core.registry import r_function
 from rport._core.types import Floats, Numbers, TableLike, VectorLike
 from rport.gplots import heatmap_2_drawing as drawing
 from rport.gplots import heatmap_2_parts as parts
+from rport.gplots.heatmap_2_key import ColorKey, TickFunction, draw_key, read_key_par
+from rport.gplots.heatmap_2_panels import draw_in_panels, draw_in_usual_places, spare_axes
 from rport.gplots.heatmap_2_result import Heatmap2
 from rport.graphics import canvas
 from rport.graphics import heatmap_parts as shared
 from rport.graphics.colors import TRANSPARENT, Color, Colors, color, colors
 from rport.graphics.heat_arguments import cell_colors, cell_texts, named, transposed
 from rport.graphics.heat_colors import ColorScale
-from rport.graphics.heat_drawing import draw_heat_map, page_for
+from rport.graphics.heat_drawing import add_to_cells, page_for
 from rport.graphics.heat_layout import HeatMap
 from rport.graphics.heat_result import Picture, labels_at
 from rport.graphics.labels import label_text
@@ -41,9 +43,15 @@ _KEY_TEXTS = {
     "none": ("Color Key", ""),
 }
 _KEY_XLABS = {"row": "Row Z-Score", "column": "Column Z-Score", "none": "Value"}
+_ONLY_DRAW = ("add_expr", "key_xtickfun", "key_ytickfun", "extrafun")
 
 
-@r_function("gplots", "heatmap.2", fixed={"silent": True})
+@r_function(
+    "gplots",
+    "heatmap.2",
+    calls_back=("distfun", "hclustfun", "reorderfun", "col"),
+    fixed={"silent": True} | dict.fromkeys(_ONLY_DRAW),
+)
 def heatmap_2(
     x: TableLike,
     Rowv: shared.Ordering = True,
@@ -56,6 +64,7 @@ def heatmap_2(
     scale: Literal["none", "row", "column"] = "none",
     na_rm: bool = True,
     revC: bool = False,
+    add_expr: Callable[[Axes], object] | None = None,
     *,
     breaks: Numbers | None = None,
     symbreaks: bool | None = None,
@@ -97,12 +106,16 @@ def heatmap_2(
     key_title: str | None = None,
     key_xlab: str | None = None,
     key_ylab: str | None = None,
+    key_xtickfun: TickFunction | None = None,
+    key_ytickfun: TickFunction | None = None,
+    key_par: Mapping[str, Numbers] | None = None,
     main: str | None = None,
     xlab: str | None = None,
     ylab: str | None = None,
     lmat: TableLike | None = None,
     lhei: VectorLike | None = None,
     lwid: VectorLike | None = None,
+    extrafun: Callable[[Axes], object] | None = None,
     silent: bool = False,
     ax: Axes | None = None,
 ) -> Heatmap2:
@@ -132,6 +145,8 @@ def heatmap_2(
         Whether the means and z-scores leave missing values out.
     revC : bool, default False
         Whether to turn the picture upside down.
+    add_expr : callable, optional
+        As for `heatmap`.
     breaks : int or vector, optional
         The ends of the intervals that share a colour, or how many even ones. Values outside take
         the end colours. By default 16, or one more than the colours in a vector `col`.
@@ -181,12 +196,22 @@ def heatmap_2(
         The relative bandwidth of the density.
     key_title, key_xlab, key_ylab : str, optional
         The titles of the key and of its axes. Pass "" for none.
+    key_xtickfun, key_ytickfun : callable, optional
+        Takes the breaks, or for the y axis the usual ticks. Returns a dict with any of "at" (values
+        on that axis), "labels" (texts, or False for none) and "tick" (False for no marks).
+    key_par : dict, optional
+        R's "mar", "mgp", "cex", "cex.main", "cex.lab" and "cex.axis" for the key.
     main, xlab, ylab : str, optional
         The title, and the titles of the columns and of the rows.
     lmat : table, optional
-        R's arrangement of the parts. It is returned in `layout`, but not followed.
-    lhei, lwid : two floats, optional
-        In place of `keysize`: the relative heights and widths of the key and of the cells.
+        A grid that arranges the page, with 0 for an empty place. The panels 1, 2, 3, ... go in turn
+        to `RowSideColors` and `ColSideColors` if there are any, the cells, the row dendrogram, the
+        column dendrogram, the key and `extrafun`.
+    lhei, lwid : vector, optional
+        The relative heights of that grid's rows, and widths of its columns. Without `lmat`, those
+        of the key and of the cells, in place of `keysize`.
+    extrafun : callable, optional
+        Is given the axes of the next panel of `lmat`, or else of a new page, to draw on.
     silent : bool, default False
         Draw on a figure that is not shown.
     ax : Axes, optional
@@ -300,7 +325,7 @@ def heatmap_2(
         if traced in (side, "both")
     }
     density = choice(density_info, "density_info", list(_KEY_TEXTS))
-    color_key = drawing.ColorKey(
+    color_key = ColorKey(
         density=density,
         color=trace_color if denscol is None else color(denscol, "denscol"),
         adjust=positive(densadj, "densadj"),
@@ -308,6 +333,9 @@ def heatmap_2(
         title=_key_text(key_title, _KEY_TEXTS[density][0]),
         xlab=_key_text(key_xlab, _KEY_XLABS[scaling]),
         ylab=_key_text(key_ylab, _KEY_TEXTS[density][1]),
+        par=read_key_par(key_par),
+        xtickfun=key_xtickfun,
+        ytickfun=key_ytickfun,
     )
     separators = (
         parts.read_separators(rowsep, "rowsep", len(from_top)),
@@ -316,14 +344,19 @@ def heatmap_2(
         color(sepcolor, "sepcolor"),
     )
 
-    ax = canvas.plot_or_hidden(ax, page_for(heat), as_bool(silent, "silent"))
+    silent = as_bool(silent, "silent")
+    ax = canvas.plot_or_hidden(ax, page_for(heat), silent)
     canvas.titles(ax, main)
-    places = draw_heat_map(ax, heat, may_resize=(False, False))
+    page = draw_in_usual_places(ax, heat) if lmat is None else draw_in_panels(ax, heat, layout, key)
+    places = page.cells
+    add_to_cells(ax, places, add_expr)
     drawing.draw_separators(ax, places, *separators)
     for name, lines in traces.items():
         drawing.draw_trace(ax, places, values, edges, lines, along_rows=name == "hline")
-    if key:
-        drawing.draw_key(ax, places, values, color_scale, color_key, list(traces.values()))
+    if key and page.key is not None:
+        draw_key(ax, page.key, values, color_scale, color_key, list(traces.values()))
+    if extrafun is not None:
+        extrafun(spare_axes(ax, page, silent))
     return Heatmap2(
         rowInd=rows.positions + 1,
         colInd=columns.positions + 1,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rport._core.arguments import as_int
-from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, depart, warn
+from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
 from rport._core.inputs import Matrix, read_matrix, read_vector
 from rport._core.labels import require_same_order
 from rport._core.types import Floats, Ints
@@ -118,8 +118,10 @@ def page_layout(
     if not ((np.append(heights, widths) > 0) & (np.append(heights, widths) < np.inf)).all():
         raise ValueError("`lhei` and `lwid` must hold finite numbers above 0")
     if lmat is not None:
-        warn("`lmat` has no effect: the parts are drawn in their usual places", ExtraWarning)
         panels = read_matrix(lmat, "lmat").values
+        numbers = np.unique(panels[panels != 0])
+        if not np.array_equal(numbers, np.arange(1, len(numbers) + 1)) or not len(numbers):
+            raise ValueError("`lmat` must number its panels 1, 2, 3, ..., with 0 for empty places")
     else:
         strips = row_strip + column_strip
         image, row_tree, column_tree, key = strips + np.arange(1.0, 5.0)

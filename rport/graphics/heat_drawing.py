@@ -1,5 +1,6 @@
 """Drawing a heat map whose order and colours are settled. Lengths are in points."""
 
+from collections.abc import Callable
 from itertools import pairwise, product
 from typing import Any
 
@@ -12,7 +13,17 @@ from rport.graphics import canvas
 from rport.graphics.colors import TRANSPARENT, channels
 from rport.graphics.dendrogram import draw_branches
 from rport.graphics.geometry import corners
-from rport.graphics.heat_layout import PAD, HeatMap, Key, Layout, Strip, fitted_layout, tracks_depth
+from rport.graphics.heat_colors import Track
+from rport.graphics.heat_layout import (
+    PAD,
+    Box,
+    HeatMap,
+    Key,
+    Layout,
+    Strip,
+    fitted_layout,
+    tracks_depth,
+)
 from rport.graphics.heat_layout import Side as Side  # Pickles of 0.1.0 look for it here.
 from rport.graphics.lettering import measure, write
 from rport.graphics.many_texts import ManyTexts
@@ -36,10 +47,16 @@ def page_for(heat: HeatMap) -> tuple[float, float]:
     return wide, high
 
 
-def draw_heat_map(ax: Axes, heat: HeatMap, may_resize: tuple[bool, bool]) -> Layout:
-    """Draw inside `ax`. Where `may_resize` allows, the figure grows to hold cells of fixed size."""
+def draw_heat_map(
+    ax: Axes, heat: HeatMap, may_resize: tuple[bool, bool], within: Box | None = None
+) -> Layout:
+    """Draw inside `ax`, or `within` a part of it.
+
+    Where `may_resize` allows, the figure grows to hold cells of fixed size.
+    """
     ax.set_axis_off()
-    page = canvas.room(ax)
+    whole = canvas.room(ax)
+    page = whole if within is None else (within.width, within.height)
     layout = fitted_layout(ax, heat, page)
     for _ in range(3):  # Larger pages take longer labels, and legends in fewer columns.
         fixed = np.array([heat.columns.cell is not None, heat.rows.cell is not None]) & may_resize
@@ -49,7 +66,7 @@ def draw_heat_map(ax: Axes, heat: HeatMap, may_resize: tuple[bool, bool]) -> Lay
         extra = np.maximum(np.add(layout.size, 2), (0, 200 if layout.keys else 0)) - page
         extra = np.where(fixed, np.maximum(extra, 0), 0)
         canvas.resize(figure, *(figure.get_size_inches() + extra / 72))
-        page = canvas.room(ax)
+        page = whole = canvas.room(ax)
         layout = fitted_layout(ax, heat, page)
     if (np.subtract(layout.size, page) > 1).any():
         raise ValueError(
@@ -60,7 +77,9 @@ def draw_heat_map(ax: Axes, heat: HeatMap, may_resize: tuple[bool, bool]) -> Lay
         )
     # One system of points for all parts, from the top left corner of the cells.
     left, top = np.subtract(page, layout.size) / 2 + (layout.left, layout.top)
-    ax.set(xlim=(-left, page[0] - left), ylim=(page[1] - top, -top), autoscale_on=False)
+    if within is not None:
+        left, top = left + within.left, top + within.top
+    ax.set(xlim=(-left, whole[0] - left), ylim=(whole[1] - top, -top), autoscale_on=False)
     _cells(ax, heat, layout)
     _margin(ax, heat, layout, rows=True)
     _margin(ax, heat, layout, rows=False)
@@ -83,7 +102,7 @@ def _draw_key(ax: Axes, key: Key, x: float, y: float, heat: HeatMap, layout: Lay
 
 def _cells(ax: Axes, heat: HeatMap, layout: Layout) -> None:
     across, down = layout.across, layout.down
-    rgba = channels([*heat.scale.palette, heat.na_color])[heat.codes]
+    rgba = channels(heat.colors)[heat.codes]
     row_blocks, column_blocks = _blocks(heat.rows), _blocks(heat.columns)
     if heat.codes.size > _MOST_SHAPES and len(row_blocks) * len(column_blocks) <= _MOST_IMAGES:
         for rows, columns in product(row_blocks, column_blocks):
@@ -145,22 +164,12 @@ def _margin(ax: Axes, heat: HeatMap, layout: Layout, rows: bool) -> None:
     size = heat.font_size * layout.zoom
     for number, track in enumerate(side.tracks):
         near = -PAD / 2 - 1.2 * size * number
-        boxes = corners(strip.starts, near - size, strip.starts + strip.cell, near)[..., swap]
-        rgba = channels([*track.palette, TRANSPARENT])[track.codes]
-        _fill(ax, boxes, rgba, _border(heat, layout), f"{name}_annotation")
+        draw_track(ax, track, strip, near, size, rows, _border(heat, layout))
         if side.track_names:
             x, y = [strip.length + PAD, near - size / 2][swap]
             write(ax, x, y, track.name, ha="left", rotation=270 * rows, size=size, weight="bold")
     if side.branches is not None and side.tree_height:
-        branches = side.branches.copy()
-        heights = branches[..., 1] - branches[..., 1].min()
-        reach = side.tree_height * layout.zoom / (heights.max() or 1)
-        branches[..., 0] = np.interp(branches[..., 0], np.arange(1, side.count + 1), strip.middles)
-        branches[..., 1] = -tracks_depth(side, size) - heights * reach
-        look = dict(side.branch_style or {"colors": "black", "linewidths": LINE})
-        thinning = np.clip(strip.cell / 2 / LINE, 0.4, 1)  # So that close branches stay apart.
-        look["linewidths"] = np.multiply(look["linewidths"], thinning)
-        draw_branches(ax, branches[..., swap], gid=f"{name}_tree", **look)
+        draw_tree(ax, side, strip, -tracks_depth(side, size), side.tree_height * layout.zoom, rows)
     labels = layout.row_labels if rows else layout.column_labels
     angle = heat.row_angle if rows else heat.angle
     ha, va = ("left", "center_baseline") if rows else _alignment_below(angle)
@@ -174,6 +183,50 @@ def _margin(ax: Axes, heat: HeatMap, layout: Layout, rows: bool) -> None:
         edge = other.length + (layout.label_room if rows else layout.bottom)
         x, y = [strip.length / 2, edge][swap]
         write(ax, x, y, side.title, va="bottom", rotation=90 * rows, size=size)
+
+
+def draw_track(
+    ax: Axes,
+    track: Track,
+    strip: Strip,
+    near: float,
+    depth: float,
+    rows: bool,
+    border: str | None = None,
+) -> None:
+    """A strip of colours, whose right or lower edge is at `near`."""
+    boxes = corners(strip.starts, near - depth, strip.starts + strip.cell, near)
+    rgba = channels([*track.palette, TRANSPARENT])[track.codes]
+    gid = "row_annotation" if rows else "col_annotation"
+    _fill(ax, boxes[..., :: -1 if rows else 1], rgba, border, gid)
+
+
+def draw_tree(ax: Axes, side: Side, strip: Strip, near: float, depth: float, rows: bool) -> None:
+    """A side's tree, whose leaves are at `near` and point to the right or down."""
+    assert side.branches is not None
+    branches = side.branches.copy()
+    heights = branches[..., 1] - branches[..., 1].min()
+    branches[..., 0] = np.interp(branches[..., 0], np.arange(1, side.count + 1), strip.middles)
+    branches[..., 1] = near - heights * (depth / (heights.max() or 1))
+    look = dict(side.branch_style or {"colors": "black", "linewidths": LINE})
+    thinning = np.clip(strip.cell / 2 / LINE, 0.4, 1)  # So that close branches stay apart.
+    look["linewidths"] = np.multiply(look["linewidths"], thinning)
+    gid = "row_tree" if rows else "col_tree"
+    draw_branches(ax, branches[..., :: -1 if rows else 1], gid=gid, **look)
+
+
+def add_to_cells(ax: Axes, layout: Layout, add_expr: Callable[[Axes], object] | None) -> None:
+    """Hand `add_expr` axes over the cells, which count from 1 at the bottom left, as R's do."""
+    if add_expr is None:
+        return
+    if not callable(add_expr):
+        raise TypeError("`add_expr` must be a function of the axes, as `lambda ax: ax.axhline(2)`")
+    box = (0, 0, layout.across.length, layout.down.length)
+    over = ax.inset_axes(box, transform=ax.transData, gid="added")
+    over.set_axis_off()
+    columns, rows = len(layout.across.starts), len(layout.down.starts)
+    over.set(xlim=(0.5, columns + 0.5), ylim=(0.5, rows + 0.5), autoscale_on=False)
+    add_expr(over)
 
 
 def _alignment_below(angle: float) -> tuple[str, str]:

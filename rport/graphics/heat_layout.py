@@ -52,6 +52,22 @@ class HeatMap:
     angle: float  # Of the columns' labels.
     row_angle: float = 0
     cell_borders: list[str] | None = None  # Row by row, in place of `border_color`.
+    more_na_colors: tuple[str, ...] = ()  # For the codes -2, -3, ....
+
+    @property
+    def colors(self) -> list[str]:
+        """What `codes` stand for."""
+        return [*self.scale.palette, *self.more_na_colors[::-1], self.na_color]
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def transposed(self) -> "Box":
+        return Box(self.top, self.left, self.height, self.width)
 
 
 class Strip(NamedTuple):

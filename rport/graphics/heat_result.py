@@ -28,7 +28,7 @@ class Picture(NamedTuple):
         return cls(ax, heat, labels_at(data.index, rows), labels_at(data.columns, columns))
 
     def cell_colors(self) -> pd.DataFrame:
-        palette = np.array([*self.heat.scale.palette, self.heat.na_color], dtype=object)
+        palette = np.array(self.heat.colors, dtype=object)
         return frame(palette[self.heat.codes], self.rows, self.columns)
 
 

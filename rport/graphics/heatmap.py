@@ -16,9 +16,10 @@ from rport._core.types import Floats, Ints, TableLike, VectorLike
 from rport.graphics import canvas
 from rport.graphics import heatmap_parts as parts
 from rport.graphics.colors import TRANSPARENT, Colors, colors, is_brewer
+from rport.graphics.hcl_colors import hcl_colors
 from rport.graphics.heat_arguments import transposed
 from rport.graphics.heat_colors import ColorScale, blended
-from rport.graphics.heat_drawing import draw_heat_map, page_for
+from rport.graphics.heat_drawing import add_to_cells, draw_heat_map, page_for
 from rport.graphics.heat_layout import HeatMap
 from rport.graphics.heat_result import DrawnHeatMap, Picture
 from rport.graphics.lettering import font_size
@@ -28,17 +29,18 @@ from rport.stats.dist import dist
 from rport.stats.hclust import hclust
 from rport.stats.leaf_order import reorder, rev
 
-# What R prints for hcl.colors(12, "YlOrRd", rev = TRUE), the default of `image`.
-_YELLOW_TO_RED = (
-    *("#FFFFC8", "#FFF4B7", "#FBE49A", "#F8D074", "#F7BA3C", "#F5A100"),
-    *("#F28400", "#ED6200", "#E13C00", "#C32200", "#A20706", "#7D0025"),
-)
+_YELLOW_TO_RED = tuple(hcl_colors(12, "YlOrRd", rev=True))  # The default of R's `image`.
 _TREE_HEIGHT = 90  # Points.
 # Of the range: in R's `image`, a value that is on a break but for rounding takes the lower colour.
 _BREAK_SLACK = 1e-9
 
 
-@r_function("stats", keeps=("rowInd", "colInd", "Rowv", "Colv"), fixed={"silent": True})
+@r_function(
+    "stats",
+    keeps=("rowInd", "colInd", "Rowv", "Colv"),
+    calls_back=("distfun", "hclustfun", "reorderfun"),
+    fixed={"silent": True, "add_expr": None},
+)
 def heatmap(
     x: TableLike,
     Rowv: parts.Ordering = None,
@@ -46,6 +48,7 @@ def heatmap(
     distfun: parts.DistanceFunction = dist,
     hclustfun: parts.TreeFunction = hclust,
     reorderfun: parts.ReorderFunction = reorder,
+    add_expr: Callable[[Axes], object] | None = None,
     *,
     symm: bool = False,
     revC: bool | None = None,
@@ -88,6 +91,9 @@ def heatmap(
         Takes the distances, and returns a tree.
     reorderfun : callable, default `reorder`
         Takes a dendrogram and its weights, and returns the dendrogram to draw.
+    add_expr : callable, optional
+        Is given axes that lie over the cells, to draw on: ``lambda ax: r.abline(h=2.5, ax=ax)``.
+        As in R, the cells are at 1, 2, 3, ... from the left and from the bottom.
     symm : bool, default False
         Whether `x` is symmetric, so that its columns need no clustering of their own.
     revC : bool, optional
@@ -204,7 +210,7 @@ def heatmap(
     )
     ax = canvas.plot_or_hidden(ax, page_for(heat), silent)
     canvas.titles(ax, main)
-    draw_heat_map(ax, heat, may_resize=(False, False))
+    add_to_cells(ax, draw_heat_map(ax, heat, may_resize=(False, False)), add_expr)
     trees = (row_tree, column_tree) if keep_dendro else (None, None)
     picture = Picture.of(ax, heat, data, from_top, columns)
     return Heatmap(rows + 1, columns + 1, *trees, _picture=picture)

@@ -269,7 +269,7 @@ def gray_colors(
     """
     gamma = positive(gamma, "gamma")
     first, last = _share(start, "start") ** gamma, _share(end, "end") ** gamma
-    # The usual ends lie halfway between two codes, so the last bit counts: this is C's pow, as in R.
+    # The usual ends lie halfway between two codes, so the last bit counts: use C's pow, as R.
     levels = np.linspace(first, last, as_int(n, "n", 0)).tolist()
     shades = np.array([level ** (1 / gamma) for level in levels])
     return from_rgb(np.column_stack([shades] * 3), alpha, rev)

@@ -27,9 +27,9 @@ from rport._core.result import component, result
 from rport._core.types import Floats, Numbers, TableLike, VectorLike
 from rport._format.shown import ListResult
 from rport.base.random import RNG
-from rport.graphics import canvas, colors
+from rport.graphics import canvas
 from rport.graphics import pheatmap_parts as parts
-from rport.graphics.colors import Color, Colors
+from rport.graphics.colors import Colors
 from rport.graphics.heat_arguments import cell_colors, named, read_annotation, read_cells
 from rport.graphics.heat_colors import annotation_tracks, cell_scale
 from rport.graphics.heat_data import cluster_side, spelled_out, z_scores
@@ -38,7 +38,6 @@ from rport.graphics.heat_layout import HeatMap
 from rport.graphics.heat_result import Picture, labels_at
 from rport.graphics.labels import label_text
 from rport.graphics.notebook import ShowsPicture
-from rport.graphics.style import positive
 from rport.stats.distances import Dist
 from rport.stats.hclust import Linkage
 from rport.stats.kmeans import KMeans, kmeans
@@ -48,7 +47,11 @@ _FILE_DPI = 300
 
 
 @r_function(
-    "pheatmap", draws=True, keeps=("tree_row", "tree_col", "kmeans"), fixed={"silent": True}
+    "pheatmap",
+    draws=True,
+    keeps=("tree_row", "tree_col", "kmeans"),
+    calls_back=("clustering_callback",),
+    fixed={"silent": True},
 )
 def pheatmap(
     mat: TableLike,
@@ -74,6 +77,7 @@ def pheatmap(
     legend_labels: VectorLike | None = None,
     annotation_row: TableLike | None = None,
     annotation_col: TableLike | None = None,
+    annotation: TableLike | None = None,
     *,
     annotation_colors: Mapping[Any, Colors] | None = None,
     annotation_legend: bool = True,
@@ -83,7 +87,7 @@ def pheatmap(
     show_rownames: bool = True,
     show_colnames: bool = True,
     main: str | None = None,
-    fontsize: float = 10,
+    fontsize: Numbers = 10,
     fontsize_row: Numbers | None = None,
     fontsize_col: Numbers | None = None,
     angle_col: Literal[270, 0, 45, 90, 315, "270", "0", "45", "90", "315"] = 270,
@@ -99,7 +103,7 @@ def pheatmap(
     width: float | None = None,
     height: float | None = None,
     silent: bool = False,
-    na_col: Color = "#DDDDDD",
+    na_col: Colors = "#DDDDDD",
     rng: RNG | None = None,
     ax: Axes | None = None,
 ) -> "Pheatmap":
@@ -144,6 +148,8 @@ def pheatmap(
     annotation_row, annotation_col : DataFrame or Series, optional
         A strip of colours for each column, matched by label to the rows or the columns of `mat`.
         Numbers are shaded continuously, so make cluster numbers categorical to tell them apart.
+    annotation : DataFrame or Series, optional
+        The old name of `annotation_col`, which outranks it.
     annotation_colors : dict, optional
         For each annotation, a dict from level to colour, the colours to shade numbers with, or the
         name of a Brewer palette.
@@ -157,8 +163,9 @@ def pheatmap(
         Whether to label the rows or the columns. As in R, a default index is not shown.
     main : str, optional
         The title.
-    fontsize : float, default 10
-        The size of text in points.
+    fontsize : float or vector, default 10
+        The size of text in points. A vector is recycled over the labels and the numbers, and all
+        other text has its first size.
     fontsize_row, fontsize_col : float or vector, optional
         The size of the labels. By default they shrink to fit, and are then thinned out.
     angle_col : {270, 0, 45, 90, 315}
@@ -181,8 +188,8 @@ def pheatmap(
         The size of the figure in inches.
     silent : bool, default False
         Draw on a figure that is not shown.
-    na_col : colour, default "#DDDDDD"
-        The colour of missing values.
+    na_col : colour or vector, default "#DDDDDD"
+        The colour of missing values. A vector is recycled over them, down the picture's columns.
     rng : RNG, optional
         The generator for `kmeans_k`. By default, the one that `set_seed` seeds.
     ax : Axes, optional
@@ -195,6 +202,8 @@ def pheatmap(
 
     Notes
     -----
+    Where R's default is NA, NaN means the same as None.
+
     A table in `border_color`, `number_color`, `fontsize_number` or `number_format` has an entry for
     each cell of `mat`, which follows that cell wherever the clustering puts it. A vector is
     recycled as in R: down the columns of the picture, or for `number_format` those of `mat`.
@@ -206,6 +215,13 @@ def pheatmap(
     >>> heat.tree_row.ordered_labels.tolist()
     ['Alabama', 'Arkansas', 'Alaska', 'Arizona']
     """
+    kmeans_k, breaks, main, filename = parts.unless_na(kmeans_k, breaks, main, filename)
+    cellwidth, cellheight, width, height = parts.unless_na(cellwidth, cellheight, width, height)
+    cutree_rows, cutree_cols = parts.unless_na(cutree_rows, cutree_cols)
+    legend_breaks, legend_labels = parts.unless_na(legend_breaks, legend_labels)
+    annotation_row, annotation_col, annotation, annotation_colors = parts.unless_na(
+        annotation_row, annotation_col, annotation, annotation_colors
+    )
     data = read_cells(mat, "mat")
     if np.asarray(as_pandas(mat, "mat")[:1]).dtype == bool:
         depart("R cannot colour a logical matrix", R_FAILS)
@@ -216,7 +232,9 @@ def pheatmap(
     formats = FigureCanvasBase.get_supported_filetypes()
     if filename is not None and Path(filename).suffix[1:].lower() not in formats:
         raise ValueError(f"`filename` must end in one of .{', .'.join(formats)}")
-    fontsize = positive(fontsize, "fontsize")
+    text_size, fontsize_row, fontsize_col, fontsize_number = parts.read_font_sizes(
+        fontsize, fontsize_row, fontsize_col, fontsize_number
+    )
     scaling = spelled_out(scale, "scale", ("none", "row", "column"))
     data = z_scores(data, scaling)
     fit = None
@@ -237,7 +255,10 @@ def pheatmap(
     tree_col = cluster_side(flipped, "column", cluster_cols, clustering_distance_cols, *how)
     palette = cell_scale(named(data), color, breaks, centred=scaling != "none")
     by_row = read_annotation(annotation_row, "annotation_row", data.index, n)
-    by_column = read_annotation(annotation_col, "annotation_col", data.columns, p)
+    if annotation_col is None:
+        by_column = read_annotation(annotation, "annotation", data.columns, p)
+    else:
+        by_column = read_annotation(annotation_col, "annotation_col", data.columns, p)
     if (by_row and named(data).index is None) or (by_column and named(data).columns is None):
         depart("R matches annotations by name only", WHOLE_RESULT, R_FAILS)
     tracks = annotation_tracks(
@@ -277,12 +298,14 @@ def pheatmap(
     legends = parts.legend_tracks(tracks_col[::-1] + tracks_row[::-1], annotation_legend)
     ticks = parts.key_ticks(palette.breaks, legend_breaks, legend_labels)
     borders = cell_colors(border_color, "border_color", data, drawn, "mat")
+    codes, na_colors = parts.missing_colors(palette.codes(data.values[drawn]), na_col)
     heat = HeatMap(
-        codes=palette.codes(data.values[drawn]),
+        codes=codes,
         scale=palette,
         rows=rows,
         columns=columns,
-        na_color=colors.color(na_col, "na_col"),
+        na_color=na_colors[0],
+        more_na_colors=tuple(na_colors[1:]),
         border_color=borders[0],
         cell_borders=borders if len(borders) > 1 else None,
         key_ticks=ticks if as_bool(legend, "legend") else None,
@@ -290,7 +313,7 @@ def pheatmap(
         numbers=None if numbers is None else numbers[drawn].ravel().tolist(),
         number_colors=cell_colors(number_color, "number_color", data, drawn, "mat"),
         number_sizes=parts.number_sizes(fontsize_number, data, drawn),
-        font_size=fontsize,
+        font_size=text_size,
         angle=angle,
     )
 

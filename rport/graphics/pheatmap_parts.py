@@ -15,6 +15,7 @@ from rport._core.labels import match_rows
 from rport._core.memory import require_memory
 from rport._core.types import Floats, Ints
 from rport.graphics import canvas
+from rport.graphics.colors import color, colors, is_one_color
 from rport.graphics.geometry import TreeGeometry, tree_geometry
 from rport.graphics.heat_arguments import (
     cell_table,
@@ -26,6 +27,7 @@ from rport.graphics.heat_arguments import (
 )
 from rport.graphics.heat_colors import Track
 from rport.graphics.heat_layout import Side
+from rport.graphics.heatmap_parts import is_na
 from rport.graphics.labels import label_texts
 from rport.graphics.style import not_negative, positive, several
 from rport.stats.cutree import cutree
@@ -33,6 +35,11 @@ from rport.stats.tree import HClust
 
 _BYTES_PER_NUMBER = 400
 _MOST_LEVELS = 200
+
+
+def unless_na(*arguments: Any) -> list[Any]:
+    """The arguments with None in place of R's NA, which is pheatmap's word for "not given"."""
+    return [None if is_na(argument) else argument for argument in arguments]
 
 
 def optional_size(value: Any, name: str) -> float | None:
@@ -109,6 +116,29 @@ def cell_numbers(display: Any, number_format: Any, data: Matrix) -> Any:
         return formatted(data.values, cell_table(number_format, "number_format", data, "mat"))
     # R formats the numbers before it moves them, and recycles the formats then.
     return formatted(data.values, recycled(number_format, "number_format", data.values.shape))
+
+
+def read_font_sizes(fontsize: Any, *others: Any) -> list[Any]:
+    """The size of plain text, and then `fontsize_row`, `fontsize_col` and `fontsize_number`.
+
+    As in R, those three are by default recycled from a vector in `fontsize`.
+    """
+    sizes = [positive(size, "fontsize") for size in several(fontsize, "fontsize")]
+    if len(sizes) == 1:
+        return [sizes[0], *others]
+    defaults = sizes, sizes, [0.8 * size for size in sizes]
+    pairs = zip(others, defaults, strict=True)
+    return [sizes[0], *(default if given is None else given for given, default in pairs)]
+
+
+def missing_colors(codes: Ints, na_col: Any) -> tuple[Ints, list[str]]:
+    """Deal `na_col` out to the missing cells, down the columns, as the codes -1, -2, ...."""
+    palette = [color(na_col, "na_col")] if is_one_color(na_col) else colors(na_col, "na_col")
+    columns, rows = np.nonzero(codes.T < 0)
+    if len(rows) % len(palette):
+        warn(f"`na_col` has {len(palette)} colours for {len(rows)} missing cells")
+    codes[rows, columns] = -1 - np.arange(len(rows)) % len(palette)
+    return codes, palette
 
 
 def number_sizes(given: Any, data: Matrix, drawn: tuple[Ints, ...]) -> list[float] | None:

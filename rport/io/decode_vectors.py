@@ -116,6 +116,22 @@ def _integer64(value: RValue) -> Any:
     return pd.arrays.IntegerArray(numbers, is_na) if is_na.any() else numbers
 
 
+def _roman(value: RValue) -> np.ndarray:
+    """Roman numerals as their text."""
+    numerals = []
+    for number in value.data.tolist():
+        text = ""
+        for letters, worth in _NUMERALS.items():
+            times_over, number = divmod(max(number, 0), worth)
+            text += letters * times_over
+        numerals.append(text or None)
+    return np.array(numerals, dtype=object)
+
+
+_NUMERALS = {
+    **{"M": 1000, "CM": 900, "D": 500, "CD": 400, "C": 100, "XC": 90, "L": 50, "XL": 40},
+    **{"X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1},
+}
 _READERS: dict[str, Callable[[RValue], Any]] = {
     "factor": _factor,
     "Date": times.decode_dates,
@@ -123,4 +139,5 @@ _READERS: dict[str, Callable[[RValue], Any]] = {
     "POSIXlt": times.decode_clock_times,
     "difftime": times.decode_durations,
     "integer64": _integer64,
+    "roman": _roman,
 }

@@ -173,7 +173,8 @@ class Parser:
             _set_attributes(value, (yield self._item()))
         value.is_s4 = bool(flags & stream.IS_S4)
         if value.kind == "character" and len(value) == 1 and value.classes in _MARKS:
-            return RValue(_MARKS[value.classes], value.data)
+            turns = {name: x for name, x in value.attributes.items() if name == "turns"}
+            return RValue(_MARKS[value.classes], value.data, turns)
         if value.kind == "list" and value.classes == _NESTED_MARK:
             return _nested(value.data)
         return value

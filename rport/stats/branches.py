@@ -9,12 +9,12 @@ import pandas as pd
 
 from rport._core.arguments import as_float
 from rport._core.classed import Classed
-from rport._core.registry import r_function
+from rport._core.registry import RArgument, r_function
 from rport._core.result import result
 from rport._core.types import Bools
 from rport._format.shown import ListResult
 from rport.stats import _nodes
-from rport.stats._rows import edited
+from rport.stats._rows import edited, with_r_labels
 from rport.stats.dendrogram import Dendrogram, checked_dendrogram, to_dendrogram
 from rport.stats.tree import TreeLike, as_hclust
 
@@ -169,6 +169,23 @@ def is_leaf(object: Any) -> bool:
     return isinstance(object, Dendrogram) and len(object.size) == 1
 
 
+def _on_branches(arguments: list[RArgument]) -> list[RArgument]:
+    """For `adapt`: R's function takes and returns a whole branch, and rport's its top node."""
+    tree, function, *others = with_r_labels(arguments)
+
+    def on_node(node: DendrogramNode, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        branch = function.value(checked_dendrogram(node), *args, **kwargs)
+        if not isinstance(branch, Dendrogram):
+            raise NotImplementedError("`FUN` returns no dendrogram, and so neither does R")
+        if not np.array_equal(branch.order, checked_dendrogram(node).order):
+            raise NotImplementedError("`FUN` changes the tree's shape, which rport's cannot")
+        label = {"label": branch.labels_in_r()[0]} if is_leaf(branch) else {}
+        return branch.r_attributes() | label
+
+    return [tree, function._replace(value=on_node), *others]
+
+
+@r_function("stats", general=True, calls_back=("FUN",), adapt=_on_branches)
 def dendrapply(
     X: TreeLike, FUN: Callable[..., dict[str, Any] | None], *args: Any, **kwargs: Any
 ) -> Dendrogram:

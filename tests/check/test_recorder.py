@@ -36,6 +36,9 @@ def test_the_script_computes_and_prints_what_it_would_alone(script):
         factoextra::eclust(noisy(x), "kmeans", 2, graph = FALSE, nstart = noisy(2))$size
         summary.mine <- function(object, ...) ls(parent.frame())
         (function(local) summary(structure(1, class = "mine")))(1)
+        pdf(NULL)
+        by <- function(x) { cat(deparse(substitute(x)), length(parent.frame()), "\n"); dist(x) }
+        heatmap(x[1:4, ], distfun = by, hclustfun = function(d) hclust(d * runif(1)))$rowInd
         names(formals(kmeans)); closeAllConnections(); runif(1); ls(all.names = TRUE)
     """)
     alone = subprocess.run(["Rscript", path, "-n", "a b"], capture_output=True, check=True)

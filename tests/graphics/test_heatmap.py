@@ -128,3 +128,85 @@ def test_notes_follow_their_cells():
     drawn = x.loc[heat.cell_colors.index, heat.cell_colors.columns].to_numpy().ravel()
     assert [float(note.get_text()) for note in notes] == list(drawn)
     assert [note.get_color() == "#FFFFFF" for note in notes] == list(drawn > 100)
+
+
+def extent(heat, gid):
+    """Left, top, right and bottom of a part, in points from the top left corner of the cells."""
+    corners = np.vstack([path.vertices for path in parts(heat, gid)[0].get_paths()])
+    return *corners.min(axis=0), *corners.max(axis=0)
+
+
+def inset(heat, gid):
+    (found,) = (child for child in heat.ax.child_axes if child.get_gid() == gid)
+    return found
+
+
+def test_lmat_deals_out_the_panels_in_rs_order():
+    colors = {"RowSideColors": r.rainbow(12), "ColSideColors": r.rainbow(4)}
+    lmat = [[0, 0, 5, 0], [4, 0, 3, 1], [0, 0, 2, 0], [7, 7, 6, 6]]
+    extra = []
+    heat = r.heatmap_2(
+        SMALL,
+        **colors,
+        lmat=lmat,
+        lhei=[1, 4, 0.2, 2],
+        lwid=[1, 0.1, 4, 0.2],
+        extrafun=extra.append,
+    )
+    left, top, right, bottom = extent(heat, "cells")
+    strip, tree = extent(heat, "row_annotation"), extent(heat, "row_tree")
+    assert strip[0] > right
+    assert_allclose(strip[1::2], [top, bottom])
+    assert tree[2] < left
+    assert_allclose(tree[1::2], [bottom / 24, bottom * 23 / 24], atol=bottom / 24)
+    assert extent(heat, "col_annotation")[1] > bottom
+    assert extent(heat, "col_tree")[3] < top
+    heat.figure.draw_without_rendering()
+    key, cells = inset(heat, "key").bbox, heat.ax.transData.transform((left, bottom))
+    assert key.y1 < cells[1]
+    assert extra[0].bbox.x1 < key.x0
+
+
+def test_a_part_without_a_panel_is_reported():
+    with pytest.warns(r.ExtraWarning, match="no panel for the key"):
+        r.heatmap_2(SMALL, lmat=[[0, 3], [2, 1]])
+    with pytest.raises(ValueError, match="panel 2, for the cells"):
+        r.heatmap_2(SMALL, lmat=[[1]], lhei=[1], lwid=[1], RowSideColors=r.rainbow(12))
+
+
+@both
+def test_add_expr_counts_the_cells_from_the_bottom_left(draw):
+    heat = draw(SMALL, add_expr=lambda ax: r.abline(h=2.5, ax=ax))
+    heat.figure.draw_without_rendering()
+    left, top, right, bottom = extent(heat, "cells")
+    assert_allclose(
+        inset(heat, "added").transData.transform([(0.5, 0.5), (4.5, 12.5)]),
+        heat.ax.transData.transform([(left, bottom), (right, top)]),
+    )
+    assert inset(heat, "added").has_data()
+    with pytest.raises(TypeError, match="function of the axes"):
+        draw(SMALL, add_expr="abline(h = 1)")
+
+
+def test_the_keys_ticks_and_margins():
+    def ends(breaks):
+        return {"at": breaks[[0, -1]], "labels": ["low", "high"]}
+
+    plain = r.heatmap_2(SMALL)
+    heat = r.heatmap_2(SMALL, key_xtickfun=ends, key_par={"mar": [2, 1, 1, 0], "cex.axis": 2})
+    for each in (plain, heat):
+        each.figure.draw_without_rendering()
+    key, usual = inset(heat, "key"), inset(plain, "key")
+    assert [label.get_text() for label in key.get_xticklabels()] == ["low", "high"]
+    assert key.get_xticks().tolist() == heat.breaks[[0, -1]].tolist()
+    assert key.bbox.width > usual.bbox.width
+    assert key.get_xticklabels()[0].get_size() == 2 * usual.get_xticklabels()[0].get_size()
+
+
+@pytest.mark.parametrize("draw", [r.heatmap, r.heatmap_2, r.pheatmap])
+def test_a_heat_map_goes_through_rds(draw, tmp_path):
+    heat = draw(SMALL, **({"keep_dendro": True} if draw is r.heatmap else {}))
+    r.saveRDS(heat, tmp_path / "heat.rds")
+    again = r.readRDS(tmp_path / "heat.rds")
+    assert type(again) is type(heat)
+    r.assert_same(again, heat)

@@ -18,6 +18,7 @@ from tests.graphics.looking import (
     codes,
     each_case,
     given,
+    look,
     parts,
     texts,
 )
@@ -230,3 +231,24 @@ def test_brewer_names_serve_as_colours():
     heat = r.pheatmap(SMALL, "Blues", annotation_row=notes, annotation_colors={"kind": "Set1"})
     assert heat.cell_colors.equals(r.pheatmap(SMALL, r.colorRampPalette("Blues")(100)).cell_colors)
     assert set(codes(parts(heat, "row_annotation")[0].get_facecolor())) == {"#E41A1C", "#377EB8"}
+
+
+def test_fontsize_and_na_col_are_recycled_as_in_r():
+    """The expected values are those in the gtable of the same call in R."""
+    cars = r.datasets.load("mtcars").iloc[:6, :4].astype(float)
+    cars.iloc[:3, 0] = cars.iloc[2, 1] = cars.iloc[5, 2] = np.nan
+    with pytest.warns(r.RWarning, match="3 colours for 5 missing"):
+        heat = r.pheatmap(cars, fontsize=[6, 14], na_col=["red", "green", "blue"])
+    missing = cars.loc[heat.cell_colors.index].isna().to_numpy()
+    dealt = heat.cell_colors.to_numpy().T[missing.T].tolist()
+    assert dealt == ["#FF0000", "#00FF00", "#0000FF", "#FF0000", "#00FF00"]
+    assert [label.get_size() for label in parts(heat, "row_name")] == [6, 14] * 3
+
+
+def test_annotation_is_the_old_name_of_annotation_col():
+    groups = pd.DataFrame({"kind": list("abab")}, index=ARRESTS.columns)
+    expected = look(r.pheatmap(ARRESTS[:5], annotation_col=groups).ax)
+    assert look(r.pheatmap(ARRESTS[:5], annotation=groups).ax) == expected
+    assert (
+        look(r.pheatmap(ARRESTS[:5], annotation=groups[:2], annotation_col=groups).ax) == expected
+    )

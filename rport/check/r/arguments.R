@@ -73,6 +73,7 @@ observer <- function(record, at, code, env) {
     current <<- NULL
     start <- generator()
     value <- value_of(code, env)
+    if (record$names[[at]] %in% record$spec$calls_back) value <- with_turns(value)
     record$arguments[at] <- list(value)
     if (record$spec$draws && !identical(start, generator())) {
       if (!identical(start, record$before)) {

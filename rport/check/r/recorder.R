@@ -28,7 +28,7 @@ local(envir = new.env(parent = baseenv()), {
 
   parts <- c(
     "journal", "values", "lines", "documents", "origin", "arguments", "calls", "events",
-    "generator", "variables", "knitting", "hooks"
+    "callbacks", "generator", "variables", "knitting", "hooks"
   )
   for (part in file.path(Sys.getenv("RPORT_HOME"), paste0(parts, ".R"))) {
     eval(parse(part, keep.source = FALSE), recorder)

@@ -82,7 +82,7 @@ forget <- function() {
 plain <- function(x, depth = 0L) {
   switch(typeof(x),
     "NULL" = return(x),
-    closure = , builtin = , special = return(marked(function_name(x), "function")),
+    closure = , builtin = , special = return(plain_function(x)),
     language = return(plain_code(x)),
     logical = , integer = , double = , complex = , raw = if (is.null(attributes(x))) return(x),
     character = , list = NULL,
