@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextvars import ContextVar
 from typing import Any
 
@@ -114,7 +114,12 @@ def is_matrix(x: pd.DataFrame) -> bool:
 
 
 def is_numeric(x: pd.DataFrame) -> bool:
-    kinds = {kind.kind for kind in x.dtypes}
+    return are_numeric(x.dtypes)
+
+
+def are_numeric(dtypes: Iterable[Any]) -> bool:
+    """Whether columns of these types are all numbers, or all logicals."""
+    kinds = {dtype.kind for dtype in dtypes}
     return kinds <= set("iuf") or kinds == {"b"}
 
 

@@ -20,6 +20,7 @@ from rport.io.values import NA_INTEGER, NULL, NUMERIC, RValue, integers, present
 NOT_STORED = ("other", "function")
 """The kinds of value that stand for a plot, a function or another object that is not data."""
 _NO_RULES = Rules()
+_MOST_COPIED = 2**16  # Beside more numbers than this, the walk through the rules costs nothing.
 _ACCESSORS = ("names", "class", "rownames", "colnames", "levels")
 
 
@@ -49,7 +50,7 @@ def without_levels(value: RValue) -> RValue:
 
 
 def _compare(ours: RValue, theirs: RValue, rules: Rules, path: str) -> Comparison:
-    if not ours and not theirs:
+    if _is_plainly_same(ours, theirs):
         return SAME
     found = _values(ours, theirs, rules, path)
     if found.verdict is not Verdict.DIFFERENT:
@@ -59,6 +60,25 @@ def _compare(ours: RValue, theirs: RValue, rules: Rules, path: str) -> Compariso
     if rules.here(Renumbered) and (clusters := compare_partitions(ours, theirs, path)) is not None:
         return clusters & _shared_labels(ours, theirs, rules, path) if clusters else clusters
     return found
+
+
+def _is_plainly_same(ours: RValue, theirs: RValue) -> bool:
+    """Whether they are data without a class, alike to the last bit, so that no rule can matter.
+
+    Most parts of most results are. A named list may be a result, of which the rules may say more.
+    """
+    kind, mine, other = ours.kind, ours.attributes, theirs.attributes
+    if kind != theirs.kind or mine.keys() != other.keys() or "class" in other:
+        return False
+    if kind in NUMERIC:
+        is_small = len(ours.data) == len(theirs.data) <= _MOST_COPIED
+        is_same = is_small and ours.data.tobytes() == theirs.data.tobytes()
+    elif kind == "list":
+        is_same = not other and len(ours) == len(theirs)
+        is_same = is_same and all(map(_is_plainly_same, ours.data, theirs.data))
+    else:
+        is_same = kind in ("NULL", "character") and ours.data == theirs.data
+    return is_same and all(_is_plainly_same(mine[name], other[name]) for name in other)
 
 
 def _values(ours: RValue, theirs: RValue, rules: Rules, path: str) -> Comparison:
@@ -146,6 +166,8 @@ def _lists(ours: RValue, theirs: RValue, rules: Rules, path: str) -> Comparison:
         return _attribute(ours.attribute("names"), theirs.attribute("names"), "names", rules, path)
     found = SAME
     for at, pair in enumerate(zip(ours.data, theirs.data, strict=True)):
+        if _is_plainly_same(*pair):
+            continue
         name = theirs.names[at] if theirs.names else None
         place = _component(path, name) if name else f"{path or 'value'}[[{at + 1}]]"
         found &= _compare(*pair, rules.inside(name), place)
@@ -187,9 +209,8 @@ def _attributes(ours: RValue, theirs: RValue, rules: Rules, path: str) -> Compar
 
 
 def _attribute(ours: RValue, theirs: RValue, name: str, rules: Rules, path: str) -> Comparison:
-    is_bare = not (ours.attributes or theirs.attributes)
-    if is_bare and ours.kind == theirs.kind == "character" and ours.data == theirs.data:
-        return SAME  # Most are names, and this spares the general walk.
+    if _is_plainly_same(ours, theirs):
+        return SAME
     owner = path or "value"
     place = f"{name}({owner})" if name in _ACCESSORS else f'attr({owner}, "{name}")'
     return _compare(ours, theirs, rules.for_attribute(name), place)

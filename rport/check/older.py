@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass, fields
+from functools import lru_cache
 from itertools import product
 from operator import and_, or_
 
@@ -18,7 +19,12 @@ REFERENCE_R = (4, 5)
 
 def version_of(about: Mapping[str, str], name: str) -> tuple[int, ...]:
     """The major and minor version of R, LAPACK or a package, or () if the recording has none."""
-    return tuple(map(int, re.findall(r"\d{1,9}", about.get(name, ""))[:2]))
+    return _major_and_minor(about.get(name, ""))
+
+
+@lru_cache
+def _major_and_minor(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d{1,9}", version)[:2]))
 
 
 def is_before(about: Mapping[str, str], name: str, *version: int) -> bool:

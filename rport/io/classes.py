@@ -23,11 +23,11 @@ def classes_for(value: RValue) -> list[type]:
     are looked at only for a class that no other has.
     """
     if not value.classes:
-        names = list(value.names or ())
-        unclassed = (cls for cls in _known(drawing=False) if not r_class_of(cls))
-        return [cls for cls in unclassed if issubclass(cls, Result) and _has_names(cls, names)]
-    found = _inherited(value.classes, _known(drawing=False))
-    return found or _inherited(value.classes, _known(drawing=True))
+        names = value.names or []
+        unclassed = _unclassed(_count_known(drawing=False))
+        return [cls for cls, fields in unclassed if _has_names(fields, names)]
+    found = _inherited(value.classes, False, _count_known(drawing=False))
+    return found or _inherited(value.classes, True, _count_known(drawing=True))
 
 
 @cache
@@ -57,11 +57,11 @@ def alternatives(wanted: Any) -> frozenset[Any]:
 
 
 @lru_cache(maxsize=256)
-def _inherited(classes: tuple[str, ...], known: tuple[type, ...]) -> list[type]:
+def _inherited(classes: tuple[str, ...], drawing: bool, count_known: int) -> list[type]:
     """As S3 dispatches: by the first of R's classes that is known, and then by those after it."""
     found = [
         (start, -len(r_class), order, cls)
-        for order, cls in enumerate(known)
+        for order, cls in enumerate(_known(drawing))
         if (r_class := r_class_of(cls))
         for start in range(len(classes))
         if classes[start : start + len(r_class)] == r_class
@@ -69,11 +69,28 @@ def _inherited(classes: tuple[str, ...], known: tuple[type, ...]) -> list[type]:
     return [cls for *_, cls in sorted(found)]
 
 
-def _has_names(cls: type[Result], names: list[str | None]) -> bool:
-    """Whether `names` begin with the class's components. More may have been added."""
-    declared = cls.r_names().items()
-    own = [name for name, field in declared if name in names or not field.metadata.get("optional")]
+@cache
+def _unclassed(count_known: int) -> list[tuple[type, dict[str, bool]]]:
+    """The results that have no class in R, each with whether each of its components is required."""
+    return [
+        (cls, {name: not x.metadata.get("optional") for name, x in cls.r_names().items()})
+        for cls in _known(drawing=False)
+        if not r_class_of(cls) and issubclass(cls, Result)
+    ]
+
+
+def _has_names(fields: dict[str, bool], names: list[str | None]) -> bool:
+    """Whether `names` begin with a class's components. More may have been added."""
+    if not names or names[0] not in fields:
+        return False
+    own = [name for name, is_required in fields.items() if is_required or name in names]
     return len(own) > 1 and names[: len(own)] == own
+
+
+def _count_known(drawing: bool) -> int:
+    """Part of the key of what is cached, since a class may be declared at any time."""
+    _load_classes(drawing)
+    return len(declared_classes())
 
 
 def _known(drawing: bool) -> tuple[type, ...]:

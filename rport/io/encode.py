@@ -1,8 +1,8 @@
 """rport's results, and the tables and vectors that it takes, as R's values."""
 
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,11 +16,11 @@ from rport._core.inputs import as_pandas
 from rport._core.labels import names_of
 from rport._core.layout import Layout
 from rport._core.result import Result
-from rport._format.values import is_list, is_matrix, is_numeric, is_opaque
+from rport._format.values import are_numeric, is_list, is_matrix, is_opaque
 from rport.io import encode_vectors as vectors
 from rport.io.language import encode_call
 from rport.io.limits import MAX_NESTING
-from rport.io.matrix_package import encode_sparse, is_sparse_frame
+from rport.io.matrix_package import are_sparse, encode_sparse
 from rport.io.row_numbers import relabelled, to_numbers
 from rport.io.values import (
     NA_INTEGER,
@@ -36,6 +36,9 @@ from rport.io.values import (
 )
 
 _LARGEST_INTEGER = 2**31 - 1
+_LONGEST_BLAME = 200
+_ONLY_DOUBLES = {np.dtype(np.float64)}
+_CONTAINERS = (np.ndarray, pd.Series, pd.DataFrame)
 
 
 def encode(x: Any, *, matrix: bool | None = None) -> RValue:
@@ -71,6 +74,8 @@ class Encoder:
     def _convert(self, x: Any, matrix: bool | None) -> RValue:
         if (simple := _simple(x)) is not None:
             return simple
+        if type(x) in _CONTAINERS:  # Most values are, and need none of the questions below.
+            return self._container(x, matrix)
         if isinstance(x, Result):
             return self._result(x.as_in_r())
         if hasattr(type(x), "to_layout"):
@@ -90,7 +95,12 @@ class Encoder:
             return encode_sparse(x)
         if is_opaque(x):
             raise TypeError(f"a {type(x).__name__} has no counterpart in R")
-        x = as_pandas(as_in_r(x), "x")
+        return self._container(x, matrix)
+
+    def _container(self, x: Any, matrix: bool | None) -> RValue:
+        x = as_in_r(x)
+        if type(x) is not np.ndarray or x.dtype.names:
+            x = as_pandas(x, "x")
         if isinstance(x, pd.DataFrame):
             added = {name: self.encode(part) for name, part in added_attributes(x).items()}
             return with_attributes(self._frame(x, matrix), added)
@@ -106,7 +116,7 @@ class Encoder:
         names = _labels(x.columns).data or [f"V{j + 1}" for j in range(x.shape[1])]
         columns = []
         for name, (_, column) in zip(names, x.items(), strict=True):
-            with _blaming(f"column {name!r}"):
+            with _Blaming("column ", name):
                 columns.append((name, self.column(column)))
         return columns
 
@@ -127,7 +137,7 @@ class Encoder:
             return RValue("list", [self.encode(item, matrix) for item in x])
         items = []
         for name, item in x.items():
-            with _blaming(repr(name)):
+            with _Blaming("", name):
                 items.append(self.encode(item, matrix))
         return RValue("list", items, {"names": strings(map(str, x))} if x else {})
 
@@ -150,16 +160,23 @@ class Encoder:
         return with_attributes(value, {"dim": integers(x.shape), "dimnames": dimnames})
 
     def _frame(self, x: pd.DataFrame, matrix: bool | None) -> RValue:
-        if matrix is not False and is_sparse_frame(x):
+        if matrix is False:
+            return self._data_frame(x)
+        dtypes = set(x.dtypes.array)  # pandas builds a Series of them each time that it is asked.
+        if are_sparse(dtypes):
             return encode_sparse(x.sparse.to_coo(), _labels(x.index), _labels(x.columns))
-        if matrix is False or not (is_matrix(x) or (matrix and is_numeric(x))):
+        has_numbers = are_numeric(dtypes)
+        if not ((matrix and has_numbers) or is_matrix(x)):
             if matrix and self._depth == 1 and x.shape[1]:
                 raise TypeError("the table has columns that are not numbers, so it is no matrix")
             return self._data_frame(x)
         rows, columns = _labels(x.index), _labels(x.columns)
         dimnames = RValue("list", [rows, columns]) if rows or columns else NULL
         scaling = {name: self.convert(values) for name, values in named_scaling(x).items()}
-        cells = vectors.atomic(x) if is_numeric(x) else self._array(x.to_numpy(dtype=object))
+        if not has_numbers:
+            cells = self._array(x.to_numpy(dtype=object))
+        else:
+            cells = vectors.atomic(x.to_numpy() if dtypes == _ONLY_DOUBLES else x)
         return with_attributes(cells, {"dim": integers(x.shape), "dimnames": dimnames} | scaling)
 
     def _result(self, x: Result) -> RValue:
@@ -167,12 +184,12 @@ class Encoder:
             x = relabelled(x, to_numbers)
         if to_layout := getattr(x, "to_layout", None):
             return _with_class(self._layout(to_layout()), x)
-        own = x.r_attributes()
-        if not x.keys():  # A vector or a matrix with attributes.
+        own, names = x.r_attributes(), x.keys()
+        if not names:  # A vector or a matrix with attributes.
             return _with_class(self._layout(Layout(np.asarray(x), own)), x)
         as_given, parts = [*x.added_components(), *x.data_frames()], {}
-        for name in x.keys():  # noqa: SIM118  # A result need not iterate over its names.
-            with _blaming(f"component {name!r}"):
+        for name in names:
+            with _Blaming("component ", name):
                 part = x[name]
                 parts[name] = self.encode(part) if name in as_given else self._part(name, part)
         attributes = {name: self._part(name, part) for name, part in own.items()}
@@ -227,7 +244,7 @@ def _simple(x: Any) -> RValue | None:
         return RValue("raw", np.frombuffer(x, np.uint8))
     if isinstance(x, bool):
         return RValue("logical", np.array([x], np.int32))
-    if type(x) is int and abs(x) <= _LARGEST_INTEGER:
+    if type(x) in (int, np.int64) and -_LARGEST_INTEGER <= x <= _LARGEST_INTEGER:
         return integers([x])
     if type(x) in (float, np.float64) and x == x:
         return RValue("double", np.array([x]))
@@ -255,12 +272,18 @@ def _are_row_numbers(index: pd.Index) -> bool:
     return index.dtype.kind == "i" and index.is_unique and index.max() <= _LARGEST_INTEGER
 
 
-@contextmanager
-def _blaming(place: str) -> Iterator[None]:
-    """Say where in a larger object the trouble is."""
-    try:
-        yield
-    except (TypeError, ValueError) as error:
-        if not isinstance(error, TooLargeError) and len(error.args) == 1 and len(str(error)) < 200:
-            error.args = (f"in {place}: {error}",)
-        raise
+@dataclass(slots=True)
+class _Blaming:
+    """Says where in a larger object the trouble is. A class is quicker than `contextmanager`."""
+
+    kind: str
+    name: object
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if not isinstance(error, (TypeError, ValueError)) or isinstance(error, TooLargeError):
+            return
+        if len(error.args) == 1 and len(str(error)) < _LONGEST_BLAME:
+            error.args = (f"in {self.kind}{self.name!r}: {error}",)

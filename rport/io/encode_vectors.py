@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._core.memory import require_memory
+from rport._core.memory import fits, require_memory
 from rport._format.atomic import as_text, read_atomic
 from rport._format.numbers import is_nan
 from rport.io import times
@@ -32,10 +32,12 @@ def atomic(x: Any) -> RValue:
     values = values.ravel(order="F")
     if kind == "character":
         return strings(values)
+    if values.dtype.kind in "biu" and _largest(values) < _INTEGER_LIMIT:
+        return RValue(kind, values.astype(np.int32))
     missing = values != values
     if kind != "numeric":
         known = values[~missing] if missing.any() else values
-        largest = max(int(known.max(initial=0)), -int(known.min(initial=0)))
+        largest = _largest(known)
         if largest < _INTEGER_LIMIT:
             return RValue(kind, np.where(missing, np.int32(NA_INTEGER), values).astype(np.int32))
         if largest > _EXACT_LIMIT:
@@ -80,6 +82,10 @@ def are_plain_scalars(cells: Any) -> bool:
     return all(issubclass(kind, _PLAIN_SCALARS) and kind is not np.timedelta64 for kind in kinds)
 
 
+def _largest(whole_numbers: np.ndarray) -> int:
+    return max(int(whole_numbers.max(initial=0)), -int(whole_numbers.min(initial=0)))
+
+
 def _factor(x: pd.Series) -> RValue:
     levels = labels(x.cat.categories)
     if len(set(levels.data)) < len(levels):
@@ -101,4 +107,5 @@ def _require_room(x: Any, cell_bytes: int = _BYTES_PER_NUMBER) -> None:
     if isinstance(getattr(x, "dtype", None), pd.StringDtype):
         cell_bytes = _BYTES_PER_STRING
     count = getattr(x, "size", 0)
-    require_memory(cell_bytes * count, f"converting {count:,} values for R", "save them in parts")
+    if not fits(size := cell_bytes * count):
+        require_memory(size, f"converting {count:,} values for R", "save them in parts")

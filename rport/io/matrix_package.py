@@ -45,9 +45,8 @@ def decode_matrix(value: RValue) -> pd.DataFrame:
     return table
 
 
-def is_sparse_frame(x: pd.DataFrame) -> bool:
-    """Whether the columns are all sparse numbers, or all sparse logicals, that leave out zeros."""
-    dtypes = set(x.dtypes)
+def are_sparse(dtypes: set[Any]) -> bool:
+    """Whether such columns are all sparse numbers, or all sparse logicals, that leave out zeros."""
     if not all(isinstance(dtype, pd.SparseDtype) for dtype in dtypes):
         return False
     kinds = {dtype.subtype.kind for dtype in dtypes if dtype.fill_value is not pd.NA}

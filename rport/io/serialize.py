@@ -22,7 +22,7 @@ _WRITTEN_BY_R = 0x040000
 _OLDEST_R = 0x020300
 _CHUNK = 2**16  # Values that are converted at once, so that writing needs no copy of a vector.
 _FEW_STRINGS = 32
-_HEAD_BYTES = 8
+_GAP = "\0".ljust(stream.STRING_HEAD)
 
 
 def write_file(value: RValue, path: Path, compression: str = "gzip", *, magic: bytes = b"") -> None:
@@ -183,28 +183,26 @@ def _string(text: str | None) -> bytes:
     return _words(Type.STRING | (stream.ASCII if text.isascii() else stream.UTF8), len(raw)) + raw
 
 
-def _strings(texts: Sequence[str | None]) -> bytes:
-    """Many strings are encoded as one, and numpy puts their flags and lengths between them."""
+def _strings(texts: Sequence[Any]) -> bytes | bytearray:
+    """Many strings are encoded as one, with gaps in which numpy writes their flags and lengths."""
     if len(texts) < _FEW_STRINGS:
         return b"".join(map(_string, texts))
-    missing = [at for at, text in enumerate(texts) if text is None] if None in texts else []
-    known: Any = [text or "" for text in texts] if missing else texts
-    joined = "\0".join(known) + "\0"
-    raw = np.frombuffer(joined.encode(), np.uint8)
-    is_end = raw == 0
-    ends = np.flatnonzero(is_end)
-    if len(ends) != len(texts):  # One holds a NUL itself, and is to be refused.
+    missing: list[int] = []
+    try:
+        joined = _GAP + _GAP.join(texts)
+    except TypeError:
+        missing = [at for at, text in enumerate(texts) if text is None]
+        joined = _GAP + _GAP.join([text or "" for text in texts])
+    packed = bytearray(joined, "utf-8")
+    starts = np.flatnonzero(np.frombuffer(packed, np.uint8) == 0)
+    if len(starts) != len(texts):  # One holds a NUL itself, and is to be refused.
         return b"".join(map(_string, texts))
     heads = np.empty((len(texts), 2), ">i4")
     heads[:, 0] = Type.STRING | (stream.ASCII if joined.isascii() else stream.UTF8)
-    heads[:, 1] = lengths = np.diff(ends, prepend=-1) - 1
+    heads[:, 1] = np.diff(starts, append=len(packed)) - stream.STRING_HEAD
     heads[missing] = Type.STRING, stream.NA_LENGTH
-    runs = np.column_stack([np.full(len(texts), _HEAD_BYTES), lengths]).ravel()
-    is_head = np.repeat(np.tile([True, False], len(texts)), runs)
-    packed = np.empty(len(is_head), np.uint8)
-    packed[is_head] = heads.view(np.uint8).ravel()
-    packed[~is_head] = raw[~is_end]
-    return packed.tobytes()
+    stream.heads_at_each_byte(packed)[starts] = heads.view(np.uint64).ravel()
+    return packed
 
 
 def _require_unique(row_names: list[str | None]) -> None:

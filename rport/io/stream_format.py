@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+import numpy as np
+
 
 class Type(IntEnum):
     """The low byte of the flags that start each item."""
@@ -58,6 +60,8 @@ UTF8 = 1 << 15
 ASCII = 1 << 18
 REFERENCE_SHIFT = 8
 NA_LENGTH = -1
+STRING_HEAD = 8
+"""The bytes before each string in a binary stream: its flags and its length."""
 
 VECTOR_TYPES = {
     "logical": Type.LOGICAL,
@@ -83,3 +87,8 @@ CONSTANTS = frozenset({*FIXED_ENVIRONMENTS, Type.MISSING_ARGUMENT, Type.UNBOUND}
 """Their flags are all that is stored."""
 
 WORKSPACE_MAGIC = b"RDX2\n"
+
+
+def heads_at_each_byte(block: bytearray) -> np.ndarray:
+    """A view whose element i is the head of the string that starts at byte i, as one word."""
+    return np.ndarray(max(len(block) - STRING_HEAD + 1, 0), np.uint64, block, strides=(1,))
