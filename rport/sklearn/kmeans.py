@@ -10,9 +10,10 @@ from sklearn.base import (
     TransformerMixin,
 )
 
+from rport._core.inputs import read_matrix
 from rport._core.types import Floats, Ints, TableLike
-from rport.generics import predict
 from rport.sklearn import _shared
+from rport.stats._nearest import nearest_cluster
 from rport.stats.kmeans import kmeans
 
 
@@ -97,7 +98,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, _s
         return -float(np.square(rows - self.cluster_centers_[self._nearest(rows)]).sum())
 
     def _nearest(self, rows: Floats) -> Ints:
-        return _shared.from_zero(predict(self.result_, _shared.named_as_fitted(self, rows)))
+        return _shared.from_zero(nearest_cluster(rows, read_matrix(self.cluster_centers_)))
 
     @property
     def _n_features_out(self) -> int:

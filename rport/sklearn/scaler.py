@@ -52,11 +52,21 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, Estimator):
 
     def fit(self, X: TableLike, y: Any = None) -> Self:
         """Find the centres and the scales. `y` is ignored."""
+        self._fit(X)
+        return self
+
+    def fit_transform(self, X: TableLike, y: Any = None) -> Floats:
+        """Find the centres and the scales, and return the scaled rows. `y` is ignored."""
+        # Scaling again is quicker than copying `result_`, since it runs on threads.
+        return standardize(self._fit(X), self.mean_, self.scale_)
+
+    def _fit(self, X: TableLike) -> Floats:
+        """Returns the checked values of `X`."""
         table = training_table(self, X, ensure_all_finite="allow-nan")
         self.result_ = scale(table, self.center, self.scale)
         found = scaling_of(self.result_)
         self.mean_, self.scale_ = found.get("scaled:center"), found.get("scaled:scale")
-        return self
+        return read_matrix(table, derived=True).values
 
     def transform(self, X: TableLike) -> Floats:
         """Scale rows as the training data were scaled."""
