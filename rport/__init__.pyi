@@ -1,8 +1,8 @@
 import builtins
 
 from . import datasets as datasets
-from ._core.attributes import attr as attr
-from ._core.attributes import names as names
+from ._attributes import attr as attr
+from ._attributes import names as names
 from ._core.call import RCall as RCall
 from ._core.errors import ConvergenceWarning as ConvergenceWarning
 from ._core.errors import DataWarning as DataWarning

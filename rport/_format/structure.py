@@ -7,8 +7,8 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 import pandas as pd
 
+from rport._attributes import attributes, named_scaling
 from rport._core.arguments import as_bool, as_int
-from rport._core.attributes import attributes, named_scaling
 from rport._core.classed import Classed, as_in_r, class_of
 from rport._core.labels import names_of
 from rport._core.options import settings

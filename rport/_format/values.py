@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._core.attributes import added_attributes, named_scaling
+from rport._attributes import added_attributes, named_scaling
 from rport._core.classed import PrintsItself
 from rport._core.inputs import MARK, as_pandas
 from rport._core.labels import names_of

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rport._attributes import SCALING
 from rport._core.arguments import as_float
-from rport._core.attributes import SCALING
 from rport._core.classed import Classed
 from rport._core.inputs import MARK, as_pandas, read_matrix
 from rport._core.registry import TABLES, r_function

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._core.attributes import SCALING, named_scaling, set_scaling
-from rport._core.checksum import MODULUS
+from rport._attributes import SCALING, named_scaling, set_scaling
 from rport._core.errors import WHOLE_RESULT, ExtraWarning, RefusedError, depart, warn
 from rport._core.inputs import (
     Matrix,
     as_pandas,
     flat,
     frame,
+    frozen,
     read_matrix,
     read_vector,
     series,
@@ -21,7 +21,7 @@ from rport._core.labels import require_same_order
 from rport._core.memory import require_memory
 from rport._core.registry import TABLES, r_function
 from rport._core.types import Floats, Numbers, TableLike
-from rport._kernels.checksum import checksum_lines
+from rport._kernels.checksum import MODULUS, checksum_lines
 from rport._kernels.long_column import long_column_moment
 from rport._kernels.scale import (
     ABSOLUTE_NOISE,
@@ -143,7 +143,7 @@ def standardize(
             else:
                 shift_and_divide(source, width, by_row, center, scale, *part, out)
             if checksums is not None and width:
-                bits = out.view(np.uint64)
+                bits = frozen(out.view(np.uint64))
                 checksums.append(int(checksum_lines(bits, width, by_row or is_lone, *part)))
 
     for_each(work, spans(lines, 2 * _PIECE // max(width, 1)), "scale")

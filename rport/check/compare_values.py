@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 import numpy as np
 
+from rport._attributes import SCALING
 from rport._core.allow import Absent, Axes
-from rport._core.attributes import SCALING
 from rport._core.registry import allowances_of
 from rport.check.bounds import Excused, Renumbered, Rules
 from rport.check.compare_vectors import compare_numbers, compare_partitions, compare_texts, differs

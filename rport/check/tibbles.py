@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from rport._attributes import SCALING
 from rport._core.allow import Allowance, Tibble
-from rport._core.attributes import SCALING
 from rport._core.labels import names_of
 from rport.graphics.labels import label_text
 from rport.io.encode import encode

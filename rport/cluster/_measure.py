@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rport._attributes import scaling_of
 from rport._core.arguments import choice
-from rport._core.attributes import scaling_of
 from rport._core.call import as_call
 from rport._core.inputs import Matrix, read_matrix
 from rport._core.language import Call, Code, Constant

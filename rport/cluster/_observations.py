@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from rport._attributes import named_scaling, scaling_of, set_scaling
 from rport._core.arguments import as_bool, as_int
-from rport._core.attributes import named_scaling, scaling_of, set_scaling
 from rport._core.errors import ExtraWarning, RefusedError, warn
 from rport._core.inputs import Matrix, frame, read_matrix, series
 from rport._core.labels import read_labels

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._core.attributes import SCALING
+from rport._attributes import SCALING
 from rport._core.errors import RefusedError
 from rport._core.inputs import Matrix, frozen, read_matrix, require_finite
 from rport._core.types import Floats

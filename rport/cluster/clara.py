@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple, overload
 import numpy as np
 import pandas as pd
 
+from rport._attributes import scaling_of
 from rport._core.arguments import as_bool, as_int, choice
-from rport._core.attributes import scaling_of
 from rport._core.call import call_text
 from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
 from rport._core.inputs import frame, frozen, series

@@ -3,7 +3,7 @@
 from dataclasses import field
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from rport._core.attributes import named_scaling
+from rport._attributes import named_scaling
 from rport._core.errors import RefusedError
 from rport._core.inputs import frame, read_matrix
 from rport._core.result import component, result

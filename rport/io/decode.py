@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._core.attributes import SCALING, set_scaling
+from rport._attributes import SCALING, set_scaling
 from rport._core.inputs import frame
 from rport._core.result import Result
 from rport.io import decode_vectors as vectors

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._core.attributes import added_attributes, named_scaling
+from rport._attributes import added_attributes, named_scaling
 from rport._core.call import RCall
 from rport._core.classed import as_in_r
 from rport._core.errors import TooLargeError

@@ -14,7 +14,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from rport._core.attributes import ORIGIN
+from rport._attributes import ORIGIN
 from rport._core.result import Result
 from rport.io.decode import SHAPE_ATTRIBUTES
 from rport.io.encode import Encoder

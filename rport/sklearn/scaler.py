@@ -7,7 +7,7 @@ from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
-from rport._core.attributes import scaling_of
+from rport._attributes import scaling_of
 from rport._core.inputs import read_matrix
 from rport._core.types import Floats, TableLike
 from rport.base.scale import scale, standardize

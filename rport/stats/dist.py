@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from rport._attributes import scaling_of
 from rport._core.arguments import as_bool, as_float, choice
-from rport._core.attributes import scaling_of
 from rport._core.call import call_text
 from rport._core.errors import DataWarning, ExtraWarning, RefusedError, warn
 from rport._core.inputs import Matrix, flat, read_matrix

@@ -6,8 +6,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from rport._attributes import SCALING, named_scaling
 from rport._core.arguments import as_bool, as_float, as_int
-from rport._core.attributes import SCALING, named_scaling
 from rport._core.call import call_text
 from rport._core.errors import TooLargeError
 from rport._core.inputs import (

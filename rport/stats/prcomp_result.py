@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from rport._attributes import scaling_of
 from rport._core import allow
 from rport._core.arguments import as_bool
-from rport._core.attributes import scaling_of
 from rport._core.errors import WHOLE_RESULT, RefusedError, depart
 from rport._core.inputs import Matrix, frame, frozen, read_matrix, read_vector
 from rport._core.labels import require_same_order

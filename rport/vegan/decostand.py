@@ -2,13 +2,11 @@
 
 from typing import Any, Literal, TypeAlias
 
-import numpy as np
 import pandas as pd
 
+from rport._attributes import SCALING, scaling_of, set_attributes, set_scaling
 from rport._core import allow
 from rport._core.arguments import as_bool, as_float, as_int, choice
-from rport._core.attributes import SCALING, scaling_of, set_attributes, set_scaling
-from rport._core.checksum import MODULUS
 from rport._core.errors import WHOLE_RESULT, depart
 from rport._core.inputs import MARK, Matrix, as_pandas, frame, read_matrix
 from rport._core.labels import match_labels
@@ -16,8 +14,7 @@ from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, TableLike
 from rport._format.values import is_matrix
-from rport._kernels.checksum import checksum_lines
-from rport._runtime.threads import for_each, spans
+from rport._kernels.checksum import checksum
 from rport.vegan._completion import Completion
 from rport.vegan._standards import LEFT_BY_COMPLETION, METHODS, Options, standardized, transposed
 
@@ -26,7 +23,6 @@ Standardization: TypeAlias = Literal[
     "chi.square", "hellinger", "log", "clr", "rclr", "alr",
 ]  # fmt: skip
 _WORKING_COPIES = 3
-_VALUES_PER_PIECE = 2**19
 _THROUGH_LOG = [
     allow.powers(among="all", at_least=1, when={"decostand": name})
     for name in ("log", "clr", "alr")
@@ -229,24 +225,9 @@ def _read_reference(reference: Any, lines: Matrix) -> int:
     return names.index(reference)
 
 
-def _checksum(values: Floats) -> int:
-    """The `checksum` that binds attributes to values, on several threads."""
-    if not values.size:
-        return 0
-    by_row = values.flags.c_contiguous
-    lines, width = values.shape if by_row else values.shape[::-1]
-    cells = values.ravel("C" if by_row else "F").view(np.uint64)
-    parts = for_each(
-        lambda span: int(checksum_lines(cells, width, by_row, *span)),
-        spans(lines, max(1, _VALUES_PER_PIECE // width)),
-        "decostand",
-    )
-    return sum(parts) % MODULUS
-
-
 def _table(found: Matrix, x: Any, method: str, parameters: dict[str, Any]) -> pd.DataFrame:
     """A data frame for a data frame and a matrix for a matrix, with R's attributes."""
-    table, total = frame(*found), _checksum(found.values)
+    table, total = frame(*found), checksum(found.values)
     added = {"parameters": parameters} if parameters else {}
     if LEFT_BY_COMPLETION in parameters:
         added = {} if is_data_frame(x) else {LEFT_BY_COMPLETION: parameters[LEFT_BY_COMPLETION]}

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import rport as r
-from rport._core.attributes import set_scaling
+from rport._attributes import set_scaling
 
 
 @pytest.fixture

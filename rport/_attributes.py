@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from rport._core.arguments import as_bool
-from rport._core.checksum import checksum
 from rport._core.classed import Classed, as_in_r, class_of
 from rport._core.inputs import MARK, series
 from rport._core.labels import names_of
 from rport._core.result import Result
 from rport._core.types import Floats
+from rport._kernels.checksum import checksum
 
 SCALING = ("scaled:center", "scaled:scale")
 ORIGIN = "rport.origin"
