@@ -4,94 +4,117 @@ This is the nearest-neighbour-list algorithm (Anderberg 1973, "Cluster Analysis 
 Murtagh 1983, "A survey of recent advances in hierarchical clustering algorithms") with the updates
 of Lance and Williams (1967). A cluster lives in the slot of its lowest observation and remembers
 a partner: the nearest cluster in a later slot, the earliest of them when it last looked. It looks
-again only when its partner merges, and changes partner otherwise only for a strictly nearer one.
+again only when it or its partner merges, and changes partner otherwise only for a nearer one.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
 
-from rport._kernels.atomic import atomic_add, atomic_read, atomic_write
 from rport._kernels.dist import row_start
-from rport._kernels.jit import borrowing_kernel, kernel, step
-from rport._kernels.rows import lanes_below, load_first, lowest_bit
-from rport._kernels.simd import LANES, bits, lane, load, peek, poke, prefetch, splat, store, where
+from rport._kernels.jit import borrowing_kernel, step
+from rport._kernels.numba_private import address_of, call_llvm
+from rport._kernels.rows import lanes_below, lowest_bit
+from rport._kernels.simd import (
+    LANES,
+    VECTOR,
+    bits,
+    instruction,
+    load,
+    peek,
+    poke,
+    prefetch,
+    splat,
+    store,
+    where,
+)
 
+# A linkage's code is its place here.
+LINKAGES = ("ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2")
 WARD_D, SINGLE, COMPLETE, AVERAGE, MCQUITTY, MEDIAN, CENTROID, WARD_D2 = range(8)
 
-# The rows of the state's table of floats. CLOSED is 0 for a live slot, and Inf for a dead one.
-NEAREST, SIZE, CLOSED = range(3)
-# The rows of its table of integers. EARLIEST is the first slot at the NEAREST distance, which
-# PARTNER need not be. NODE is the cluster's number in `merge`. LIVE lists the live slots.
-PARTNER, EARLIEST, NODE, LIVE = range(4)
-# The board on which threads share a merge. The counters that they race on have a cache line each.
-SHARES, _I, _J, _BEFORE, RUNNING, _OPEN, _DONE, BOARD = 0, 1, 2, 3, 8, 16, 24, 32
-LEAST_SHARES = 2  # The slots before the pair's second one, and those after it.
-_PATIENCE = 2**20  # Looks at the board, about a millisecond's worth, before help is given up.
+SPARE = 4 * LANES  # Values that must follow the distances and each array of `Slots`.
 _FAR = 256  # Values between a prefetch and its use, along a row.
-_AHEAD = 32  # Rows between a prefetch and its use.
+_AHEAD = SPARE  # Rows between a prefetch and its use.
+
+
+class Slots(NamedTuple):
+    """What is known of the cluster in each slot, and two lists of slots."""
+
+    nearest: Any  # The distance to the partner.
+    size: Any
+    weight: Any  # The size for Ward's linkages, and 0 for the others.
+    closed: Any  # 0 for a live slot, and Inf for a dead or spare one.
+    partner: Any
+    node: Any  # The cluster's number in `merge`.
+    row: Any  # Its `row_start`.
+    live: Any  # The live slots, in order.
+    stale: Any  # Slots that must look for a partner.
+
+
+@intrinsic
+def _least_lane(context: Any, vector: Any) -> Any:
+    """The least of the lanes, none of which is NaN."""
+
+    def emit(builder: Any, vector: Any) -> Any:
+        for bit in (4, 2, 1):
+            picks = ir.VectorType(ir.IntType(32), LANES)([at ^ bit for at in range(LANES)])
+            other = builder.shuffle_vector(vector, vector, picks)
+            vector = builder.select(builder.fcmp_ordered("<", other, vector), other, vector)
+        return builder.extract_element(vector, ir.IntType(32)(0))
+
+    return instruction(types.float64, emit, VECTOR)
+
+
+@intrinsic
+def _remove(context: Any, array: Any, at: Any, count: Any) -> Any:
+    """Move the `count` int64 values that follow offset `at` forward by one place."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        int64 = ir.IntType(64)
+        target = address_of(context, builder, array, *values[:2])
+        source, size = builder.gep(target, [int64(1)]), builder.mul(values[2], int64(8))
+        name = "llvm.memmove.p0.p0.i64"
+        call_llvm(builder, name, ir.VoidType(), target, source, size, ir.IntType(1)(0))
+
+    return types.void(array, types.intp, types.intp), emit
 
 
 @step
-def _fetch(values: Any, start: int, stop: int) -> None:
-    """Ask for the start of a row. Memory is what merges wait for, so none is asked for in vain."""
-    for at in range(start, stop, LANES):
-        prefetch(values, at)
-
-
-@step
-def _live_values(values: Any, at: int, closed: Any, k: int, stop: int) -> Any:
-    """values[at + k] for eight slots from k on, with Inf for dead ones and those from `stop` on."""
-    found = load_first(values, at + k, stop - k) + load_first(closed, k, stop - k)
-    return where(lanes_below(stop - k), found, splat(np.inf))
-
-
-@step
-def _least_lane(vector: Any) -> float:
-    least = lane(vector, 0)
-    for number in range(1, LANES):
-        least = min(least, lane(vector, number))
-    return least
-
-
-@step
-def _first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> tuple[float, int]:
-    """The smallest of values[at + k] over live slots k in start..stop-1, and the first such k."""
-    _fetch(values, at + start, at + min(start + _FAR, stop))
-    # Each lane keeps its least value and the block where it first saw it, with no branch to guess.
-    least, blocks, k = splat(np.inf), splat(start), start
-    while k + 4 * LANES <= stop:
-        a = load(values, at + k) + load(closed, k)
-        b = load(values, at + k + LANES) + load(closed, k + LANES)
-        c = load(values, at + k + 2 * LANES) + load(closed, k + 2 * LANES)
-        d = load(values, at + k + 3 * LANES) + load(closed, k + 3 * LANES)
-        for line in range(4):
-            prefetch(values, at + min(k + _FAR + line * LANES, stop))
-        lowest = min(min(min(min(splat(np.inf), a), b), c), d)
+def first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> tuple[float, int]:
+    """The smallest of values[at + k] over live slots k from `start` on, and the first such k."""
+    # Each lane keeps its least value and the slot where it first saw it, with no branch to guess.
+    least = splat(np.inf)
+    blocks, k = least, start
+    while k < stop:
+        prefetch(values, at + k + _FAR)
+        prefetch(values, at + k + _FAR + LANES)
+        low = load(values, at + k) + load(closed, k)
+        high = load(values, at + k + LANES) + load(closed, k + LANES)
+        lowest = min(min(splat(np.inf), low), high)  # A dead slot may hold NaN.
         blocks, least = where(lowest < least, splat(k), blocks), min(least, lowest)
-        k += 4 * LANES
-    for first in range(k, stop, LANES):
-        last = _live_values(values, at, closed, first, stop)
-        blocks, least = where(last < least, splat(k), blocks), min(least, last)
+        k += 2 * LANES
     best = _least_lane(least)
     if best == np.inf:
-        return best, -1
-    found = int(_least_lane(where(least == splat(best), blocks, splat(np.inf))))
-    while True:
-        equal = bits(_live_values(values, at, closed, found, stop) == splat(best))
-        if equal:
-            return best, found + lowest_bit(equal)
-        found += LANES
+        return best, stop
+    k = np.int64(_least_lane(where(least == splat(best), blocks, splat(np.inf))))
+    low = load(values, at + k) + load(closed, k)
+    high = load(values, at + k + LANES) + load(closed, k + LANES)
+    return best, k + lowest_bit(bits(low == splat(best)) | bits(high == splat(best)) << LANES)
 
 
 @step
-def _place(live: Any, count: int, slot: int) -> int:
-    """Where `slot` stands, or would stand, among the first `count` live slots."""
-    low, high = 0, count
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if peek(live, middle) < slot else (low, middle)
-    return low
+def place_of(live: Any, count: int, slot: int) -> int:
+    """Where `slot` stands among the first `count` live slots."""
+    place = 0
+    while count > 1:
+        half = count >> 1
+        place += half * (peek(live, place + half) <= slot)
+        count -= half
+    return place
 
 
 @step
@@ -101,199 +124,155 @@ def in_merge_order(low: int, high: int) -> tuple[int, int]:
 
 
 @step
-def _combine(method: int, a: Any, b: Any, h: Any, p: Any, q: Any, r: Any, half: Any) -> Any:
-    """The distance from a merged pair (sizes p and q, h apart) to a cluster of size r.
+def coefficients(method: int, h: float, p: float, q: float) -> tuple[float, float, float, float]:
+    """What `combine` needs to know of a merge of clusters of sizes p and q that are h apart."""
+    if (method == MCQUITTY) | (method == MEDIAN):
+        p = q = 1.0
+    shift = p * q * h / (p + q) if (method == MEDIAN) | (method == CENTROID) else 0.0
+    return p, q, h, shift
 
-    The order of the operations is what makes the heights R's, bit for bit.
+
+@step
+def combine(method: int, a: Any, b: Any, r: Any, terms: Any) -> Any:
+    """The distance to a merged pair from a cluster of weight r, which was a and b from its halves.
+
+    The order of the operations is what makes the heights R's, bit for bit. Each linkage's own
+    formula is this one without the terms that are 0 and the factors that are 1.
     """
-    if method == SINGLE:
-        return min(a, b)
     if method == COMPLETE:
         return max(a, b)
-    if method == AVERAGE:
-        return (p * a + q * b) / (p + q)
-    if method == MCQUITTY:
-        return (a + b) * half
-    if method == MEDIAN:
-        return ((a + b) - h * half) * half
-    if method == CENTROID:
-        return (p * a + q * b - p * q * h / (p + q)) / (p + q)
-    return ((p + r) * a + (q + r) * b - r * h) / (p + q + r)
-
-
-@kernel
-def prepare(
-    source: Any, n: int, squared: bool, start: int, stop: int, d: Any, floats: Any, ints: Any
-) -> bool:
-    """Copy rows start..stop-1 of the distances into `d`, and give them their first partners.
-
-    Returns False, leaving that value as it was, at NA or an infinity.
-    """
-    for i in range(start, stop):
-        at = row_start(n, i)
-        k = i + 1
-        while k + LANES <= n:
-            prefetch(source, at + k + _FAR)
-            values = load(source, at + k)
-            if bits(values - values != splat(0.0)):
-                return False
-            store(d, at + k, values * values if squared else values)
-            k += LANES
-        for last in range(k, n):
-            value = peek(source, at + last)
-            if value - value != 0:
-                return False
-            poke(d, at + last, value * value if squared else value)
-        floats[NEAREST, i], ints[PARTNER, i] = _first_minimum(d, at, floats[CLOSED], i + 1, n)
-        ints[EARLIEST, i], ints[NODE, i], ints[LIVE, i] = ints[PARTNER, i], -i - 1, i
-    return True
+    if method == SINGLE:
+        return min(a, b)
+    p, q, h, shift = terms
+    return ((p + r) * a + (q + r) * b - (r * h + shift)) / (p + q + r)
 
 
 @step
-def _look_again(d: Any, slots: int, k: int, keep_partner: bool, floats: Any, ints: Any) -> None:
-    """Find slot k's nearest later cluster afresh."""
-    found = _first_minimum(d, row_start(slots, k), floats[CLOSED], k + 1, slots)
-    floats[NEAREST, k], ints[EARLIEST, k] = found
-    if not keep_partner:
-        ints[PARTNER, k] = found[1]
+def look_again(d: Any, count: int, slots: Any, start: int, stop: int) -> None:
+    """Give the stale slots at places start..stop-1 their partners."""
+    while start < stop:
+        k = peek(slots.stale, start)
+        nearest, partner = first_minimum(d, peek(slots.row, k), slots.closed, k + 1, count)
+        poke(slots.nearest, k, nearest)
+        poke(slots.partner, k, partner)
+        start += 1
 
 
 @step
-def _fetch_pair(d: Any, slots: int, k: int, i: int, j: int) -> None:
-    """Ask for the distances from slot k, which lies before j, to i and j."""
-    row = row_start(slots, k)
-    prefetch(d, row + i if k < i else row_start(slots, i) + k)
-    prefetch(d, row + j)
-
-
-@step
-def _update_earlier(
-    d: Any, slots: int, method: int, i: int, j: int, start: int, stop: int, floats: Any, ints: Any
-) -> None:
+def update_earlier(
+    d: Any, method: int, slots: Any, i: int, j: int, terms: Any, start: int, stop: int
+) -> int:
     """Update the live slots at places start..stop-1, which lie before j.
 
     Their distances to j, and to i for those before i, lie in a column: a cache line for each.
+    Those that lose their partners are listed as stale from `start` on. Returns the list's end.
     """
-    nearest, size = floats[NEAREST], floats[SIZE]
-    partner, earliest, live = ints[PARTNER], ints[EARLIEST], ints[LIVE]
-    row_i = row_start(slots, i)
-    h, p, q = peek(d, row_i + j), peek(size, i), peek(size, j)
-    for place in range(start, min(start + _AHEAD, stop)):
-        _fetch_pair(d, slots, peek(live, place), i, j)
-    place_i = _place(live, stop, i)
-    for place in range(start, place_i):
-        _fetch_pair(d, slots, peek(live, min(place + _AHEAD, stop - 1)), i, j)
-        k = peek(live, place)
-        row = row_start(slots, k)
-        new = _combine(method, peek(d, row + i), peek(d, row + j), h, p, q, peek(size, k), 0.5)
-        poke(d, row + i, new)
-        known, first = peek(partner, k), peek(earliest, k)
-        lost = (known == i) | (known == j)
+    nearest, _, weight, _, partner, _, row, live, stale = slots
+    place = listed = start
+    while place < stop and peek(live, place) < i:
+        k, ahead = peek(live, place), peek(row, peek(live, place + _AHEAD))
+        prefetch(d, ahead + i)
+        prefetch(d, ahead + j)
+        at = peek(row, k)
+        new = combine(method, peek(d, at + i), peek(d, at + j), peek(weight, k), terms)
+        poke(d, at + i, new)
         if new < peek(nearest, k):
-            nearest[k], earliest[k], partner[k] = new, i, i
-        elif (new == peek(nearest, k)) & (i <= first):
-            if lost | (i < first):
-                earliest[k], partner[k] = i, i if lost else known
-        elif lost | (first == i) | (first == j):
-            _look_again(d, slots, k, not lost, floats, ints)
-    for place in range(max(start, place_i + 1), stop):
-        _fetch_pair(d, slots, peek(live, min(place + _AHEAD, stop - 1)), i, j)
+            poke(nearest, k, new)
+            poke(partner, k, i)
+        elif (peek(partner, k) == i) | (peek(partner, k) == j):
+            poke(stale, listed, k)
+            listed += 1
+        place += 1
+    at = peek(row, i)
+    place += peek(live, place) == i
+    while place < stop:
         k = peek(live, place)
-        a, b = peek(d, row_i + k), peek(d, row_start(slots, k) + j)
-        poke(d, row_i + k, _combine(method, a, b, h, p, q, peek(size, k), 0.5))
-        if (peek(partner, k) == j) | (peek(earliest, k) == j):
-            _look_again(d, slots, k, partner[k] != j, floats, ints)
+        prefetch(d, peek(row, peek(live, place + _AHEAD)) + j)
+        new = combine(method, peek(d, at + k), peek(d, peek(row, k) + j), peek(weight, k), terms)
+        poke(d, at + k, new)
+        if peek(partner, k) == j:
+            poke(stale, listed, k)
+            listed += 1
+        place += 1
+    return listed
 
 
 @step
-def _update_later(d: Any, slots: int, method: int, i: int, j: int, size: Any) -> None:
+def update_later(d: Any, count: int, method: int, slots: Any, i: int, j: int, terms: Any) -> None:
     """Update the slots after j. Their distances lie in rows, so taking the dead too is quicker."""
-    row_i, row_j = row_start(slots, i), row_start(slots, j)
-    h, p, q = peek(d, row_i + j), peek(size, i), peek(size, j)
-    k = j + 1
-    _fetch(d, row_i + k, row_i + min(k + _FAR, slots))
-    _fetch(d, row_j + k, row_j + min(k + _FAR, slots))
-    while k + LANES <= slots:
-        prefetch(d, row_i + min(k + _FAR, slots))
-        prefetch(d, row_j + min(k + _FAR, slots))
-        a, b, r = load(d, row_i + k), load(d, row_j + k), load(size, k)
-        store(d, row_i + k, _combine(method, a, b, splat(h), splat(p), splat(q), r, splat(0.5)))
+    row_i, row_j, k = peek(slots.row, i), peek(slots.row, j), j + 1
+    in_lanes = splat(terms[0]), splat(terms[1]), splat(terms[2]), splat(terms[3])
+    while k < count:
+        prefetch(d, row_i + k + _FAR)
+        prefetch(d, row_j + k + _FAR)
+        old = load(d, row_i + k)
+        new = combine(method, old, load(d, row_j + k), load(slots.weight, k), in_lanes)
+        store(d, row_i + k, where(lanes_below(count - k), new, old))
         k += LANES
-    for last in range(k, slots):
-        x, y = peek(d, row_i + last), peek(d, row_j + last)
-        poke(d, row_i + last, _combine(method, x, y, h, p, q, peek(size, last), 0.5))
+
+
+@step
+def _update_alone(
+    d: Any, count: int, method: int, slots: Any, i: int, j: int, terms: Any, before: int, board: Any
+) -> int:
+    update_later(d, count, method, slots, i, j, terms)
+    return update_earlier(d, method, slots, i, j, terms, np.int64(0), before)
+
+
+def merging_kernel(update: Any) -> Any:
+    """The kernel that makes merges, with a step that updates the distances after each."""
+
+    def agglomerate(
+        d: Any,
+        count: int,
+        method: int,
+        slots: Any,
+        board: Any,
+        stale: tuple[int, int],
+        done: int,
+        stop: int,
+        merge: Any,
+        height: Any,
+    ) -> bool:
+        """Give a span of the stale slots partners, and then make merges done..stop-1.
+
+        Returns False if no finite distance is left.
+        """
+        nearest, size, weight, closed, partner, node, _, live, _ = slots
+        first, last = stale
+        origin = np.int64(0)  # For a literal 0, numba would compile the step a second time.
+        while True:
+            look_again(d, count, slots, first, last)
+            if done == stop:
+                return True
+            h, i = first_minimum(nearest, origin, closed, origin, count)
+            if h - h != 0:
+                return False
+            j, left = peek(partner, i), height.size + 1 - done
+            low, high = in_merge_order(peek(node, i), peek(node, j))
+            poke(merge, 2 * done, low)
+            poke(merge, 2 * done + 1, high)
+            poke(height, done, h)
+            done += 1
+            poke(node, i, done)
+            poke(closed, j, np.inf)
+
+            terms = coefficients(method, h, peek(size, i), peek(size, j))
+            before = place_of(live, left, j)
+            listed = update(d, count, method, slots, i, j, terms, before, board)
+            poke(size, i, peek(size, i) + peek(size, j))
+            poke(weight, i, peek(weight, i) + peek(weight, j))
+            _remove(live, before, left - before - 1)
+            poke(slots.stale, listed, i)
+            first, last = origin, listed + 1
+
+    return borrowing_kernel(agglomerate)
+
+
+agglomerate = merging_kernel(_update_alone)
 
 
 @borrowing_kernel
-def _take_shares(d: Any, slots: int, method: int, floats: Any, ints: Any, board: Any) -> None:
-    """Do shares of the merge on the board until none is left to take."""
-    while atomic_read(board, _OPEN) > 0:
-        left = atomic_add(board, _OPEN, -1)
-        if left <= 0:
-            return
-        i, j, before, shares = board[_I], board[_J], board[_BEFORE], board[SHARES]
-        if left == 1:
-            _update_later(d, slots, method, i, j, floats[SIZE])
-        else:
-            start = before * (shares - left) // (shares - 1)
-            stop = before * (shares - left + 1) // (shares - 1)
-            _update_earlier(d, slots, method, i, j, start, stop, floats, ints)
-        atomic_add(board, _DONE, 1)
-
-
-@borrowing_kernel
-def assist(d: Any, slots: int, method: int, floats: Any, ints: Any, board: Any) -> None:
-    """Take shares of the merges that `agglomerate` makes on another thread, while RUNNING."""
-    while atomic_read(board, RUNNING):
-        _take_shares(d, slots, method, floats, ints, board)
-
-
-@borrowing_kernel
-def agglomerate(
-    d: Any,
-    slots: int,
-    method: int,
-    floats: Any,
-    ints: Any,
-    board: Any,
-    start: int,
-    stop: int,
-    merge: Any,
-    height: Any,
-) -> None:
-    """Make merges start..stop-1. At one with no finite distance left, stop with such a height.
-
-    A merge's updates are independent, and go on the board as shares. This thread does every share
-    that no other has taken, so it needs no help and the result does not depend on any.
-    """
-    node, live = ints[NODE], ints[LIVE]
-    origin = np.int64(0)  # For a literal 0, numba would compile the step a second time.
-    for done in range(start, stop):
-        height[done], i = _first_minimum(floats[NEAREST], origin, floats[CLOSED], origin, slots)
-        if not abs(height[done]) < np.inf:
-            break
-        j, count = ints[PARTNER, i], len(merge) + 1 - done
-        merge[done, 0], merge[done, 1] = in_merge_order(node[i], node[j])
-        node[i] = done + 1
-        floats[CLOSED, j] = np.inf
-
-        board[_I], board[_J], board[_BEFORE], board[_DONE] = i, j, _place(live, count, j), 0
-        atomic_write(board, _OPEN, board[SHARES])
-        _take_shares(d, slots, method, floats, ints, board)
-        waited = 0
-        while atomic_read(board, _DONE) < board[SHARES]:
-            waited += 1
-        if waited > _PATIENCE:  # An assistant lost its CPU, so the machine is busy: go on alone.
-            board[SHARES] = LEAST_SHARES
-            atomic_write(board, RUNNING, 0)
-
-        floats[SIZE, i] += floats[SIZE, j]
-        _look_again(d, slots, i, False, floats, ints)
-        for place in range(board[_BEFORE], count - 1):
-            poke(live, place, peek(live, place + 1))
-
-
-@kernel
 def compact_rows(d: Any, slots: int, count: int, start: int, stop: int, live: Any) -> None:
     """Move the rows of live slots start..stop-1 to where they belong among `count` slots."""
     for i in range(start, stop):

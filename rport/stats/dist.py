@@ -112,15 +112,15 @@ class Rows(NamedTuple):
         """The work for one pair, in euclidean terms."""
         return (self.p + 8) * {"minkowski": 256, "canberra": 8}.get(self.method, 1)
 
-    def distances(self) -> Floats:
-        """R's vector of distances, as a new array."""
+    def distances(self, spare: int = 0) -> Floats:
+        """R's vector of distances, as a new array that has room for `spare` more values."""
         fill = kernels.distance_kernel(*self.variant)
-        return fill_distances(fill, self.packed, self.n, self.p, self.exponent, self.cost)
+        return fill_distances(fill, self.packed, self.n, self.p, self.exponent, self.cost, spare)
 
 
-def empty_distances(n: int) -> Floats:
-    """Room for the distances between n rows."""
-    count = n * (n - 1) // 2
+def empty_distances(n: int, spare: int = 0) -> Floats:
+    """Room for the distances between n rows, and for `spare` more values."""
+    count = n * (n - 1) // 2 + spare
     require_memory(
         8 * count,
         f"holding the distances between {n:,} rows",
@@ -130,9 +130,11 @@ def empty_distances(n: int) -> Floats:
     return np.empty(count)
 
 
-def fill_distances(fill: Any, packed: Floats, n: int, p: int, option: float, cost: int) -> Floats:
+def fill_distances(
+    fill: Any, packed: Floats, n: int, p: int, option: float, cost: int, spare: int = 0
+) -> Floats:
     """Run a `filling_kernel` on all pairs. `cost` is one pair's work, in euclidean terms."""
-    out = empty_distances(n)
+    out = empty_distances(n, spare)
     for_each(lambda box: fill(packed, n, p, option, *box, out), _rectangles(n, cost), "dist")
     return out
 

@@ -6,15 +6,13 @@ import numpy as np
 
 from rport._core.arguments import choice
 from rport._core.call import call_text
-from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
+from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
 from rport._core.inputs import frozen, read_vector
 from rport._core.labels import read_labels, require_same_order, row_order
-from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, Numbers, TableLike
-from rport._kernels import hclust as kernels
-from rport._runtime.progress import Progress
-from rport._runtime.threads import checkpoint, for_each, run_on_threads, spans, thread_count
+from rport._kernels.hclust import SPARE
+from rport.stats.agglomeration import agglomerate
 from rport.stats.dist import read_rows
 from rport.stats.distances import Dist, not_finite, read_dist
 from rport.stats.single_linkage import link_distances, link_rows, needs_no_distances
@@ -23,20 +21,9 @@ from rport.stats.tree import HClust, leaves_and_gaps
 Linkage = Literal[
     "ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2"
 ]
-METHODS: tuple[str, ...] = get_args(Linkage)  # In the order of the kernels' codes.
+METHODS: tuple[str, ...] = get_args(Linkage)
 
-_PIECE = 2**22  # Distances that one kernel call visits.
-_COPY_PIECE = 2**19  # Smaller, so that threads share the copy of a middling table evenly.
 _SPAN_FROM = 256  # For fewer objects, single linkage is not worth compiling its own kernels.
-# Threads that wait for their shares by spinning make 5,000 objects 1.2 to 1.5 times as fast on two
-# cores. At 2,000 they cost time, as a merge is too short to share.
-_SHARE_FROM = 3000
-_MOST_THREADS = 4
-_SHARES_PER_ASSISTANT = 3
-_COMPACT_FROM = 1000  # Fewer slots than this fit the cache as they are.
-_COMPACT_BELOW = 0.55  # The share of live slots at which the dead ones are dropped.
-_LEAST_BATCH = 250  # Merges that are worth a kernel call.
-_LEAST_BATCHES = 7  # So that the chance to compact comes often enough.
 _MOST_OBJECTS_IN_R = 65536
 _HIGHEST_MERGE_IN_R = 1e300
 
@@ -106,8 +93,8 @@ def hclust(
         if _by_spanning_tree(linkage, n) and needs_no_distances(rows):
             source = None
         else:
-            work = rows.distances()
-            source = frozen(work)
+            work = rows.distances(SPARE)
+            source = frozen(work[:-SPARE])
     else:
         if metric is not None or p != 2:
             raise TypeError("`metric` and `p` go with `data`: `d` already holds the distances")
@@ -169,86 +156,8 @@ def _link(
 ) -> tuple[Ints, Floats] | None:
     """The merges and their heights, or None if a distance is NA or infinite.
 
-    `work` is the distances again, if they may be overwritten.
+    `work` is the distances again, with `SPARE` more values, if they may be overwritten.
     """
     if _by_spanning_tree(linkage, n):
         return link_distances(source, n)
-    if work is None:
-        require_memory(
-            source.nbytes,
-            f"a working copy of the distances between {n:,} objects",
-            "`hclust(data=x)` holds them once",
-        )
-        work = np.empty(len(source))
-    floats = np.zeros((3, n))
-    ints = np.zeros((4, n), dtype=np.int64)
-    floats[kernels.SIZE, :n] = sizes
-    finite = for_each(
-        lambda span: kernels.prepare(source, n, linkage == "ward.D2", *span, work, floats, ints),
-        spans(n, _COPY_PIECE // n),
-        "hclust",
-    )
-    return _agglomerate(work, n, linkage, floats, ints) if all(finite) else None
-
-
-def _agglomerate(d: Floats, n: int, method: str, floats: Floats, ints: Ints) -> tuple[Ints, Floats]:
-    merge, height = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
-    code, slots, done = METHODS.index(method), n, 0
-    with Progress("hclust", n * n) as progress:
-        while done < n - 1:
-            checkpoint()
-            stop = min(n - 1, done + _merges_per_batch(slots))
-            _merge_batch((d, slots, code, floats, ints), (done, stop, merge, height), slots)
-            if not np.isfinite(height[done:stop]).all():
-                raise RefusedError(
-                    f"{method} linkage overflows or divides by zero here, because the distances "
-                    "are too large or `members` add up to 0; R returns an invalid tree or crashes"
-                )
-            progress.advance((n - done) ** 2 - (n - stop) ** 2)
-            done = stop
-            if slots > _COMPACT_FROM and n - done <= _COMPACT_BELOW * slots:
-                _compact(d, slots, n - done, floats, ints)
-                slots = n - done
-    return merge, height
-
-
-def _merges_per_batch(slots: int) -> int:
-    """Few enough that Ctrl-C is soon seen."""
-    return max(min(4 * _PIECE // slots, slots // _LEAST_BATCHES), _LEAST_BATCH)
-
-
-def _merge_batch(state: tuple[Any, ...], batch: tuple[Any, ...], slots: int) -> None:
-    """One thread leads the merges, and any others assist it with each one."""
-    threads = min(thread_count(), _MOST_THREADS) if slots > _SHARE_FROM else 1
-    board = np.zeros(kernels.BOARD, dtype=np.int64)
-    board[kernels.SHARES] = kernels.LEAST_SHARES + _SHARES_PER_ASSISTANT * (threads - 1)
-    board[kernels.RUNNING] = 1
-
-    def lead() -> None:
-        try:
-            kernels.agglomerate(*state, board, *batch)
-        finally:
-            board[kernels.RUNNING] = 0
-
-    def assist() -> None:
-        kernels.assist(*state, board)
-
-    if threads == 1:
-        lead()
-        return
-    try:
-        roles = [lead] + [assist] * (threads - 1)
-        run_on_threads(lambda role: role(), roles, threads, None, caller_works=True)
-    finally:
-        board[kernels.RUNNING] = 0  # After Ctrl-C there may be assistants with no leader.
-
-
-def _compact(d: Floats, slots: int, count: int, floats: Floats, ints: Ints) -> None:
-    """Drop the dead slots, so that the rest fill fewer cache lines. Their order stays."""
-    live = ints[kernels.LIVE, :count].copy()
-    for span in spans(count, 8 * _PIECE // slots):
-        kernels.compact_rows(d, slots, count, *span, live)
-    floats[:, :count], ints[:, :count] = floats[:, live], ints[:, live]
-    for row in (kernels.PARTNER, kernels.EARLIEST):
-        ints[row, :count] = np.searchsorted(live, ints[row, :count])
-    ints[kernels.LIVE, :count] = np.arange(count)
+    return agglomerate(source, work, n, linkage, sizes)

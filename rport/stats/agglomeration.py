@@ -1,0 +1,146 @@
+"""The merges of any linkage, one after another, in a working copy of the distances."""
+
+from typing import Any
+
+import numpy as np
+
+from rport._core.errors import RefusedError
+from rport._core.memory import require_memory
+from rport._core.types import Floats, Ints
+from rport._kernels import hclust as kernels
+from rport._kernels import shared_merges
+from rport._kernels.hclust import LINKAGES, SPARE, Slots
+from rport._runtime.progress import Progress
+from rport._runtime.threads import checkpoint, for_each, run_on_threads, spans, thread_count
+
+_PIECE = 2**24  # Distances that one kernel call visits.
+_COPY_PIECE = 2**17  # Distances that stay in the cache from their copy to the search for partners.
+# Threads that wait for their shares by spinning make 5,000 objects 1.2 to 1.5 times as fast on two
+# cores. At 2,000 they cost time, as a merge is too short to share.
+_SHARE_FROM = 3000
+_MOST_THREADS = 4
+_SHARES_PER_ASSISTANT = 3
+_COMPACT_FROM = 1000  # Fewer slots than this fit the cache as they are.
+_COMPACT_BELOW = 0.55  # The share of live slots at which the dead ones are dropped.
+_LEAST_BATCHES = 7  # So that the chance to compact comes often enough.
+_NO_BOARD = np.zeros(0, np.int64)
+
+
+def agglomerate(
+    source: Floats, work: Floats | None, n: int, linkage: str, sizes: Floats | float
+) -> tuple[Ints, Floats] | None:
+    """R's `merge` and `height`, or None if a distance is NA or infinite.
+
+    `work` is the distances again, with `SPARE` more values, if they may be overwritten. The heights
+    of "ward.D2" are left squared.
+    """
+    if work is None:
+        require_memory(
+            source.nbytes,
+            f"a working copy of the distances between {n:,} objects",
+            "`hclust(data=x)` holds them once",
+        )
+        work = np.empty(len(source) + SPARE)
+    method = LINKAGES.index(linkage)
+    tree = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
+    slots = _new_slots(method, sizes, np.arange(-1, -n - 1, -1))
+    if not _prepare(source, work, n, method, slots, tree):
+        return None
+    _merge_all(work, n, method, slots, tree)
+    return tree
+
+
+def _new_slots(method: int, sizes: Floats | float, nodes: Ints) -> Slots:
+    """Slots for clusters that have no partners yet."""
+    count = len(nodes)
+    nearest, size, weight, closed = np.zeros((4, count + SPARE))
+    size[:count], closed[count:] = sizes, np.inf
+    if method in (kernels.WARD_D, kernels.WARD_D2):
+        weight[:] = size
+    live = np.arange(count + SPARE)
+    live[count:] = 0
+    row = (live * (2 * count - 3 - live) >> 1) - 1
+    return Slots(nearest, size, weight, closed, live.copy(), nodes, row, live, live.copy())
+
+
+def _prepare(
+    source: Floats, d: Floats, count: int, method: int, slots: Slots, tree: tuple[Ints, Floats]
+) -> bool:
+    """Copy the distances into `d` and find the first partners. False at NA or an infinity."""
+
+    def prepare(rows: tuple[int, int]) -> bool:
+        piece = slice(*(i * (2 * count - i - 1) // 2 for i in rows))
+        values = source[piece]
+        if not np.isfinite(values).all():
+            return False
+        if method == kernels.WARD_D2:
+            with np.errstate(over="ignore", under="ignore"):
+                np.square(values, out=d[piece])
+        else:
+            d[piece] = values
+        return kernels.agglomerate(d, count, method, slots, _NO_BOARD, rows, 0, 0, *tree)
+
+    return all(for_each(prepare, spans(count, 2 * _COPY_PIECE // count), "hclust"))
+
+
+def _merge_all(d: Floats, count: int, method: int, slots: Slots, tree: tuple[Ints, Floats]) -> None:
+    """Make the tree's last merges, those of `count` clusters."""
+    n = len(tree[1]) + 1
+    done = n - count
+    with Progress("hclust", count * count) as progress:
+        while done < n - 1:
+            checkpoint()
+            stop = min(n - 1, done + _merges_per_batch(count))
+            if not _merge_batch((d, count, method, slots), ((0, 0), done, stop, *tree), count):
+                raise RefusedError(
+                    f"{LINKAGES[method]} linkage overflows or divides by zero here, because the "
+                    "distances are too large or `members` add up to 0; R returns an invalid tree "
+                    "or crashes"
+                )
+            progress.advance((n - done) ** 2 - (n - stop) ** 2)
+            done = stop
+            if count > _COMPACT_FROM and n - done <= _COMPACT_BELOW * count:
+                slots, count = _compact(d, count, n - done, method, slots), n - done
+
+
+def _merges_per_batch(count: int) -> int:
+    """Few enough that Ctrl-C is soon seen."""
+    if count <= _COMPACT_FROM:
+        return count
+    return max(1, min(_PIECE // count, count // _LEAST_BATCHES))
+
+
+def _merge_batch(state: tuple[Any, ...], batch: tuple[Any, ...], count: int) -> bool:
+    """One thread leads the merges, and any others assist it with each one."""
+    threads = min(thread_count(), _MOST_THREADS) if count > _SHARE_FROM else 1
+    if threads == 1:
+        return bool(kernels.agglomerate(*state, _NO_BOARD, *batch))
+    board = np.zeros(shared_merges.BOARD, dtype=np.int64)
+    board[shared_merges.SHARES] = shared_merges.LEAST_SHARES + _SHARES_PER_ASSISTANT * (threads - 1)
+    board[shared_merges.RUNNING] = 1
+
+    def lead() -> Any:
+        try:
+            return shared_merges.agglomerate(*state, board, *batch)
+        finally:
+            board[shared_merges.RUNNING] = 0
+
+    def assist() -> Any:
+        shared_merges.assist(*state, board)
+
+    try:
+        roles = [lead] + [assist] * (threads - 1)
+        return bool(run_on_threads(lambda role: role(), roles, threads, None, caller_works=True)[0])
+    finally:
+        board[shared_merges.RUNNING] = 0  # After Ctrl-C there may be assistants with no leader.
+
+
+def _compact(d: Floats, count: int, left: int, method: int, slots: Slots) -> Slots:
+    """Drop the dead slots, so that the rest fill fewer cache lines. Their order stays."""
+    live = slots.live[:left]
+    for span in spans(left, 2 * _PIECE // count):
+        kernels.compact_rows(d, count, left, *span, live)
+    kept = _new_slots(method, slots.size[live], slots.node[live])
+    kept.nearest[:left] = slots.nearest[live]
+    kept.partner[:left] = np.searchsorted(live, slots.partner[live])
+    return kept
