@@ -79,7 +79,9 @@ def _many_correlations() -> None:
 
 def _ordinations() -> None:
     r.princomp(X)
-    r.prcomp(np.sin(np.arange(2.0**20) ** 2).reshape(1024, -1), rank=1)  # Large input has a kernel.
+    large = np.sin(np.arange(2.0**18) ** 2).reshape(512, -1)  # It has kernels of its own.
+    r.svd(large)
+    r.eigen(large, symmetric=True)
     pca = r.prcomp(X)
     r.get_eig(pca)
     r.get_pca_var(pca)

@@ -15,13 +15,15 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rport._core.types import Floats
-from rport._runtime.threads import checkpoint, for_each, interruptible
+from rport._runtime.threads import checkpoint, for_each, interruptible, spans
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 SMALL = 4000  # No BLAS starts threads for a matrix of this many values.
 _QUICK = 250_000  # Any factorization of this many values ends well within a second.
+_WORTH_SHARING = 2**24  # Fewer operations take no longer than starting a thread.
+_LONGEST_SHARE = 384
 
 
 def run(job: Callable[[], T], size: int) -> T:
@@ -50,6 +52,17 @@ def in_pieces(work: Callable[[T], U], pieces: Sequence[T], title: str) -> list[U
         return work(piece)
 
     return for_each(with_serial_blas, pieces, title)
+
+
+def shares(count: int, operations_each: int) -> list[tuple[int, int]]:
+    """Cut the columns or rows of a product into equal spans, whose number is a power of 2.
+
+    Each span packs the other factor anew, so they are as long as a few threads allow.
+    """
+    pieces = 2 if count >= 16 and count * operations_each >= _WORTH_SHARING else 1
+    while pieces > 1 and count > pieces * _LONGEST_SHARE:
+        pieces *= 2
+    return spans(count, 8 * -(-count // (8 * pieces)))
 
 
 def call(name: str, *arguments: str | int | float | np.ndarray) -> None:

@@ -4,21 +4,24 @@ LAPACK's own driver, bdsdc, will not do. A merge passes a vector through untouch
 if its coupling is below a tolerance, and the vector's sign depends on that. The tolerance is 64
 eps in the LAPACK of the reference R, and 8 eps in others, such as those in SciPy's wheels. So the
 tree is walked here, over LAPACK's leaves and merges, and each merge is given R's tolerance.
+The large merges are those of `_merge`.
 
 The signs also depend on the Givens rotations in the leaves. Where the library's are not those that
 the option `lapack` asks for, `_qr_sweep` solves the leaves. LAPACK 3.9 has the tolerance of 8 eps.
 """
 
 import math
-from functools import cache, partial
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from rport._core.options import settings
 from rport._core.types import Floats
 from rport._runtime.lapack import call, checked, fortran, in_pieces
-from rport._runtime.threads import spans
+from rport.stats._merge import Merge
 from rport.stats._qr_sweep import (
     Givens,
     givens_before_3_10,
@@ -27,13 +30,15 @@ from rport.stats._qr_sweep import (
     rotate_to_upper,
     solve_by_sweeps,
 )
-from rport.stats._right_merge import merge_right
 
 LEAF = 25  # The most rows that LAPACK solves without dividing.
 
 _EPS = np.finfo(float).eps / 2  # LAPACK's.
 _NEGLIGIBLE = 0.9 * _EPS
-_FEWEST_COMPACT = 200  # For fewer rows, all the vectors take little longer than a few.
+_LARGE = 400  # For fewer rows, LAPACK's merges take milliseconds, and need no compiling.
+_MOST_FOR_LAPACK = 100  # In a large matrix, the rows up to which its merges are still the quicker.
+_FEWEST_TO_SHARE = 1200
+Keep = Callable[[Floats], int]  # How many vectors are wanted, given the singular values.
 Node = tuple[int, int, int]  # The first row, the count of rows, and 1 if it has one more column.
 
 
@@ -51,57 +56,19 @@ def library_has_signs() -> bool:
 
 
 def bidiagonal_svd(
-    diagonal: Floats, off_diagonal: Floats, upper: bool, left: bool = True
+    diagonal: Floats, off_diagonal: Floats, upper: bool, left: bool = True, keep: Keep = len
 ) -> Factors:
     """The SVD of the matrix that has `off_diagonal` above its diagonal, or else below it.
 
-    Without `left`, the left vectors may be left out.
+    Only the first `keep` vectors are returned. Without `left`, the left ones may be left out.
     """
     d, e = diagonal.copy(), off_diagonal.copy()
-    if upper:
-        return _upper_svd(d, e, left)
-    rotations = rotate_to_upper(d, e, _wanted_givens())
-    factors = _upper_svd(d, e)
-    for i, (cosine, sine) in reversed(list(enumerate(rotations))):
-        rotate(factors.left, i, cosine, -sine)
+    rotations = [] if upper else rotate_to_upper(d, e, _wanted_givens())
+    factors = _upper_svd(d, e, left, keep)
+    if left:
+        for i, (cosine, sine) in reversed(list(enumerate(rotations))):
+            rotate(factors.left, i, cosine, -sine)
     return factors
-
-
-def leading_right(diagonal: Floats, off_diagonal: Floats, count: int) -> Factors | None:
-    """All values of an upper bidiagonal matrix and its first right vectors, in n² steps for each.
-
-    lasda walks the same tree as `bidiagonal_svd`, with R's tolerance, and keeps each merge as its
-    poles and weights. None where that saves nothing, or where the signs could differ.
-    """
-    n = len(diagonal)
-    if n < _FEWEST_COMPACT or count > n // 8 or settings.lapack == "3.9" or not library_has_signs():
-        return None
-    scale = max(np.abs(diagonal).max(), np.abs(off_diagonal).max())
-    if np.abs(off_diagonal[:-1]).min() <= _EPS * scale:  # The matrix falls into blocks.
-        return None
-    d, e = diagonal / scale, off_diagonal / scale
-    np.copysign(np.maximum(np.abs(d), _NEGLIGIBLE), d, out=d)
-    levels = _level_count(n) + 1
-
-    def integers(columns: int) -> np.ndarray:
-        return np.zeros(n * columns, np.intc)
-
-    leaves = fortran(n, LEAF), n, fortran(n, LEAF + 1)
-    secular = integers(1), *(fortran(n, width * levels) for width in (1, 2, 1, 2))
-    deflations = integers(1), integers(2 * levels), n, integers(levels), fortran(n, 2 * levels)
-    tree: tuple[Any, ...] = (*leaves, *secular, *deflations, np.zeros(n), np.zeros(n))
-    checked("dlasda", 1, LEAF, n, 0, d, e, *tree, np.zeros(6 * n + (LEAF + 1) ** 2), integers(7))
-    order = np.argsort(-d, kind="stable")
-    chosen, right = fortran(n, count), fortran(n, count)
-    chosen[order[:count], np.arange(count)] = 1.0
-
-    def multiply(span: tuple[int, int]) -> None:
-        source, target = chosen[:, slice(*span)], right[:, slice(*span)]
-        work = np.zeros(n), integers(3)
-        checked("dlalsa", 1, LEAF, n, source.shape[1], source, n, target, n, *tree, *work)
-
-    in_pieces(multiply, spans(count, max(32, -(-count // 4))), "prcomp")
-    return Factors(d[order] * scale, fortran(n, 0), right)
 
 
 def _level_count(size: int) -> int:
@@ -109,63 +76,94 @@ def _level_count(size: int) -> int:
     return int(math.log2(size / (LEAF + 1))) + 1 if size > LEAF else 0
 
 
-def _upper_svd(d: Floats, e: Floats, left: bool = True) -> Factors:
+def _upper_svd(d: Floats, e: Floats, with_left: bool, keep: Keep) -> Factors:
     n = len(d)
-    problem = _Problem(d, e)
     scale = max(np.abs(d).max(), np.abs(e).max())
+    if n == 1:
+        return Factors(np.abs(d), np.copysign([[1.0]], d), np.ones((1, 1)))
     if n <= LEAF or not scale:
-        if n == 1:
-            return Factors(np.abs(d), np.copysign([[1.0]], d), np.ones((1, 1)))
         unit = np.ldexp(1.0, np.frexp(scale)[1] - 1)  # Sweeps take tiny entries for zeros.
-        d /= unit
-        e /= unit
-        problem.solve_leaf((0, n, 0))
-        d *= unit
-        return problem.in_order()
+        leaf = _Problem(d / unit, e / unit)
+        leaf.solve_leaf((0, n, 0))
+        return _in_order(leaf.d * unit, leaf.left.T, leaf.right, keep)
     d /= scale
     e /= scale
     np.copysign(np.maximum(np.abs(d), _NEGLIGIBLE), d, out=d)
     ends = [*(np.flatnonzero(np.abs(e[: n - 1]) < _NEGLIGIBLE) + 1).tolist(), n]
-    if not left and ends == [n] and n >= _FEWEST_COMPACT and settings.lapack != "3.9":
-        problem.solve(0, n, merges_last=False)
-        right = merge_right(d, e, problem.ranks, problem.right)
-        order = np.argsort(-d, kind="stable")
-        return Factors(d[order] * scale, fortran(n, 0), right[order].T)
-    for first, stop in zip([0, *ends], ends, strict=False):
-        if first < n - 1:
-            problem.solve(first, stop - first)
+    tree = _Tree(d, e, np.eye(n) if with_left else None, np.eye(n))
+    blocks = [(first, stop - first, 0) for first, stop in pairwise([0, *ends]) if first < n - 1]
+    last_merges = [tree.solve(block, _level_count(block[1])) for block in blocks]
     if d[-1] < 0:  # The last row stands alone, and its left vector takes the sign.
-        d[-1], problem.left[-1, -1] = -d[-1], -1
-    d *= scale
-    return problem.in_order()
+        d[-1] = -d[-1]
+        if tree.left is not None:
+            tree.left[-1, -1] = -1
+    values = np.sort(d)[::-1]
+    count = keep(values * scale)
+    for merge in filter(None, last_merges):
+        merge.make_vectors(values[count - 1] if count else np.inf)
+    factors = _in_order(d, tree.left, tree.right, lambda _: count)
+    return factors._replace(values=factors.values * scale)
+
+
+def _in_order(values: Floats, left: Floats | None, right: Floats, keep: Keep) -> Factors:
+    """From vectors in rows."""
+    order = np.argsort(-values, kind="stable")
+    kept = order[: keep(values[order])]
+    return Factors(
+        values[order], fortran(len(values), 0) if left is None else left[kept].T, right[kept].T
+    )
+
+
+class _Tree(NamedTuple):
+    """The diagonal `d` and superdiagonal `e`, and the vectors of their solved blocks, in rows."""
+
+    d: Floats
+    e: Floats
+    left: Floats | None
+    right: Floats
+
+    def solve(self, node: Node, levels: int) -> Merge | None:
+        """Solve a block. If a Merge is returned, it has yet to make its vectors."""
+        at, size, extra = node
+        rows, columns = slice(at, at + size), slice(at, at + size + extra)
+        left = None if self.left is None else self.left[rows, rows]
+        if size <= _MOST_FOR_LAPACK or len(self.d) < _LARGE:
+            problem = _Problem(self.d[columns], self.e[columns])
+            problem.solve((0, size, extra), levels)
+            self.right[columns, columns] = problem.right
+            if left is not None:
+                left[:] = problem.left[:size, :size].T
+            return None
+
+        def solve_half(half: Node) -> None:
+            if merge := self.solve(half, levels - 1):
+                merge.make_vectors()
+
+        if size * 2 > len(self.d) or size >= _FEWEST_TO_SHARE:
+            in_pieces(solve_half, _halves(node), "prcomp")
+        else:
+            for half in _halves(node):
+                solve_half(half)
+        tolerance = _EPS * (8 if settings.lapack == "3.9" else 64)
+        beta = float(self.e[at + size // 2])
+        return Merge(self.d[rows], beta, left, self.right[columns, columns], tolerance)
 
 
 class _Problem:
-    """The diagonal `d` and superdiagonal `e`, whose blocks are solved in place."""
+    """The diagonal `d` and superdiagonal `e`, whose blocks LAPACK solves in place."""
 
     def __init__(self, d: Floats, e: Floats) -> None:
         self.n, self.d, self.e = len(d), d, e
         self.left, self.right = (np.eye(self.n, order="F") for _ in range(2))
         self.ranks = np.zeros(self.n, np.intc)  # Within each solved block, its increasing order.
 
-    def in_order(self) -> Factors:
-        order = np.argsort(-self.d, kind="stable")
-        return Factors(self.d[order], self.left[:, order], self.right[order].T)
-
-    def solve(self, first: int, size: int, merges_last: bool = True) -> None:
-        levels = [[(first, size, 0)]]
-        for _ in range(_level_count(size)):
-            levels.append([half for node in levels[-1] for half in _halves(node)])
-        for node in levels.pop():
+    def solve(self, node: Node, levels: int) -> None:
+        if not levels:
             self.solve_leaf(node)
-        keeps_tolerance = _has_wide_tolerance() or settings.lapack == "3.9"
-        merge = partial(self.merge, widen=1 if keeps_tolerance else 8)
-        for nodes in reversed(levels if merges_last else levels[1:]):
-            if nodes[0][1] > 200:
-                in_pieces(merge, nodes, "prcomp")
-            else:
-                for node in nodes:
-                    merge(node)
+            return
+        for half in _halves(node):
+            self.solve(half, levels - 1)
+        self.merge(node, widen=1 if _has_wide_tolerance() or settings.lapack == "3.9" else 8)
 
     def solve_leaf(self, node: Node) -> None:
         at, size, extra = node

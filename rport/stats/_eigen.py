@@ -10,6 +10,8 @@ import numpy as np
 
 from rport._core.types import Floats
 from rport._runtime.lapack import call, checked, fortran, with_workspace
+from rport.stats._bidiagonal import bidiagonal_svd
+from rport.stats._householder import square_root, tridiagonalize
 
 _EPS = np.finfo(float).eps
 _PANEL = 32
@@ -57,6 +59,34 @@ def leading_eigenpairs(matrix: Floats, k: int, every_value: bool) -> tuple[Float
     reflectors = (matrix[1:], n, tau)
     with_workspace("dormqr", "L", "N", n - 1, k, min(done, n - 1), *reflectors, vectors[1:], n)
     return values.copy(), vectors
+
+
+def all_eigenpairs(matrix: Floats, k: int) -> tuple[Floats, Floats]:
+    """All eigenvalues of a large matrix's lower triangle, in decreasing order, and k vectors."""
+    diagonal, off_diagonal, _, reflectors = tridiagonalize(matrix)
+    # In a matrix that falls into blocks, such as a diagonal one, syevr's own steps keep its order.
+    solve = _by_dividing if off_diagonal[:-1].all() else _tridiagonal_eigenpairs
+    values, vectors = solve(diagonal, off_diagonal, k)
+    return values.copy(), reflectors.times(np.asfortranarray(vectors))
+
+
+def _by_dividing(diagonal: Floats, off_diagonal: Floats, k: int) -> tuple[Floats, Floats]:
+    """As `_tridiagonal_eigenpairs`, from the SVD of a square root, which threads can share.
+
+    syevr makes positive the entry at which it twists a vector's factorization. Unless rounding
+    interferes, that is the largest (Dhillon and Parlett 2004, "Orthogonal eigenvectors and relative
+    gaps").
+    """
+    unit = max(np.abs(diagonal).max(), np.abs(off_diagonal).max())
+    # A shift costs the small values their own digits, so the least one that will do is taken.
+    shift, root = next(
+        (shift, root)
+        for shift in (0, _NEGLIGIBLE, 4)  # No eigenvalue exceeds 3 units.
+        if (root := square_root(diagonal / unit + shift, off_diagonal / unit))
+    )
+    values, _, vectors = bidiagonal_svd(*root, upper=True, left=False, keep=lambda _: k)
+    vectors *= np.where(vectors.max(axis=0) < -vectors.min(axis=0), -1, 1)
+    return (values**2 - shift) * unit, vectors
 
 
 def is_positive_definite(matrix: Floats) -> bool:

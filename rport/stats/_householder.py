@@ -1,144 +1,138 @@
-"""Reduction to bidiagonal form, with the reflectors, signs and storage of LAPACK's gebrd.
+"""Reductions to bidiagonal and tridiagonal form, with the reflectors of LAPACK's gebrd and sytrd.
 
-gebrd waits for memory, since it reads the whole matrix twice for each column. A large matrix is
-read once here, in pieces that its shape fixes. The reflections of a panel of columns are applied
-together (Dongarra, Sorensen and Hammarling 1989, "Block reduction of matrices to condensed forms
-for eigenvalue computations").
+gebrd reads the whole matrix twice for each column, and neither routine can use threads without
+letting them change bits. A large matrix is read once here, in pieces that its shape fixes.
 """
 
-import math
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rport._core.types import Floats
-from rport._kernels.bidiagonal import reflect_and_gather
+from rport._kernels import turns
+from rport._kernels.bidiagonal import reduce_to_bidiagonal
+from rport._kernels.reflector import GROUP, TINY
 from rport._kernels.simd import LANES
-from rport._runtime.lapack import call, in_pieces, with_workspace
-from rport._runtime.threads import checkpoint, spans, thread_count
+from rport._kernels.tridiagonal import reduce_to_tridiagonal
+from rport._runtime.lapack import checked, with_workspace
+from rport._runtime.threads import checkpoint, run_on_threads, thread_count
+from rport.stats._reflectors import Reflectors
 
-_LARGE = 2**20  # For fewer values, gebrd is as fast, and needs no compiling.
-_TAIL = 2**19  # The values that are left to gebrd at the end.
-_PANEL = 24
-_PIECES = 8
-_TINY = 1e-280  # A smaller sum of squares, in a matrix of size 1, may have lost terms to underflow.
+_LARGE = 400**2  # For fewer values, LAPACK takes milliseconds, and needs no compiling.
+_LEAST_PIECE = 2**15  # Values.
+_BATCH = 2**26  # Values that are passed over between two looks for Ctrl-C.
 
 
-def bidiagonalize(matrix: Floats) -> Floats:
-    """Overwrite a matrix in LAPACK's order with its reflectors.
+class Reduced(NamedTuple):
+    """The matrix is left @ B @ right.T. `off_diagonal` ends with a 0."""
 
-    Returns four rows: the diagonal, the one beside it, and the left and the right reflectors' taus.
-    """
+    diagonal: Floats
+    off_diagonal: Floats
+    left: Reflectors
+    right: Reflectors
+
+
+def bidiagonalize(matrix: Floats) -> Reduced:
+    """B is upper bidiagonal, or lower for a wide matrix. `matrix` may be overwritten."""
     n, p = matrix.shape
-    if matrix.size >= _LARGE:
+    if matrix.size >= _LARGE and (found := _bidiagonalize_large(matrix if n >= p else matrix.T)):
+        return found if n >= p else found._replace(left=found.right, right=found.left)
+    matrix = np.asfortranarray(matrix)
+    diagonal, off_diagonal, left_taus, right_taus = np.zeros((4, min(n, p)))
+    with_workspace("dgebrd", n, p, matrix, n, diagonal, off_diagonal, left_taus, right_taus)
+    left, right = (matrix, matrix.T[1:]) if n >= p else (matrix[1:], matrix.T)
+    return Reduced(
+        diagonal, off_diagonal, Reflectors(left, left_taus), Reflectors(right, right_taus)
+    )
+
+
+def tridiagonalize(matrix: Floats) -> Reduced:
+    """B is tridiagonal, and `left` is `right`. Only the lower triangle of `matrix` is read."""
+    n = len(matrix)
+    size = _padded(n + 1)
+    columns, out = _aligned_zeros(size, size), np.zeros((3, n))
+    np.copyto(columns[:n, :n], matrix.T, where=np.tri(n, dtype=bool).T)
+    unit = _unit(columns)
+    columns /= unit
+    row, column = np.tril_indices(LANES, -1)
+    corners = np.arange(0, size, LANES)[:, None]
+    columns[corners + row, corners + column] = columns[corners + column, corners + row]
+    state = (columns, _aligned_zeros(3, size), out)
+    _run_steps(reduce_to_tridiagonal, state, n, lambda done: (n - done) ** 2 // 2)
+    reflectors = Reflectors(columns.T[1:n, :n], out[2])
+    return Reduced(out[0] * unit, out[1] * unit, reflectors, reflectors)
+
+
+def square_root(diagonal: Floats, off_diagonal: Floats) -> tuple[Floats, Floats] | None:
+    """The upper bidiagonal B whose B'B is this tridiagonal matrix, if it is positive definite."""
+    pivots, ratios = diagonal.copy(), off_diagonal.copy()
+    try:
+        checked("dpttrf", len(pivots), pivots, ratios)
+    except np.linalg.LinAlgError:
+        return None
+    return np.sqrt(pivots), ratios * np.sqrt(pivots)
+
+
+def _bidiagonalize_large(matrix: Floats) -> Reduced | None:
+    """None if a row is so short that products with it may underflow, as gebrd's do not."""
+    n, p = matrix.shape
+    height, width, unit = _padded(n), _padded(p), _unit(matrix)
+    columns, rows = _aligned_zeros(p + -p % GROUP, height), _aligned_zeros(p, width)
+    np.divide(matrix.T, unit, out=columns[:p, :n])
+    vectors, out = (_aligned_zeros(3, height), _aligned_zeros(2, width)), np.zeros((4, p))
+    state = (columns, rows, *vectors, out)
+    _run_steps(reduce_to_bidiagonal, state, p, lambda done: (n - done) * (p - done))
+    diagonal, off_diagonal, left_taus, right_taus = out
+    if not (np.abs(off_diagonal[right_taus != 0]) > TINY).all():
+        return None
+    left, right = Reflectors(columns.T[:n, :p], left_taus), Reflectors(rows.T[1:p], right_taus)
+    return Reduced(diagonal * unit, off_diagonal * unit, left, right)
+
+
+def _run_steps(
+    kernel: Any, state: tuple[Floats, ...], steps: int, values_left: Callable[[int], int]
+) -> None:
+    sums = _aligned_zeros(turns.MOST_SHARES, state[0].shape[1])
+    done, threads = 0, _power_of_2(thread_count())
+    while done < steps:
+        checkpoint()
+        size = max(values_left(done), 1)
+        pieces = min(_power_of_2(size // _LEAST_PIECE), turns.MOST_SHARES)
+        stop = min(steps, done + 1 + min(_BATCH // size, max((steps - done) // 3, 64)))
+        _run_batch(kernel, (*state, sums[:pieces]), (done, stop), min(threads, pieces))
+        done = stop
+
+
+def _run_batch(kernel: Any, state: tuple[Floats, ...], span: tuple[int, int], threads: int) -> None:
+    board, shares = np.zeros(turns.BOARD, np.int64), deque(range(threads))
+
+    def work(_: int) -> None:
+        share = (
+            shares.popleft()
+        )  # The first to start leads, so Ctrl-C leaves none without a leader.
         try:
-            return _reduce_large(matrix) if n >= p else _reduce_large(matrix.T)[[0, 1, 3, 2]]
-        except FloatingPointError:
-            pass  # gebrd rescales each reflector, and so needs no more range than the matrix.
-    out = np.zeros((4, min(n, p)))
-    with_workspace("dgebrd", n, p, matrix, n, *out)
-    return out
+            kernel(*state, board, share, threads, *span)
+        finally:
+            if not share:
+                board[turns.DISMISSED] = 1
+
+    run_on_threads(work, range(threads), threads, None, caller_works=True)
 
 
-def _reduce_large(matrix: Floats) -> Floats:
-    n, p = matrix.shape
-    unit = np.ldexp(1.0, np.frexp(max(matrix.max(), -matrix.min()))[1] - 1)
-    threads = min(thread_count(), _PIECES)
-    # A step is too short to start threads for, so these last for the whole reduction.
-    with ThreadPoolExecutor(threads, "rport") as pool:
-        work = _Reduction(n, p, pool, threads)
-        np.divide(matrix.T, unit, out=work.columns[:, :n])
-        done = 0
-        while (n - done) * (p - done) > _TAIL and p - done > 2 * _PANEL:
-            work.reduce_panel(done)
-            done += _PANEL
-    tail, height = work.columns[done:, done:], work.columns.shape[1]
-    with_workspace("dgebrd", n - done, p - done, tail, height, *work.out[:, done:])
-    matrix[:] = work.columns[:, :n].T
-    work.out[:2] *= unit
-    return work.out
+def _power_of_2(most: int) -> int:
+    return 1 << (max(most, 1).bit_length() - 1)
 
 
-class _Reduction:
-    """Within a panel, the matrix as reduced so far is ``columns.T - left.T @ right``."""
-
-    def __init__(self, n: int, p: int, pool: Executor, threads: int) -> None:
-        height = LANES * -(-n // LANES)
-        self.columns, self.sums = _aligned_zeros(p, height), _aligned_zeros(_PIECES, height)
-        self.left, self.right = _aligned_zeros(2 * _PANEL, height), np.zeros((2 * _PANEL, p))
-        self.out = np.zeros((4, p))
-        self.pool, self.shares = pool, np.array_split(np.arange(_PIECES), threads)
-
-    def reduce_panel(self, first: int) -> None:
-        p, height = self.columns.shape
-        stop = first + _PANEL
-        self.left[:] = 0
-        for i in range(first, stop):
-            checkpoint()
-            self.reduce_column_and_row(i, 2 * (i - first))
-        beyond = ~np.tri(_PANEL, p - first, 1, dtype=bool)
-        np.copyto(self.columns[first:, first:stop].T, self.right[1::2, first:], where=beyond)
-
-        def update(span: tuple[int, int]) -> None:
-            at = stop + span[0]
-            call(
-                "dgemm",
-                *("N", "T", height - stop, span[1] - span[0], 2 * _PANEL, -1.0),
-                *(self.left[:, stop:], height, self.right[:, at:], p),
-                *(1.0, self.columns[at:, stop:], height),
-            )
-
-        in_pieces(update, spans(p - stop, -(-(p - stop) // _PIECES)), "prcomp")
-
-    def reduce_column_and_row(self, i: int, m: int) -> None:
-        """Step `i`, which fills rows m and m + 1 of `left` and `right`."""
-        columns, left, right, after = self.columns, self.left, self.right, slice(i + 1, None)
-        u = left[m, i:]
-        np.subtract(columns[i, i:], right[:m, i] @ left[:m, i:], out=u)
-        diagonal, left_tau, _ = _make_reflector(u)
-        columns[i, after] = u[1:]
-        np.matmul(left[:m, i:] @ u, right[:m, after], out=right[m, after])
-        np.matmul(left[:m, i], right[:m, after], out=right[m + 1, after])
-        gathered = self.pass_over(i, left[m], left_tau, right[m : m + 2])
-
-        v = right[m + 1, after]
-        off_diagonal, right_tau, divisor = _make_reflector(v)
-        # The pass multiplied by the row, and v is that row less `off_diagonal` in its first place.
-        product = (gathered - off_diagonal * columns[i + 1, after]) / divisor
-        product -= (right[: m + 1, after] @ v) @ left[: m + 1, after]
-        np.multiply(product, right_tau, out=left[m + 1, after])
-        self.out[:, i] = diagonal, off_diagonal, left_tau, right_tau
-
-    def pass_over(self, i: int, u: Floats, tau: float, lines: Floats) -> Floats:
-        edges = i + 1 + (len(self.columns) - i - 1) * np.arange(_PIECES + 1) // _PIECES
-
-        def work(pieces: np.ndarray) -> None:
-            # Going to and fro, a pass starts with what the last one left in the cache.
-            in_order = pieces[::-1].copy() if i % 2 else pieces
-            reflect_and_gather(self.columns, i, u, tau, edges, in_order, lines, self.sums)
-
-        others = [self.pool.submit(work, share) for share in self.shares[1:]]
-        work(self.shares[0])
-        for other in others:
-            other.result()
-        return np.add.reduce(self.sums[:, i + 1 :])
+def _unit(matrix: Floats) -> float:
+    """A power of 2 near the largest entry."""
+    return float(np.ldexp(1.0, np.frexp(max(matrix.max(), -matrix.min()))[1] - 1))
 
 
-def _make_reflector(x: Floats) -> tuple[float, float, float]:
-    """Overwrite x with the v, starting with 1, for which I - tau v v' takes x to (beta, 0, ...).
-
-    Returns beta, tau and the number by which x was divided.
-    """
-    first, rest = float(x[0]), x[1:]
-    squares = float(rest @ rest)
-    x[0] = 1.0
-    if squares < _TINY:
-        if rest.any():
-            raise FloatingPointError
-        return first, 0.0, 1.0
-    beta = -math.copysign(math.sqrt(first * first + squares), first)
-    rest /= first - beta
-    return beta, (beta - first) / beta, first - beta
+def _padded(size: int) -> int:
+    """An odd number of whole vectors, so that neighbouring columns fall in different cache sets."""
+    return LANES * (-(-size // LANES) | 1)
 
 
 def _aligned_zeros(rows: int, width: int) -> Floats:

@@ -7,6 +7,8 @@ Ballard et al. 2015, "Reconstructing Householder vectors from tall-skinny QR").
 """
 
 from collections.abc import Callable
+from functools import reduce
+from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
@@ -20,14 +22,13 @@ from rport._runtime.lapack import (
     in_pieces,
     leading,
     run,
-    with_workspace,
 )
 from rport._runtime.threads import spans
-from rport.stats._bidiagonal import LEAF, Factors, bidiagonal_svd, leading_right, library_has_signs
+from rport.stats._bidiagonal import LEAF, Factors, Keep, bidiagonal_svd, library_has_signs
 from rport.stats._householder import bidiagonalize
+from rport.stats._squaring import by_tridiagonal, keeps_digits, was_harmless
 
 Rows = Callable[[int, int], Floats]  # Makes rows start..stop of a matrix, as a new array.
-Keep = Callable[[Floats], int]  # How many vectors are wanted, given the singular values.
 
 LARGEST_RANK = 26_000  # Beyond it, LAPACK's 32-bit integers cannot count its workspace.
 
@@ -64,7 +65,7 @@ def decompose(rows: Rows, n: int, p: int, most: int, keep: Keep, scores: bool) -
     if n < 4 * p:
         values, vectors = _by_householder(rows(0, n), most)
     else:
-        found = _by_cholesky(rows, n, p, most)
+        found = _by_squaring(rows, n, p, most)
         values, vectors = found or _by_householder(_shortened(rows, n, p), most)
     vectors = np.array(vectors[:, : keep(values)])
     return SVD(values, vectors, project(rows, n, vectors) if scores else None)
@@ -144,7 +145,7 @@ def for_blocks(work: Callable[[int, int], None], n: int, p: int) -> None:
             work(*block)
 
     if n:
-        in_pieces(work_on_piece, spans(n, max(_PIECE // max(p, 1), 256)), "prcomp")
+        in_pieces(work_on_piece, spans(n, _even_share(n, max(_PIECE // max(p, 1), 768))), "prcomp")
 
 
 def gram_matrix(rows: Rows, first: int, n: int, p: int) -> Floats:
@@ -165,9 +166,8 @@ def _gram_triangle(rows: Rows, first: int, n: int, p: int) -> Floats:
             call("dsyrk", "L", how, p, len(block), 1.0, turned, len(turned), 1.0, lower, p)
         return lower
 
-    size = max(_PIECE // p, p)
-    lower = _reduce_rest(n, first, size, inner_products, lambda parts: sum(parts[1:], parts[0]))
-    return lower.T
+    size = _even_share(n - first, max(_PIECE // p, 3 * p))
+    return _reduce_rest(n, first, size, inner_products, lambda parts: reduce(iadd, parts)).T
 
 
 def _finite(matrix: Floats) -> Floats:
@@ -179,6 +179,11 @@ def _finite(matrix: Floats) -> Floats:
 def _is_long(long: int, short: int) -> bool:
     """Whether gesdd starts with a QR or LQ factorization. The signs depend on it."""
     return long >= int(short * 11 / 6)
+
+
+def _even_share(n: int, most: int) -> int:
+    """The rows in each of an even number of equal pieces, unless they are too few to share."""
+    return n if 2 * n <= most else -(-n // (2 * -(-n // (2 * most))))
 
 
 def _blocks(piece: tuple[int, int], p: int) -> list[tuple[int, int]]:
@@ -202,45 +207,29 @@ def _reduce_rest(
     return total[0]
 
 
-def _by_cholesky(rows: Rows, n: int, p: int, count: int) -> tuple[Floats, Floats] | None:
+def _by_squaring(rows: Rows, n: int, p: int, count: int) -> tuple[Floats, Floats] | None:
     """The quick way, through X'X. It squares the condition number: None where that would show."""
     gram = _gram_triangle(rows, p, n, p)
     lengths = np.sqrt(gram.diagonal())
     if not 1e-120 < lengths.min() <= lengths.max() < 1e120:
         return None
+    top = _finite(rows(0, p))
+    if found := by_tridiagonal(gram.T, top, count):
+        return found
     try:
         checked("dpotrf", "L", p, gram, p)  # Lower in LAPACK's order is upper in numpy's.
     except np.linalg.LinAlgError:
         return None
     if (gram.diagonal() / lengths).min() < 1e-3:
         return None
-    triangle = _qr(_finite(_stacked([rows(0, p), gram])), depth=p)[0]
+    triangle = _qr(_finite(_stacked([top, gram])), depth=p)[0]
 
     def needed(values: Floats) -> int:
         """The check takes one more vector, or all if it would fail on the longest column alone."""
-        return min(count + 1, p) if _keeps_digits(values[-1], lengths.max()) else p
+        return min(count + 1, p) if keeps_digits(values[-1], lengths.max()) else p
 
     values, _, vectors = _bidiagonalized(triangle, 0, min(count + 1, p), needed)
-    return (values, vectors) if _squaring_was_harmless(values, vectors, lengths) else None
-
-
-def _squaring_was_harmless(values: Floats, vectors: Floats, lengths: Floats) -> bool:
-    """First-order perturbation theory, with an error of eps |x_i| |x_j| in each inner product.
-
-    Each value must keep 12 digits. So must each vector, unless its neighbour is so close that
-    gesdd itself would do little better. Only the values that have a vector are looked at.
-    """
-    values = values[: vectors.shape[1]]
-    reach = np.sqrt(lengths**2 @ vectors**2)
-    if not _keeps_digits(values, reach):
-        return False
-    mixing = _EPS * reach[:-1] * reach[1:] / (values[:-1] + values[1:])
-    allowed = np.maximum(1e-12 * (values[:-1] - values[1:]), 2 * _EPS * values[0])
-    return bool((mixing <= allowed).all())
-
-
-def _keeps_digits(values: Floats, reach: Floats) -> bool:
-    return bool(np.all(_EPS * reach**2 <= 1e-12 * values**2))
+    return (values, vectors) if was_harmless(values, vectors, lengths) else None
 
 
 def _shortened(rows: Rows, n: int, p: int) -> Floats:
@@ -297,9 +286,9 @@ def _reflect(how: str, reflectors: Floats, factors: Floats, rows: int, target: F
 
 def _by_householder(matrix: Floats, count: int) -> tuple[Floats, Floats]:
     """Bidiagonalize, then divide and conquer. `matrix` may be overwritten."""
-    matrix = np.asfortranarray(_finite(matrix))
+    matrix = _finite(matrix)
     if len(matrix) > matrix.shape[1] and _is_long(*matrix.shape):
-        matrix = np.asfortranarray(_qr(matrix)[0])
+        matrix = _qr(np.asfortranarray(matrix))[0]
     values, _, vectors = _bidiagonalized(matrix, 0, count)
     return values, vectors
 
@@ -311,32 +300,16 @@ def _bidiagonalized(
 
     `needed`, if given, may raise `right_count` once the values are known.
     """
-    matrix = np.asfortranarray(matrix)
     n, p = matrix.shape
-    diagonal, off_diagonal, left_taus, right_taus = bidiagonalize(matrix)
-    few = leading_right(diagonal, off_diagonal, right_count) if n >= p and not left_count else None
-    inner = few or bidiagonal_svd(diagonal, off_diagonal, upper=n >= p, left=left_count > 0)
-    right_count = needed(inner.values) if needed else right_count
-    if few and right_count > few.right.shape[1]:
-        inner = bidiagonal_svd(diagonal, off_diagonal, upper=True, left=False)
-    left, right = _padded(inner.left, n, left_count), _padded(inner.right, p, right_count)
-
-    def reflect(piece: tuple[str, Floats, int, Floats]) -> None:
-        side, part, other_size, taus = piece
-        # The routine writes to the reflectors while it runs, so threads cannot share them.
-        reflectors = matrix.copy(order="F")
-        with_workspace(
-            "dormbr", side, "L", "N", *part.shape, other_size, reflectors, n, taus, part, len(part)
-        )
-
-    sides = ("Q", left, p, left_taus), ("P", right, n, right_taus)
-    pieces = [
-        (side, vectors[:, start:stop], other_size, taus)
-        for side, vectors, other_size, taus in sides
-        for start, stop in spans(vectors.shape[1], max(256, -(-vectors.shape[1] // 4)))
-    ]
-    in_pieces(reflect, pieces, "prcomp")
-    return Factors(inner.values, left, right)
+    diagonal, off_diagonal, left, right = bidiagonalize(matrix)
+    count = needed or (lambda _: min(max(left_count, right_count), n, p))
+    inner = bidiagonal_svd(diagonal, off_diagonal, n >= p, left_count > 0, count)
+    right_count = inner.right.shape[1] if needed else right_count
+    return Factors(
+        inner.values,
+        left.times(_padded(inner.left, n, left_count)),
+        right.times(_padded(inner.right, p, right_count)),
+    )
 
 
 def _padded(vectors: Floats, rows: int, count: int) -> Floats:

@@ -16,12 +16,14 @@ from rport._core.result import result
 from rport._core.types import Floats, TableLike
 from rport._format.shown import ListResult
 from rport._runtime import lapack
+from rport.stats._eigen import all_eigenpairs
 from rport.stats._rows import edited
 from rport.stats.svd import without_row_labels
 
 ASYMMETRY = 1e-8  # As a share of the largest entry: more than rounding explains.
 
 _AXES = allow.Axes(values="values", kind="eigen", vectors=("vectors",))
+_LARGE = 400  # For fewer rows, syevr takes milliseconds, and needs no compiling.
 _TOLERANCE = 100 * np.finfo(float).eps  # That of R's `isSymmetric`.
 
 
@@ -119,15 +121,17 @@ def read_square(x: TableLike, name: str) -> Matrix:
     n, p = matrix.values.shape
     if n != p or not n:
         raise ValueError(f"`{name}` must be a square matrix that is not empty, not {n} x {p}")
-    require_memory(32 * n * n, f"decomposing {n:,} x {n:,} values", "use fewer variables")
+    require_memory(48 * n * n, f"decomposing {n:,} x {n:,} values", "use fewer variables")
     require_finite(matrix, name)
     require_same_order(matrix.index, matrix.columns, f"{name}.index", f"{name}.columns")
     return matrix
 
 
 def symmetric_eigenpairs(matrix: Floats, with_vectors: bool = True) -> tuple[Floats, Floats]:
-    """LAPACK's syevr on the lower triangle, from the largest value down."""
+    """As LAPACK's syevr gives them for the lower triangle, but from the largest value down."""
     n = len(matrix)
+    if n >= _LARGE:
+        return lapack.run(lambda: all_eigenpairs(matrix, n if with_vectors else 0), n * n)
     values, vectors = np.empty(n), lapack.fortran(n, n if with_vectors else 0)
 
     def solve() -> None:

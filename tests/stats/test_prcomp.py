@@ -54,7 +54,7 @@ def test_ill_conditioned_input_keeps_the_accuracy_of_an_svd(decades):
 def test_cholesky_serves_only_where_it_is_accurate(decades, quick):
     x = synthetic(2000, 8, decades)[0]
     assert (
-        _svd._by_cholesky(lambda a, b: x[a:b].copy(), *x.shape, x.shape[1]) is not None
+        _svd._by_squaring(lambda a, b: x[a:b].copy(), *x.shape, x.shape[1]) is not None
     ) == quick
 
 
