@@ -126,7 +126,7 @@ from .factoextra.hcut import hcut as hcut
 from .factoextra.hkmeans import HKMeans as HKMeans
 from .factoextra.hkmeans import hkmeans as hkmeans
 from .factoextra.hkmeans import hkmeans_tree as hkmeans_tree
-from .factominer.catdes import ByCluster as ByCluster
+from .factominer.members import ByCluster as ByCluster
 from .factominer.catdes import ClusterDescription as ClusterDescription
 from .factominer.components import Components as Components
 from .factominer.dimdesc import AxisDescription as AxisDescription

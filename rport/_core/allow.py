@@ -69,6 +69,11 @@ class Mirrored(Allowance):
 
 
 @dataclass(frozen=True)
+class TiedMerges(Allowance):
+    """See `tied_merges`."""
+
+
+@dataclass(frozen=True)
 class Absent(Allowance):
     """See `absent`."""
 
@@ -105,6 +110,11 @@ def lapack(*components: str, **options: Any) -> Rounding:
 def mirrored(*components: str, **options: Any) -> Mirrored:
     """Vectors, or matrices of columns, each of which may have the opposite sign."""
     return Mirrored("lapack", components, **options)
+
+
+def tied_merges(*components: str) -> TiedMerges:
+    """Trees of numbers from LAPACK, whose merges of equal height may come in another order."""
+    return TiedMerges("lapack", components)
 
 
 def absent(*components: str) -> Absent:

@@ -89,7 +89,8 @@ def print(
     <BLANKLINE>
     """
     style = {"quote": quote, "na_print": na_print, "right": right, "row_names": row_names}
-    sys.stdout.write(print_text(x, digits, matrix=matrix, **style, **more) + "\n")
+    if text := print_text(x, digits, matrix=matrix, **style, **more):
+        sys.stdout.write(text + "\n")
 
 
 def print_text(x: Any, digits: int | None = None, matrix: bool | None = None, **style: Any) -> str:

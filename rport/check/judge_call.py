@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rport._core.allow import Allowance, Axes
+from rport._core.allow import Allowance, Axes, TiedMerges
 from rport._core.classed import Classed
 from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, TooLargeError
 from rport._core.registry import R_WARNS_BY_CHANCE, allowances_of
@@ -18,6 +18,7 @@ from rport.check.callbacks import UnknownArgumentsError
 from rport.check.compare_values import NOT_STORED, compare
 from rport.check.copied_attributes import argument_parts, dropped_attributes, without_copies
 from rport.check.match_axes import match_axes
+from rport.check.match_merges import match_merges
 from rport.check.other_cpus import arithmetic_of, for_single_numbers, is_another_cpu
 from rport.check.other_formats import compare_output, compare_print_out, compare_summaries
 from rport.check.outcome import Outcome, is_raised_by_rport, run
@@ -164,6 +165,10 @@ def _value(
         match = match_axes(axes, ours, theirs, whole, rules.least_noise)
         ours, found = match.ours, found & match.found
         rules = rules.adding(match.bounds, theirs)
+    for allowed in declared.allows:
+        for path in allowed.components if isinstance(allowed, TiedMerges) else ():
+            ours, matched = match_merges(path, ours, theirs)
+            found &= matched
     compared = compare(ours, theirs, rules)
     if compared.verdict is Verdict.DIFFERENT:
         if formatted := compare_summaries(ours, theirs, rules, about):

@@ -95,6 +95,8 @@ def significant(
     order = np.argsort([float(f"{value:.11e}") for value in key], kind="stable")
     order = order if strength is None else order[::-1]
     order = order[np.asarray(p_values)[order] <= proba]
+    if proba < 1 and np.isclose(p_values, proba, rtol=_TIED, atol=0).any():
+        depart("rounding decides whether a p-value that equals `proba` is listed", *_TABLES)
     if has_ties(key[order]):
         depart("rounding decides the order of equal tests", *_TABLES)
     values = np.column_stack([np.asarray(column, dtype=np.float64) for column in columns.values()])

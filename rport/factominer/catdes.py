@@ -1,14 +1,11 @@
-"""FactoMineR's description of clusters by variables (``catdes``) and by individuals."""
+"""FactoMineR's description of clusters by variables (``catdes``)."""
 
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
-from rport._core.call import RCall
 from rport._core.errors import DataWarning, warn
-from rport._core.layout import Layout, Stored
-from rport._core.options import settings
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints
 from rport._format import value_text
@@ -22,7 +19,7 @@ from rport.factominer._describe import (
     split_columns,
     unless_empty,
 )
-from rport.factominer.components import Components, as_components, read_parts
+from rport.factominer.components import Components, as_components
 
 _LEAST_EXPECTED = 5  # With fewer in a cell, R warns that the chi-squared test is rough.
 _CHI_SQUARED = "Link between the cluster variable and the categorical variables (chi-square test)"
@@ -77,39 +74,6 @@ class ClusterDescription(Result):
         return "\n".join(
             f"\n{heading}\n{'=' * len(heading)}\n{value_text(table)}" for heading, table in sections
         )
-
-
-@result
-class ByCluster(Components):
-    """R's ``by``: under "1", "2", ..., some members of that cluster with their distances.
-
-    Examples
-    --------
-    >>> import rport as r
-    >>> fit = r.HCPC(r.PCA(r.datasets.load("USArrests"), graph=False), 4, graph=False)
-    >>> fit.desc_ind.para["1"].index[0]
-    'South Dakota'
-    """
-
-    r_class: ClassVar[tuple[str, ...]] = ("by",)
-
-    @classmethod
-    def from_layout(cls, stored: Stored) -> Self | None:
-        is_by_cluster = [getattr(axis, "name", None) for axis in stored.axes()] == ["Cluster"]
-        return read_parts(cls(), stored) if is_by_cluster else None
-
-    def to_layout(self) -> Layout:
-        names = self.keys()
-        attributes = {
-            "dim": len(names),
-            "dimnames": Layout({"Cluster": np.array(names)}),
-            "call": RCall("by.data.frame()"),
-        }
-        return Layout([Layout(self[name]) for name in names], attributes)
-
-    def _text(self) -> str:
-        rule = "-" * int(0.75 * settings.width)
-        return f"\n{rule} \n".join(f"Cluster: {name}\n{value_text(self[name])}" for name in self)
 
 
 def describe_clusters(table: pd.DataFrame, weights: Floats, proba: float) -> ClusterDescription:

@@ -14,14 +14,16 @@ import pandas as pd
 from rport._core import allow
 from rport._core.arguments import as_bool, as_float, as_int, choice
 from rport._core.call import RCall, call_text
-from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
-from rport._core.inputs import series
+from rport._core.errors import R_FAILS, RefusedError, depart, warn
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, TableLike
-from rport.factominer._describe import as_counts, group_means, has_ties
-from rport.factominer.catdes import ByCluster, describe_clusters
+from rport.base.random import RNG
+from rport.factominer._describe import as_counts, level_codes
+from rport.factominer._groups import Leaves, grouped
+from rport.factominer.catdes import describe_clusters
 from rport.factominer.components import Components, rebuilt
 from rport.factominer.hcpc_result import HCPCResult
+from rport.factominer.members import cluster_means, members
 from rport.factominer.pca import PCA
 from rport.factominer.pca_result import PCAResult
 from rport.stats.cutree import cutree
@@ -35,14 +37,17 @@ _PARAMETERS = (
 )
 _METHODS = ("ward", "single", "complete", "average")
 _MOST_SUGGESTED = 10
+_WITH_COLUMN_NAMES = ("data.clust", "desc.var", "call$t$res$call$X")
 _ALLOWS = (
     allow.lapack(among="value"),
     allow.lapack("desc.var$quanti", "desc.axes$quanti", "desc.axes$call", "call", among="all"),
     allow.lapack("desc.ind", among="all"),
+    allow.lapack("call$t$res$call$centre", among="all", at_least=1),
+    allow.tied_merges("call$t$tree"),
 )
 
 
-@r_function("FactoMineR", fixed={"graph": False}, allows=_ALLOWS)
+@r_function("FactoMineR", draws=True, fixed={"graph": False}, allows=_ALLOWS)
 def HCPC(
     res: PCAResult | TableLike,
     nb_clust: int = 0,
@@ -60,6 +65,8 @@ def HCPC(
     cluster_CA: str = "rows",
     kk: float = math.inf,
     description: bool = True,
+    *,
+    rng: RNG | None = None,
 ) -> HCPCResult:
     """Cluster the individuals of a `PCA` by a tree, improve the cut by k-means, and describe it.
 
@@ -89,21 +96,24 @@ def HCPC(
     nb_par : int
         How many typical members, and how many extreme ones, to list for each cluster.
     graph : bool
-        Whether to draw the tree and the map of the clusters, on two new figures.
+        Whether to draw the tree, the tree on the map, and the map, on three new figures.
     proba : float
         The largest p-value that the descriptions list.
     cluster_CA : str
         Only for correspondence analysis, which rport does not have.
     kk : float
-        R's k-means before the tree. Any value below the number of rows is refused.
+        For many rows: first make this many groups by k-means, and build the tree on those. There
+        is then no consolidation and no `desc_axes`, and the rows must have equal weights.
     description : bool
         Whether to describe the clusters.
+    rng : RNG, optional
+        The stream for the starts of `kk`, by default the global one.
 
     Returns
     -------
     HCPCResult
         The data with their clusters, which are numbered along the first axis, and the descriptions.
-        `fviz_cluster` and `fviz_dend` take it.
+        `plot`, `fviz_cluster` and `fviz_dend` take it.
 
     Examples
     --------
@@ -116,65 +126,79 @@ def HCPC(
     metric = choice(metric, "metric", ("euclidean", "manhattan"))
     method = choice(method, "method", _METHODS)
     scale = choice(graph_scale, "graph_scale", ("inertia", "sqrt-inertia"))
-    if not isinstance(res, PCAResult):
-        if not isinstance(res, pd.DataFrame):
-            depart("R takes a table only as a data frame", R_FAILS)
-        res = PCA(res, scale_unit=False, ncp=None, graph=False)
-    n = len(res.ind.coord)
-    if n < 3:
+    consol = as_bool(consol, "consol")
+    is_table = not isinstance(res, PCAResult)
+    if is_table and not isinstance(res, pd.DataFrame):
+        depart("R takes a table only as a data frame", R_FAILS)
+    fit = res if isinstance(res, PCAResult) else PCA(res, scale_unit=False, ncp=None, graph=False)
+    if (n := len(fit.ind.coord)) < 3:
         raise ValueError(f"`res` has {n} active rows, but a tree to cut needs 3")
-    if res.call.X.shape[1] == 1:
-        depart("R loses the name of a table's only column", WHOLE_RESULT, R_FAILS)
-    if as_float(kk, "kk") < n:
-        raise RefusedError("`kk`, R's k-means before the tree, is not available: leave it out")
-    if not res.counts.all():
+    if fit.call.X.shape[1] == 1:
+        depart("R loses the name of a table's only column", R_FAILS, *_WITH_COLUMN_NAMES)
+    if not fit.counts.all():
         raise ValueError("a row of `res` has a weight of 0: make it supplementary, with `ind_sup`")
-    least = as_int(min, "min")
-    most = builtins.min(_MOST_SUGGESTED, round(n / 2)) if max is None else as_int(max, "max")
-    most = builtins.min(most, n - 1)
-    k = as_int(nb_clust, "nb_clust", -1, n - 1)
 
-    rows = np.arange(n)
+    leaves = Leaves(fit, np.arange(n))
+    individuals = fit.active_data if is_table else fit.ind.coord
+    if is_grouped := as_float(kk, "kk") < n:
+        leaves = grouped(individuals, fit.counts, as_int(kk, "kk", 3), rng)
+        if individuals.shape[1] == 1:
+            depart("R loses the name of a table's only column", R_FAILS, "call$t$res$call$X")
+        if consol:
+            warn("with `kk` the clusters are not consolidated: pass `consol=False`")
+    elif math.isfinite(kk):
+        depart("R fails unless `kk` is below the number of rows", R_FAILS)
+    size = len(leaves.fit.ind.coord)
+    least = as_int(min, "min")
+    most = builtins.min(_MOST_SUGGESTED, round(size / 2)) if max is None else as_int(max, "max")
+    most = builtins.min(most, size - 1)
+    k = as_int(nb_clust, "nb_clust", -1, size - 1)
+
+    rows = np.arange(size)
     if as_bool(order, "order"):
-        rows = np.argsort(res.ind.coord.iloc[:, 0].to_numpy(), kind="stable")
-    in_order = _with_rows(res, rows)
-    coord = pd.DataFrame(res.ind.coord.iloc[rows])
+        rows = np.argsort(leaves.fit.ind.coord.iloc[:, 0].to_numpy(), kind="stable")
+    coord = pd.DataFrame(leaves.fit.ind.coord.iloc[rows])
     coord.attrs = {}
-    points, weights = coord.to_numpy(), res.counts[rows] / res.counts.sum()
-    grown = _grow(coord, weights, metric, method, least, most)
-    about_tree = Components.of({"res": in_order} | grown)
+    points, weights = coord.to_numpy(), leaves.fit.counts[rows] / leaves.fit.counts.sum()
+    grown = _grow(coord, weights, metric, method, least, most, leaves.within)
+    about_tree = Components.of({"res": _with_rows(leaves.fit, rows)} | grown)
     k = k if k > 1 else about_tree.nb_clust
-    if k > n - 1 or k < 2:
-        raise ValueError(f"`min` and `max` must allow a number of clusters from 2 to {n - 1}")
+    if k > size - 1 or k < 2:
+        raise ValueError(f"`min` and `max` must allow a number of clusters from 2 to {size - 1}")
     codes = np.asarray(cutree(about_tree.tree, k)) - 1
 
-    centres = group_means(codes, k, np.ones(n), points)[1]
+    centres = cluster_means(points, codes)
     before, after = float(about_tree.inert_gain[: k - 1].sum()), None
-    if as_bool(consol, "consol"):
+    if consol and not is_grouped:
         improved = kmeans(points, centres, iter_max=iter_max)
         codes, centres = np.asarray(improved.cluster) - 1, np.asarray(improved.centers)
         after = improved.betweenss / n
-    along_axis = np.argsort(centres[:, 0], kind="stable")
-    codes, centres = np.argsort(along_axis)[codes], centres[along_axis]
+    codes = np.argsort(np.argsort(centres[:, 0], kind="stable"))[codes]
     clusters = pd.Categorical.from_codes(codes, [str(j + 1) for j in range(k)])
-
     by_axes = _with_clusters(coord, clusters)
-    found = HCPCResult(_with_clusters(res.active_data, clusters[np.argsort(rows)]))
+    of_rows = clusters[np.argsort(rows)[leaves.of_rows]]
+    if is_grouped:
+        depart("R sorts the groups of `kk`, but not their clusters", "call$X$clust")
+
+    found = HCPCResult(_with_clusters(fit.active_data, of_rows))
     if as_bool(description, "description"):
-        proba = as_float(proba, "proba")
-        counts = as_counts(res.counts, "desc.var", "desc.axes")
-        if (counts[rows] != counts).any():
-            depart("R sorts the rows but not their weights to describe the axes", "desc.axes")
+        proba, count = as_float(proba, "proba"), as_int(nb_par, "nb_par")
+        counts = as_counts(fit.counts, "desc.var", "desc.axes")
         found.desc_var = describe_clusters(found.data_clust, counts, proba)
-        found.desc_axes = describe_clusters(by_axes, counts[rows], proba)
-        found.desc_ind = _members(coord, codes, centres, metric, as_int(nb_par, "nb_par"))
+        if not is_grouped:
+            if (counts[rows] != counts).any():
+                depart("R sorts the rows but not their weights to describe the axes", "desc.axes")
+            found.desc_axes = describe_clusters(by_axes, counts[rows], proba)
+        placed = individuals if is_grouped else fit.ind.coord
+        is_exact = is_grouped or not is_table
+        found.desc_ind = members(placed, level_codes(of_rows), metric, count, is_exact)
     found.call = Components.of(
         {"t": about_tree, "min": least, "max": most, "X": by_axes}
         | {"bw.before.consol": before, "bw.after.consol": after, "vec": False, "call": call}
     )
-    found._numbered = res._numbered
+    found._numbered = fit._numbered
     if as_bool(graph, "graph"):
-        from rport.factominer._maps import draw_clusters  # matplotlib is slow to load.
+        from rport.factominer.plot_hcpc import draw_clusters  # matplotlib is slow to load.
 
         draw_clusters(found, as_roots=scale == "sqrt-inertia")
     return found
@@ -191,7 +215,13 @@ def _with_rows(fit: PCAResult, rows: Ints) -> PCAResult:
 
 
 def _grow(
-    coord: pd.DataFrame, weights: Floats, metric: str, method: str, least: int, most: int
+    coord: pd.DataFrame,
+    weights: Floats,
+    metric: str,
+    method: str,
+    least: int,
+    most: int,
+    within_leaves: float | None,
 ) -> dict[str, Any]:
     """The tree of the inertia that each merge adds, and the number of clusters that it suggests."""
     gains = dist(coord, metric)
@@ -207,7 +237,8 @@ def _grow(
     linkage: Any = "ward.D" if method == "ward" else method
     tree = hclust(gains, linkage, members=weights)
     tree.method, tree.call = method, RCall("hclust(d = dissi, method = method, members = weight)")
-    within = tree.height.cumsum()[::-1]
+    heights = tree.height if within_leaves is None else np.append(within_leaves, tree.height)
+    within = heights.cumsum()[::-1]
     if least < 2 or most < 2:
         raise RefusedError("`min` and `max` must be at least 2")
     step = 1 if least <= most else -1  # R's `min:max` can run backwards.
@@ -220,7 +251,7 @@ def _grow(
         "tree": tree,
         "nb.clust": suggested,
         "within": within,
-        "inert.gain": tree.height[::-1].copy(),
+        "inert.gain": heights[::-1].copy(),
         "quot": ratios,
     }
 
@@ -229,26 +260,3 @@ def _with_clusters(table: pd.DataFrame, clusters: pd.Categorical) -> pd.DataFram
     table = table.copy()
     table.insert(table.shape[1], "clust", clusters, allow_duplicates=True)
     return table
-
-
-def _members(
-    coord: pd.DataFrame, codes: Ints, centres: Floats, metric: str, count: int
-) -> Components:
-    """Each cluster's members nearest to its centre, and those farthest from every other centre."""
-    from scipy.spatial.distance import cdist
-
-    distances = cdist(coord.to_numpy(), centres, "cityblock" if metric == "manhattan" else metric)
-    typical, extreme = ByCluster(), ByCluster()
-    for j in range(len(centres)):
-        members = np.flatnonzero(codes == j)
-        if len(members) == 1:
-            depart("R lists the member of a cluster of one as a data frame", "desc.ind")
-        to_own = distances[members, j]
-        to_others = np.delete(distances[members], j, axis=1).min(axis=1)
-        for listed, values, key in ((typical, to_own, to_own), (extreme, to_others, -to_others)):
-            ranked = np.argsort(key, kind="stable")
-            if has_ties(values[ranked[: count + 1]]):
-                depart("rounding decides the order of members at equal distances", "desc.ind")
-            first = ranked[:count]
-            listed[str(j + 1)] = series(values[first], coord.index[members[first]])
-    return Components.of({"para": typical, "dist": extreme})

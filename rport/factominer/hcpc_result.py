@@ -36,6 +36,16 @@ class HCPCResult(Result):
         `X` has the coordinates and the clusters, in the tree's order of rows. `t` has the `tree`,
         the suggested `nb_clust`, and the inertia `within` 1, 2, ... clusters.
 
+    Notes
+    -----
+    ``r.plot(fit, axes=(1, 2), choice="3D.map")`` draws the tree standing on the map, seen from an
+    `angle`. The other choices are "tree", "map" and "bar". It also takes:
+
+    - For the maps: `ind_names`, `centers_plot`, `draw_tree` (on the flat one), and `t_level`, which
+      is "all", "centers" or the number of leaves of the part of the tree to draw.
+    - For the tree: `rect` for boxes round the clusters, and `tree_barplot` for the inertia gains.
+    - `max_plot`, the most bars, and `title`, `cex` and `ax`.
+
     Examples
     --------
     >>> import rport as r
@@ -45,6 +55,7 @@ class HCPCResult(Result):
     """
 
     r_class: ClassVar[tuple[str, ...]] = ("HCPC",)
+    drawn_by: ClassVar[str] = "rport.factominer.plot_hcpc:plot_hcpc"
 
     data_clust: pd.DataFrame = component(rows=True)
     desc_var: ClusterDescription | None = component(optional=True, default=None)
@@ -58,7 +69,9 @@ class HCPCResult(Result):
         return self.data_clust.index
 
     def as_in_r(self) -> Self:
-        return edited(rebuilt(self, with_r_numbers), _numbered=False) if self._numbered else self
+        if not self._numbered:
+            return self
+        return edited(rebuilt(self, with_r_numbers), _numbered=False)
 
     def from_r(self) -> Self:
         return edited(self, desc_ind=as_components(self.desc_ind), call=as_components(self.call))
@@ -71,7 +84,10 @@ class HCPCResult(Result):
                 rows += _BY_NUMBERS
             if self.desc_var.test_chi2 is not None:
                 rows += _BY_CATEGORIES
-            rows += _BY_AXES
+        if self.desc_axes is not None:
+            rows.append(("$desc.axes", "description of the clusters by the dimensions"))
+            if self.desc_axes.quanti_var is not None:
+                rows += _BY_AXES
         heading = "**Results for the Hierarchical Clustering on Principal Components**"
         return contents_text(heading, rows + _ALWAYS)
 
@@ -85,7 +101,6 @@ _BY_CATEGORIES = [
     ("$desc.axes$category", "description of the clusters by the categories."),
 ]
 _BY_AXES = [
-    ("$desc.axes", "description of the clusters by the dimensions"),
     ("$desc.axes$quanti.var", "description of the cluster var. by the axes"),
     ("$desc.axes$quanti", "description of the clusters by the axes"),
 ]

@@ -84,7 +84,7 @@ def PCA(
     -------
     PCAResult
         The eigenvalues, and the coordinates, qualities and contributions of rows and columns.
-        `summary`, `predict`, `dimdesc`, `HCPC` and factoextra's functions take it.
+        `summary`, `plot`, `predict`, `dimdesc`, `HCPC` and factoextra's functions take it.
 
     Notes
     -----
@@ -156,9 +156,10 @@ def PCA(
     call = call_text("PCA", _PARAMETERS, "X = X")
     found = lapack.run(analyse, n * p)
     if graph and ncp > 1:
-        from rport.factominer._maps import draw_maps  # matplotlib is slow to load.
+        from rport.factominer.plot_pca import plot_pca  # matplotlib is slow to load.
 
-        draw_maps(found, axes)
+        for choix in ("ind", "var"):
+            plot_pca(found, axes, choix)
     return found
 
 

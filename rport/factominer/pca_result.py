@@ -104,6 +104,19 @@ class PCAResult(Result):
     ``r.predict(fit, newdata)`` gives the `coord`, `cos2` and `dist` of new rows, whose columns it
     picks by name.
 
+    ``r.plot(fit, axes=(1, 2), choix="ind")`` draws the individuals and the categories, "var" the
+    variables, and "varcor" their correlations. It returns matplotlib's axes, and also takes:
+
+    - `habillage`: colours by a column's name or number, by "cos2" or "contrib", or by "ind".
+      `col_hab` or `palette` gives the groups' colours, and `legend` is a dict for `r.legend`.
+      `ggoptions` gives the ends of a gradient, as "low.col.quanti" and "high.col.quanti".
+    - `col_ind`, `col_ind_sup`, `col_quali`, `col_var` and `col_quanti_sup`: fixed colours.
+    - `label` and `invisible`: some of "ind", "ind.sup", "quali", "var" and "quanti.sup".
+    - `select`: names, numbers from 1, or a rule such as "contrib 7", "coord 7", "dist 7", "cos2 7"
+      or "cos2 0.8". The others get no label, and the transparency or colour `unselect`.
+    - `lim_cos2_var`, `xlim`, `ylim`, `title`, `cex` and `ax`.
+    - `autoLab`, `shadowtext`, `graph_type` and `new_plot`, which have no effect.
+
     Examples
     --------
     >>> import rport as r
@@ -114,6 +127,7 @@ class PCAResult(Result):
 
     r_class: ClassVar[tuple[str, ...]] = ("PCA", "list")
     r_allows = ALLOWS
+    drawn_by: ClassVar[str] = "rport.factominer.plot_pca:plot_pca"
 
     eig: pd.DataFrame
     var: Components
@@ -159,7 +173,8 @@ class PCAResult(Result):
         fit = edited(self)
         for name in self:
             fit[name] = as_components(self[name])
-        if "X" in fit.call and names_of(fit.call.X.index) is None:
+        data = fit.call.X if "X" in fit.call else None  # `HCPC` leaves a single column bare.
+        if isinstance(data, pd.DataFrame) and names_of(data.index) is None:
             fit._numbered = True
             for name in {"ind", "ind.sup"} & set(fit):
                 fit[name] = rebuilt(fit[name], _with_positions)

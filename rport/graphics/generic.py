@@ -1,5 +1,6 @@
 """R's generic ``plot``. A class's picture registers itself: ``@plot.register(YourClass)``."""
 
+from pkgutil import resolve_name
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -26,6 +27,7 @@ def plot(x: Any, *args: Any, ax: Axes | None = None, **kwargs: Any) -> Axes:
         - A tree: a dendrogram (`labels`, `hang`, `main`, `sub`, `xlab`, `ylab`, `cex`, ...).
         - A `prcomp`: its `screeplot`.
         - A `silhouette` or a `pam`: a bar for each observation (`col`, `border`, `main`, ...).
+        - FactoMineR's `PCA` or `HCPC`: the maps and trees that their result classes describe.
         - A `clusGap`: the gap against k.
         - One or two vectors or `dist` results, or two columns: points or lines (`y`, `type`,
           `xlim`, `ylim`, `log`, `col`, `pch`, `cex`, `lty`, `lwd`, `asp`, `frame`, ...).
@@ -62,8 +64,11 @@ plot.register(Dist)(plot_xy)
 
 
 @plot.register(Result)
-def _no_picture(x: Result, *args: Any, **kwargs: Any) -> Axes:
-    raise TypeError(f"there is no plot of a {type(x).__name__}")
+def _own_picture(x: Result, *args: Any, **kwargs: Any) -> Axes:
+    """A class from a layer above this one names the function of its picture in `drawn_by`."""
+    if not hasattr(x, "drawn_by"):
+        raise TypeError(f"there is no plot of a {type(x).__name__}")
+    return resolve_name(x.drawn_by)(x, *args, **kwargs)
 
 
 @plot.register(KMeans)

@@ -48,6 +48,8 @@ def relabelled(x: T, convert: Callable[[pd.Index], pd.Index]) -> T:
         found.index = convert(x.index)
         if isinstance(x, pd.DataFrame) and x.columns.equals(x.index):  # Both name observations.
             found.columns = found.index
+    elif hasattr(x, "with_rows"):  # A result whose rows lie in no field of its own.
+        found = x.with_rows(convert)
     elif isinstance(x, Result):
         found = copy.copy(x)
         for field in fields(x):

@@ -46,6 +46,11 @@ for (i in seq_len(count / 6)) {
   if (chance(0.2)) given$nb.par <- between(1, 8)
   if (chance(0.3)) given$proba <- 0.3
   if (chance(0.1)) given$description <- FALSE
+  if (chance(0.2) && active > 20) given$kk <- between(8, 16)
+  # In a table of rounded numbers, the last bits of the PCA would choose among tied merges.
+  if (chance(0.15)) given[[1]] <- as.data.frame(matrix(normal(n * p), n))
   clusters <- try(do.call("HCPC", given), silent = TRUE)
-  if (!inherits(clusters, "try-error") && !is.null(clusters$desc.var)) print(clusters$desc.var)
+  if (inherits(clusters, "try-error") || is.null(clusters$desc.var)) next
+  print(clusters$desc.var)
+  print(pick(clusters, clusters$desc.ind$para, clusters$desc.ind$dist))
 }

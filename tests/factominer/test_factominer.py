@@ -58,14 +58,14 @@ def test_results_survive_rds_and_pickle(tmp_path):
     assert r.readRDS(tmp_path / "fit.rds").ind.coord.index.equals(fit.ind.coord.index)
 
 
-def test_graph_draws_two_figures_for_each_function():
+def test_graph_draws_the_figures_that_r_does():
     plt.close("all")
     r.HCPC(r.PCA(IRIS, quali_sup=5, quanti_sup=1), 3)
     titles = [plt.figure(number).axes[0].get_title() for number in plt.get_fignums()]
     plt.close("all")
     assert titles == [
         *("PCA graph of individuals", "PCA graph of variables"),
-        *("Hierarchical Clustering", "Factor map"),
+        *("Hierarchical clustering", "Hierarchical clustering on the factor map", "Factor map"),
     ]
 
 
@@ -78,6 +78,23 @@ def test_factoextra_shows_the_clusters_on_the_fits_own_axes():
     assert set(r.fviz_dend(clusters).data["col"]) == {"#F8766D", "#00BA38", "#619CFF", "#000000"}
 
 
-def test_kk_is_refused():
+def test_kk_refuses_the_weights_that_r_would_ignore():
+    fit = r.PCA(ARRESTS, row_w=ARRESTS["UrbanPop"], graph=False)
     with pytest.raises(r.RefusedError, match="kk"):
-        r.HCPC(ARRESTS, kk=10, graph=False)
+        r.HCPC(fit, kk=10, graph=False)
+
+
+def test_the_groups_of_kk_have_the_clusters_of_their_rows():
+    r.set_seed(1)
+    fit = r.HCPC(ARRESTS, -1, consol=False, kk=10, graph=False)
+    r.set_seed(1)
+    groups = r.kmeans(ARRESTS, 10, nstart=4).cluster.astype(str)
+    assert fit.call.X["clust"][groups].tolist() == fit.data_clust["clust"].tolist()
+
+
+def test_row_numbers_reach_the_members_of_clusters(tmp_path):
+    fit = r.HCPC(r.PCA(IRIS.drop([2, 6]), quali_sup=5, graph=False), 3, graph=False)
+    r.saveRDS(fit, tmp_path / "fit.rds", row_numbers=True)
+    in_r = r.readRDS(tmp_path / "fit.rds").desc_ind.para["1"].index
+    assert in_r.tolist() == [str(label + 1) for label in fit.desc_ind.para["1"].index]
+    r.assert_same(r.readRDS(tmp_path / "fit.rds", row_numbers=True), fit)

@@ -1,0 +1,114 @@
+"""The typical and the extreme members of the clusters of an `HCPC`."""
+
+from collections.abc import Callable
+from typing import ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from rport._core.call import RCall
+from rport._core.errors import depart
+from rport._core.inputs import series
+from rport._core.layout import Layout, Stored
+from rport._core.options import settings
+from rport._core.result import result
+from rport._core.types import Floats, Ints
+from rport._format import value_text
+from rport.base.margins import colMeans
+from rport.factominer._describe import has_ties
+from rport.factominer.components import Components, read_parts
+
+
+@result
+class ByCluster(Components):
+    """R's ``by``: under "1", "2", ..., some members of that cluster with their distances.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> fit = r.HCPC(r.PCA(r.datasets.load("USArrests"), graph=False), 4, graph=False)
+    >>> fit.desc_ind.para["1"].index[0]
+    'South Dakota'
+    """
+
+    r_class: ClassVar[tuple[str, ...]] = ("by",)
+
+    @classmethod
+    def from_layout(cls, stored: Stored) -> Self | None:
+        is_by_cluster = [getattr(axis, "name", None) for axis in stored.axes()] == ["Cluster"]
+        if not is_by_cluster or (found := read_parts(cls(), stored)) is None:
+            return None
+        for name, part in zip(found.keys(), stored.items(), strict=True):
+            if isinstance(found[name], pd.DataFrame):
+                label = found[name].columns[0] if "names" in part.attribute_names else ""
+                found[name] = series(found[name].to_numpy()[0], pd.Index([label]))
+            elif isinstance(found[name], float):
+                found[name] = series(np.array([found[name]]))
+        return found
+
+    def with_rows(self, convert: Callable[[pd.Index], pd.Index]) -> Self:
+        """For `row_numbers`. The labels are doubled, so that 0 and 1 are no default index."""
+        return self.of(
+            {name: self[name].set_axis(convert(self[name].index.repeat(2))[::2]) for name in self}
+        )
+
+    def to_layout(self) -> Layout:
+        names = self.keys()
+        attributes = {
+            "dim": len(names),
+            "dimnames": Layout({"Cluster": np.array(names)}),
+            "call": RCall("by.data.frame()"),
+        }
+        return Layout([_as_in_r(self[name]) for name in names], attributes)
+
+    def _text(self) -> str:
+        rule = "-" * int(0.75 * settings.width)
+        return f"\n{rule} \n".join(f"Cluster: {name}\n{_listed(self[name])}" for name in self)
+
+
+def _is_alone(distances: pd.Series) -> bool:
+    """R lists the member of a cluster of one, which is its own centre, as a data frame."""
+    return distances.tolist() == [0]
+
+
+def _as_in_r(distances: pd.Series) -> Layout:
+    if not _is_alone(distances):
+        return Layout(distances)
+    return Layout({str(distances.index[0]): 0.0}, {"class": "data.frame", "row.names": ""})
+
+
+def _listed(distances: pd.Series) -> str:
+    return value_text(distances.to_frame("").T if _is_alone(distances) else distances)
+
+
+def cluster_means(points: Floats, codes: Ints) -> Floats:
+    """R's sums, on whose last bits the order of two equally distant members hangs."""
+    return np.array([colMeans(points[codes == j]) for j in range(codes.max() + 1)])
+
+
+def members(
+    coord: pd.DataFrame, codes: Ints, metric: str, count: int, is_exact: bool
+) -> Components:
+    """Each cluster's members nearest to its centre, and those farthest from every other centre.
+
+    `is_exact` says that R would have these very coordinates, and so break ties in the same way.
+    """
+    from scipy.spatial.distance import cdist
+
+    points = coord.to_numpy(dtype=np.float64)
+    centres = cluster_means(points, codes)
+    distances = cdist(points, centres, "cityblock" if metric == "manhattan" else metric)
+    typical, extreme = ByCluster(), ByCluster()
+    for j in range(len(centres)):
+        rows = np.flatnonzero(codes == j)
+        if len(rows) == 1 and points.shape[1] == 1:
+            depart("on one axis, R loses the name of a cluster's only member", "desc.ind")
+        to_own = distances[rows, j]
+        to_others = np.delete(distances[rows], j, axis=1).min(axis=1)
+        for listed, values, key in ((typical, to_own, to_own), (extreme, to_others, -to_others)):
+            ranked = np.argsort(key, kind="stable")
+            if not is_exact and has_ties(values[ranked[: count + 1]]):
+                depart("rounding decides the order of members at equal distances", "desc.ind")
+            first = ranked[:count]
+            listed[str(j + 1)] = series(values[first], coord.index[rows[first]])
+    return Components.of({"para": typical, "dist": extreme})
