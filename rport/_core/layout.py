@@ -35,6 +35,15 @@ class Layout:
     """By R's names, in R's order. Those that are None are left out."""
 
 
+class RepeatedName(str):
+    """A name's later use in one of R's lists. As with R's ``$``, a look-up finds only the first."""
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    __hash__ = object.__hash__
+
+
 class Stored(Protocol):
     """A value that comes from R. Only what is asked for is converted, so it may have any depth."""
 
@@ -58,3 +67,6 @@ class Stored(Protocol):
 
     def attribute(self, name: str, wanted: Any = Any) -> Any:
         """An attribute, converted as a field of type `wanted` would be, or None if it is absent."""
+
+    def settings(self, name: str) -> Any:
+        """An attribute that may be a list in which names repeat, as `RepeatedName` then does."""

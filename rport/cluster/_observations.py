@@ -69,6 +69,10 @@ class Observations:
         kept.values = values
         return kept
 
+    def few_given(self) -> Dissimilarity | None:
+        """A copy of the given distances if they are few, for a `clusplot` of the result alone."""
+        return None if self.given is None else self.kept_distances(None)
+
     def kept_data(
         self, keep: Any, names_scaling: bool = True, copy: Floats | None = None
     ) -> pd.DataFrame | None:
@@ -84,6 +88,6 @@ class Observations:
         return kept
 
 
-def require_no_trace(level: Any, name: str = "trace_lev") -> None:
-    if as_int(level, name, low=0):
-        raise ValueError(f"`{name}` must be 0: rport does not print R's trace of the search")
+def require_no_trace(level: Any) -> None:
+    if as_int(level, "trace_lev", low=0):
+        raise ValueError("`trace_lev` must be 0: rport does not print R's trace of the search")

@@ -18,7 +18,7 @@ from rport._runtime.progress import Progress
 from rport._runtime.threads import for_each, spans
 from rport.base.random import RNG, resolve
 from rport.cluster._measure import measure_arguments
-from rport.cluster._observations import Observations, require_no_trace
+from rport.cluster._observations import Observations
 from rport.cluster._pam_figures import crisp_silinfo
 from rport.cluster._pam_input import BARE, require_measurable
 from rport.cluster._samples import Sampler, sample_medoids
@@ -80,7 +80,8 @@ def clara(
     sampsize : int, optional
         The rows in a sample, by default 40 + 2 k or all.
     trace : int
-        Must be 0: R's trace is not printed.
+        With 1, print each sample's objective, which is that of R's trace. With 2 or more, also its
+        rows and medoids, counted from 1.
     medoids_x, keep_data : bool
         Whether the result keeps the medoids' rows, and the table (by default, as `medoids_x`).
     rngR : bool
@@ -114,7 +115,7 @@ def clara(
     if rng is not None and not rngR:
         raise ValueError("`rng` needs `rngR=True`: otherwise clara has a generator of its own")
     stream = resolve(rng) if as_bool(rngR, "rngR") else None
-    require_no_trace(trace, "trace")
+    trace = as_int(trace, "trace", 0)
     observations = Observations(x, False, metric, stand)
     n, labels, k = observations.n, observations.labels, as_int(k, "k")
     if k >= n:
@@ -129,7 +130,8 @@ def clara(
         "lower `sampsize`, or use fewer rows",
     )
     table = _Table(observations, correct_d)
-    best = _best_sample(table, Sampler(n, size, stream), k, count if size < n else 1, like_pam)
+    sampler = Sampler(n, size, stream)
+    best = _best_sample(table, sampler, k, count if size < n else 1, like_pam, trace)
 
     # Clusters are numbered as they first appear. That order then settles the ties anew.
     sizes, firsts, (farthest, sums) = np.zeros(k), np.zeros(k, dtype=np.int64), np.zeros((2, k))
@@ -264,20 +266,25 @@ class _Trial(NamedTuple):
     total: float
 
 
-def _best_sample(table: _Table, sampler: Sampler, k: int, count: int, like_pam: bool) -> _Trial:
+def _best_sample(
+    table: _Table, sampler: Sampler, k: int, count: int, like_pam: bool, trace: int
+) -> _Trial:
     best = None
     with Progress("clara: samples", count) as progress:
-        for _ in range(count):
+        for number in range(1, count + 1):
             rows = sampler.draw(np.empty(0, dtype=np.int64) if best is None else best.medoids)
             square = table.square(rows)
             progress.advance()
             if np.isinf(square.max()):
+                _report(trace, number, rows, rows[:0], np.inf)
                 continue
             medoids = rows[sample_medoids(square, k, like_pam)]
             if best is not None and np.array_equal(medoids, best.medoids):
+                _report(trace, number, rows, medoids, best.total / sampler.n)
                 continue
             assigned = table.assign(medoids)
             total = kernels.serial_sum(assigned.nearest)
+            _report(trace, number, rows, medoids, total / sampler.n)
             if np.isinf(total):
                 depart("R can fail when a row shares no column with any medoid", R_FAILS)
             if total < (np.inf if best is None else best.total):
@@ -288,6 +295,14 @@ def _best_sample(table: _Table, sampler: Sampler, k: int, count: int, like_pam: 
             "drop the rows with most NA, raise `samples`, or change the unit of huge values"
         )
     return best
+
+
+def _report(trace: int, number: int, rows: Ints, medoids: Ints, objective: float) -> None:
+    if trace:
+        print(f"sample {number}: objective {objective:g}")
+    if trace > 1:
+        print("  rows:", *rows + 1)
+        print("  medoids:", *medoids + 1)
 
 
 def _isolation(best: _Trial, farthest: Floats) -> Floats:

@@ -143,6 +143,7 @@ def fanny(
         call=call_text("fanny", _PARAMETERS, f"x = x, k = {k}"),
         silinfo=silinfo,
         data=observations.kept_data(not cluster_only if keep_data is None else keep_data),
+        _given=observations.few_given(),
     )
 
 

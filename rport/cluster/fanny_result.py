@@ -1,5 +1,6 @@
 """The cluster package's class ``fanny``, with its methods."""
 
+from dataclasses import field
 from typing import ClassVar
 
 import numpy as np
@@ -72,6 +73,7 @@ class Fanny(HoldsSilInfo):
     call: str | None
     silinfo: SilInfo | None = component(optional=True, default=None)
     data: pd.DataFrame | None = component(optional=True, rows=True, default=None)
+    _given: Dissimilarity | None = field(default=None, kw_only=True)  # For `clusplot`.
 
     def _text(self, digits: int | None = None) -> str:
         n, k = self.membership.shape

@@ -179,6 +179,7 @@ def pam(
         diss=observations.kept_distances(keep_diss, by_default=not diss),
         call=call_text("pam", _PARAMETERS, f"x = x, k = {k}{measure_arguments(metric, stand)}"),
         data=observations.kept_data(keep_data, names_scaling=False),
+        _given=observations.few_given(),
     )
     if not diss:
         raw = observations.raw

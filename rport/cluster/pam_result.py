@@ -78,6 +78,7 @@ class PAM(HoldsSilInfo):
     # For `predict`. A fit that was read from R's file has neither.
     _metric: str | None = field(default=None, kw_only=True)
     _scaling: dict[str, Floats] | None = field(default=None, kw_only=True)
+    _given: Dissimilarity | None = field(default=None, kw_only=True)  # For `clusplot`.
 
     def as_in_r(self) -> Self:
         """Medoids without names are R's bare rows or, for distances, its row numbers."""

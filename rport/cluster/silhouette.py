@@ -9,9 +9,9 @@ import pandas as pd
 
 from rport._core.arguments import as_float
 from rport._core.call import call_text
-from rport._core.errors import WHOLE_RESULT, ExtraWarning, RefusedError, depart, warn
-from rport._core.inputs import series
-from rport._core.labels import read_labels, require_same_order, row_order
+from rport._core.errors import R_FAILS, WHOLE_RESULT, ExtraWarning, RefusedError, depart, warn
+from rport._core.inputs import read_vector, series
+from rport._core.labels import match_rows, read_labels, require_same_order, row_order
 from rport._core.registry import R_WARNS_BY_CHANCE, r_function
 from rport._core.result import Result
 from rport._core.types import Floats, Ints, TableLike, VectorLike
@@ -44,6 +44,7 @@ def silhouette(
     metric: Measure | str | None = None,
     p: float = 2,
     full: bool | float = False,
+    subset: VectorLike | None = None,
 ) -> Silhouette | Any:
     """Return each observation's neighbouring cluster and silhouette width.
 
@@ -71,6 +72,8 @@ def silhouette(
     full : bool or float
         For `clara`, whose own silhouette is that of its best sample: True measures all rows, and a
         share below 1 measures a random sample of that size.
+    subset : vector of int or bool, optional
+        In place of `full`: the rows to measure, counted from 1, or a mask of them.
 
     Returns
     -------
@@ -85,8 +88,8 @@ def silhouette(
     >>> sil.sil_width.to_dict()
     {'a': 0.8, 'b': 0.75, 'c': 0.0}
     """
-    if full:
-        return _beyond_sample(x, full)
+    if full or subset is not None:
+        return _beyond_sample(x, full, subset)
     if isinstance(x, Result):
         sil = _of_partition(x)
         if p != 2 or any(given is not None for given in (dist, dmatrix, data, metric)):
@@ -168,15 +171,21 @@ def sortSilhouette(object: Silhouette) -> Silhouette:
     )
 
 
-def _beyond_sample(x: Any, full: Any) -> Silhouette | Any:
+def _beyond_sample(x: Any, full: Any, subset: Any) -> Silhouette | Any:
     if not isinstance(x, Result) or "clara" not in x.r_class or x["data"] is None:
-        raise TypeError("`full` goes with a result of `clara` that has kept its data")
+        raise TypeError("`full` and `subset` go with a result of `clara` that has kept its data")
     data, n, metric = x["data"], len(x["data"]), x["diss"].metric
-    if not 0 < as_float(full, "full") <= 1:
+    if subset is not None:
+        if full:
+            warn("`full` has no effect, since `subset` is given")
+        depart("R ignores `subset`, or without `full` fails", WHOLE_RESULT, R_FAILS)
+        rows = _chosen_rows(subset, x["clustering"].index)
+    elif not 0 < as_float(full, "full") <= 1:
         raise ValueError(f"`full` must be True or a share from 0 to 1, not {full}")
-    if int(full * n) < x["diss"].size:  # As in R, the best sample serves if it is larger.
+    elif int(full * n) < x["diss"].size:  # As in R, the best sample serves if it is larger.
         return _of_partition(x)
-    rows = np.arange(n) if full == 1 else sample(n, int(full * n)) - 1
+    else:
+        rows = np.arange(n) if full == 1 else sample(n, int(full * n)) - 1
     if metric == "jaccard":
         raise RefusedError(
             'for "jaccard", use `silhouette(x.clustering, data=..., metric="binary")`'
@@ -185,6 +194,16 @@ def _beyond_sample(x: Any, full: Any) -> Silhouette | Any:
         depart("R measures by Euclidean distances here, whatever clara used", WHOLE_RESULT)
     depart("R measures with daisy, which may warn of binary columns", R_WARNS_BY_CHANCE)
     return silhouette(x["clustering"].iloc[rows], data=data.iloc[rows], metric=metric)
+
+
+def _chosen_rows(subset: Any, rows: pd.Index) -> Ints:
+    if np.asarray(subset).dtype == bool:
+        mask = np.asarray(match_rows(subset, rows, "subset", "x"))
+        if mask.shape == rows.shape:
+            return np.flatnonzero(mask)
+    elif np.isin(numbers := read_vector(subset, "subset").values, np.arange(len(rows)) + 1).all():
+        return numbers.astype(np.int64) - 1
+    raise ValueError(f"`subset` must be row numbers from 1 to {len(rows)}, or a mask of all rows")
 
 
 def _of_partition(x: Result) -> Silhouette:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rport._core.arguments import as_bool, as_float, choice
-from rport._core.errors import WHOLE_RESULT, DataWarning, depart, warn
+from rport._core.errors import R_FAILS, DataWarning, depart, warn
 from rport._core.registry import r_function
 from rport._core.types import Bools, Numbers
 from rport.dendextend._looks import (
@@ -18,6 +18,7 @@ from rport.dendextend._looks import (
     with_leaf_looks,
     with_looks,
 )
+from rport.dendextend._viridis import viridis
 from rport.dendextend.coloring import (
     color_branches,
     color_labels,
@@ -68,7 +69,7 @@ def set(
         - "by_lists_branches_col", "_lwd" and "_lty": `value` holds lists of labels. The branches
           that have all of one list get the first of `TF_values`.
         - "highlight_branches_col", "highlight_branches_lwd": `value` runs from the lowest node to
-          the highest.
+          the highest. By default, shades of viridis or the widths 1 to 10.
         - "hang_leaves": `value` is a share of the tree's height, or `hang_height` a distance.
         - "rank_branches": each node stands 1 above its highest child.
         - "clear_branches", "clear_leaves": remove these settings.
@@ -150,8 +151,8 @@ def _line_types(tree: Dendrogram, value: Any, k: Any = None, h: Any = None) -> D
     along = leaf_clusters(tree, k, h)
     count = int(along.max())
     values = read_values(range(1, count + 1) if value is None else value, "value")
-    if count == 1:
-        depart("R passes over some branches of a single cluster", WHOLE_RESULT)
+    if not tree.is_whole():
+        depart("in a branch of a larger tree, R passes over or mistakes some lines", "attributes")
     if len(values) < count:
         warn(f"{len(values)} line types are recycled over {count} clusters", DataWarning)
     return with_cluster_looks(tree, along, "lty", values)
@@ -176,7 +177,7 @@ def _by_lists(
     name: str, tree: Dendrogram, value: Any, TF_values: Any = 2, TF_value: Any = None
 ) -> Dendrogram:
     if pd.notna(tree.looks("edgePar", name)).any():
-        depart("R adds a second setting of that name, which the first hides", WHOLE_RESULT)
+        depart("R adds a second setting of that name, which the first hides", "edgePar")
     chosen = np.zeros(len(tree.size), dtype=bool)
     for labels in _needed(value):
         chosen |= _count_below(tree, labels) >= len({*label_list(labels)})
@@ -197,11 +198,10 @@ def _either(tree: Dendrogram, name: str, chosen: Bools, values: list[Any]) -> De
 
 def _by_height(name: str, tree: Dendrogram, value: Any) -> Dendrogram:
     if value is None and name == "col":
-        raise NotImplementedError(
-            'rport does not have R\'s 1,000 shades of viridis for "highlight_branches_col": give '
-            "`value`, the colours from the lowest node to the highest"
-        )
+        value = viridis(1000, end=0.9)[::-1]
     values = read_values(np.linspace(1, 10, 1000) if value is None else value, "value")
+    if not np.ptp(tree.height):
+        depart("R fails where all nodes have one height", R_FAILS)
     share = (tree.height - tree.height.min()) / (np.ptp(tree.height) or 1)
     picks = np.rint(share * (len(values) - 1) + 1).astype(np.int64) - 1
     return with_looks(tree, "edgePar", name, np.arange(len(picks)), values, picks)

@@ -105,6 +105,11 @@ def fviz_cluster(
         Its `data` has the observations' own index, and the columns `name` (their labels), `x`,
         `y`, `label` (the text drawn), `coord` (x² + y², for components) and `cluster`.
 
+    Notes
+    -----
+    As in R, `frame`, `frame_type`, `frame_level` and `frame_alpha` are older names of `ellipse` and
+    its options.
+
     Examples
     --------
     >>> import rport as r
@@ -112,6 +117,10 @@ def fviz_cluster(
     >>> plot.labels.x, int(plot.data.loc["Ohio", "cluster"])
     ('Dim1 (62%)', 3)
     """
+    # R's own help pages still use these older names.
+    ellipse, ellipse_type = style.pop("frame", ellipse), style.pop("frame_type", ellipse_type)
+    ellipse_level = style.pop("frame_level", ellipse_level)
+    ellipse_alpha = style.pop("frame_alpha", ellipse_alpha)
     labels, table = _clustering(object, data)
     if choose_vars is not None:
         table = _chosen(table, choose_vars)

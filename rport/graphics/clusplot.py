@@ -112,7 +112,8 @@ def clusplot(
     main, sub, xlab, ylab : str
         The titles. By default `sub` gives the share of the variability that is shown.
     dist : Dist, optional
-        The distances, for a clustering that kept neither them nor its data.
+        The distances, for a clustering that kept neither them nor its data. `pam` and `fanny`
+        remember those of fewer than 100 observations.
     silent : bool
         Whether to draw on a figure that is never shown, as for `pheatmap`.
     ax : matplotlib.axes.Axes, optional
@@ -231,6 +232,8 @@ class ClusPlot(ShowsPicture, ListResult):
 def _own_distances(fit: Any) -> Dist | None:
     """clara's are those of a sample, and do not count."""
     kept = getattr(fit, "diss", None)
+    if kept is None:
+        kept = getattr(fit, "_given", None)
     return kept if kept is not None and kept.size == len(as_partition(fit).cluster) else None
 
 

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
+from rport._core.layout import RepeatedName
 from rport._core.registry import r_class_of
 from rport._core.result import Result
 from rport.io import decode_vectors as vectors
@@ -127,3 +128,12 @@ class _Stored:
     def attribute(self, name: str, wanted: Any = Any) -> Any:
         found = self.value.attribute(name)
         return _component(found, wanted, self.decoder) if found else None
+
+    def settings(self, name: str) -> Any:
+        found = self.value.attribute(name)
+        if found.kind != "list" or not found.names or len(set(found.names)) == len(found):
+            return self.attribute(name)
+        settings: dict[str, Any] = {}
+        for key, part in zip(found.names, found.data, strict=True):
+            settings[RepeatedName(key) if key in settings else key] = self.decoder.decode(part)
+        return settings

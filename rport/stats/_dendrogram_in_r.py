@@ -47,7 +47,7 @@ def read_columns(root: Stored) -> Columns:
         parent.append(above)
         height.append(node.attribute("height", float) or 0.0)
         midpoint.append(node.attribute("midpoint", float))
-        attributes.append({name: _plain(node.attribute(name)) for name in names})
+        attributes.append({name: _plain(node.settings(name)) for name in names})
     size = [1] * len(parent)
     for at in range(len(parent) - 1, 0, -1):
         size[parent[at]] += size[at]

@@ -25,12 +25,11 @@ restyled <- function(dend) {
     set(dend, pick("branches_k_color", "branches_k_lty", "labels_colors"), k = k),
     set(dend, paste0("by_labels_branches_", pick("col", "lwd", "lty")), some_labels(dend),
         type = pick("all", "any"), TF_values = pick(3, c(3, 4), c(Inf, 2))),
-    # Over an older setting, R would make a list with one name twice.
-    set(set(dend, "clear_branches"), paste0("by_lists_branches_", pick("col", "lwd")),
+    set(dend, paste0("by_lists_branches_", pick("col", "lwd")),
         list(some_labels(dend), some_labels(dend))),
     set(dend, "hang_leaves", pick(0.1, 0.3, -1)),
     set(dend, pick("rank_branches", "highlight_branches_lwd", "clear_branches", "clear_leaves",
-                   "labels_to_character", "hang_leaves"))
+                   "labels_to_character", "highlight_branches_col"))
   )
 }
 

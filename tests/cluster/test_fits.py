@@ -109,3 +109,21 @@ def test_the_fviz_plots_take_them():
     for name in ("agnes", "diana", "hkmeans", "hcut"):
         fit = FITS[name](STATES)
         assert len(r.fviz_dend(fit, k=3).data) == len(r.fviz_dend(r.as_hclust(fit), k=3).data)
+
+
+def test_claras_trace_has_the_figures_of_rs(capsys):
+    """R's trace of this call shows these objectives and, as "nbest", the rows of the first."""
+    r.clara(r.datasets.load("USArrests")[:12], 2, samples=3, sampsize=5, trace=2)
+    lines = capsys.readouterr().out.splitlines()
+    assert [line.split()[-1] for line in lines[::3]] == ["44.4937", "44.4937", "49.7752"]
+    assert lines[1:3] == ["  rows: 1 3 8 10 11", "  medoids: 1 11"]
+
+
+def test_the_silhouette_of_some_of_claras_rows():
+    x = r.datasets.load("USArrests")
+    fit, chosen = r.clara(x, 3, sampsize=10), x.Murder > 9
+    expected = r.silhouette(fit.clustering[chosen], r.dist(x[chosen])).sil_width
+    for subset in (chosen[::-1], np.flatnonzero(chosen) + 1):
+        assert r.silhouette(fit, subset=subset).sil_width.equals(expected)
+    with pytest.raises(ValueError, match="from 1 to 50"):
+        r.silhouette(fit, subset=[0, 1, 2])

@@ -51,7 +51,7 @@ def test_clusplot_adds_to_the_last_plot():
 def test_a_fit_without_data_needs_its_distances():
     d = r.dist(X)
     with pytest.raises(r.RefusedError, match="`dist`"):
-        r.clusplot(r.pam(d, 3))
+        r.clusplot(r.pam(r.dist(r.datasets.load("iris").iloc[:, :4]), 3))
     assert len(r.plot(r.pam(d, 3), which_plots=1, dist=d).patches) == 3
 
 
@@ -84,3 +84,12 @@ def test_hkmeans_tree_boxes_each_cluster():
     assert len(boxed.get_children()) - len(boxed.texts) > len(plain.get_children()) - len(
         plain.texts
     )
+
+
+@pytest.mark.parametrize("function", [r.pam, r.fanny])
+def test_clusplot_finds_the_distances_of_a_small_fit(function):
+    distances = r.dist(r.datasets.load("USArrests"))
+    fit = function(distances, 2)
+    assert fit.diss is None
+    expected = r.clusplot(distances, fit.clustering, diss=True)
+    assert r.clusplot(fit).Shading.tolist() == expected.Shading.tolist()

@@ -44,7 +44,7 @@ take_dots <- function(record, frame) {
     at <- add_argument(record, labels[[i]], written[[i]])
     if (!record$spec$eager) {
       dots[[i]] <- as.call(list(observer(record, at, dots[[i]], original)))
-    } else if (labels[[i]] == "subset") {
+    } else if (labels[[i]] == "subset" && inherits(record$arguments[[1L]], "formula")) {
       record$skipped <- "`subset` is evaluated inside the data"
     } else {
       record$arguments[at] <- list(value_of(dots[[i]], frame))
