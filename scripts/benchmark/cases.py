@@ -54,7 +54,7 @@ class Case:
     peer: Peer | None = None
     shortcut: Peer | None = None
     r_target: float | None = None
-    rules: Rules = field(default_factory=Rules)
+    rules: Rules | None = field(default_factory=Rules)  # None where there is no value to compare.
 
 
 def table(kind: str, n: int, p: int, frame: bool) -> Any:

@@ -67,11 +67,14 @@ def _row(case: Case) -> tuple[list[str], bool]:
     for name, given in case.inputs.items():
         robjects.globalenv[name] = r.to_r(given)
     seconds, theirs = robjects.r(_TIME_IN_R)(case.in_r, BUDGET)
-    found = compare(encode(value), value_of(theirs), case.rules)
-    verdict = str(found.verdict) if found.agrees else f"DIFFERENT: {found.detail}"
+    verdict, agrees = "not compared", True
+    if case.rules is not None:
+        found = compare(encode(value), value_of(theirs), case.rules)
+        agrees = found.agrees
+        verdict = str(found.verdict) if agrees else f"DIFFERENT: {found.detail}"
     robjects.r("rm(list = ls()); gc()")
     target = case.r_target or (1 if seconds[0] >= 0.1 else None)
-    return [shown(ours), _ratio(seconds[0] / ours, target), *peers, verdict], found.agrees
+    return [shown(ours), _ratio(seconds[0] / ours, target), *peers, verdict], agrees
 
 
 def _beside(ours: float, peer: Peer | None) -> str:
