@@ -36,6 +36,8 @@ from rport._kernels.rows import (
 from rport._kernels.screen import all_products, bounds, eight_bounds, round_centre, two_products
 from rport._kernels.simd import LANES, bits, lane, load, peek, poke, splat, sqrt, store, where
 
+_TINY_SQUARE = TINY**2
+
 
 @step
 def optimal_transfer(x: Any, run: Any, start: int, stop: int) -> None:
@@ -69,8 +71,10 @@ def optimal_transfer(x: Any, run: Any, start: int, stop: int) -> None:
             while doubtful and first + lowest_bit(doubtful) < end:
                 at = lowest_bit(doubtful)
                 doubtful &= doubtful - 1
-                i, own = first + at, int(lane(owners, at))
-                rival, moves = _choose(squares, at, clusters, own, int(lane(seconds, at)), i + 1)
+                i, own = first + at, np.int64(lane(owners, at))
+                rival, moves = _choose(
+                    squares, at, clusters, own, np.int64(lane(seconds, at)), i + 1
+                )
                 poke(run.seconds, i, rival)
                 near, far = peek(squares, own * LANES + at), peek(squares, rival * LANES + at)
                 poke(run.wake_at, i, _margin(clusters, own, near, rival, far) + earliest(now))
@@ -97,7 +101,7 @@ def _best_rivals(squares: Any, clusters: Any, owners: Any) -> tuple[Any, Any, An
         next_least = min(next_least, max(least, costs))
         least = min(least, costs)
     margins = sqrt(far) - sqrt(near)
-    untied = least * splat(SLACK) + splat(TINY**2) < next_least
+    untied = least * splat(SLACK) + splat(_TINY_SQUARE) < next_least
     return rivals, margins, untied & (margins > splat(TINY))
 
 
@@ -222,7 +226,7 @@ def quick_transfer(x: Any, run: Any, screen: Any, start: int, stop: int) -> int:
         if not changed or clusters[own].members == 1:
             continue
         limit = near * clusters[own].leave / clusters[rival].join
-        if far <= limit * SLACK + TINY**2 and limit <= far * SLACK + TINY**2:
+        if far <= limit * SLACK + _TINY_SQUARE and limit <= far * SLACK + _TINY_SQUARE:
             # Too close for the rough sums to call.
             far = exact_square(x, i, run.centres, rival, 0.0)
             limit = (
@@ -236,7 +240,7 @@ def quick_transfer(x: Any, run: Any, screen: Any, start: int, stop: int) -> int:
             now.last_move = taken
             if latest(now) > horizon or now.awake_until == taken + n:
                 now.headroom = 2 * (latest(now) - began)
-                return int(i + 1)
+                return i + 1
     fit_headroom(now, began)
     return stop
 

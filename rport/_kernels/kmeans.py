@@ -33,6 +33,8 @@ from rport._kernels.hartigan_wong import (
     screened_optimal_transfer,
 )
 from rport._kernels.jit import borrowing_kernel, step
+from rport._kernels.numba_private import compact
+from rport._kernels.reference import by_reference
 from rport._kernels.rows import load_first
 from rport._kernels.screen import round_centre
 from rport._kernels.simd import LANES, lane, load, peek, poke, splat, sqrt, store, where
@@ -51,13 +53,14 @@ _SQUARES_PER_TURN = 2**20
 
 
 @borrowing_kernel
+@compact
 def advance(
     x: Any,
     seeds: Any,
     starts: Any,
     algorithm: int,
     iter_max: int,
-    run: Any,
+    arrays: Any,
     screen: Any,
     best: Any,
     turns: int,
@@ -67,6 +70,7 @@ def advance(
     Start s has the rows `starts[s]` of `seeds` as centres. `best` keeps the first best start.
     `screen` is for Hartigan-Wong alone. With None, numba leaves out the code that uses it.
     """
+    run = by_reference(arrays)
     n, k = len(x), len(run.clusters)
     now, clusters = run.now[0], run.clusters
     span = min(BLOCK, LANES * (1 + _TERMS_PER_TURN // (x.shape[1] * k + 1)))
@@ -119,7 +123,7 @@ def advance(
         else:
             turns -= _sum_squares(x, run, algorithm == HARTIGAN_WONG) // BLOCK
             if now.row >= k * x.shape[1]:
-                _conclude(run, best)
+                _conclude(run, by_reference(best))
 
 
 @step
@@ -128,7 +132,7 @@ def _sort_by_cluster(run: Any, n: int) -> None:
     stop = 0
     for a in range(len(run.clusters)):
         run.clusters[a].listed = stop
-        stop += int(run.clusters[a].members)
+        stop += np.int64(run.clusters[a].members)
         poke(run.squares, a, 0.0)
     for i in range(n):
         cluster = run.clusters[peek(run.labels, i)]
@@ -144,7 +148,7 @@ def _sum_squares(x: Any, run: Any, by_column: bool) -> int:
     """
     p, now = x.shape[1], run.now[0]
     a, first = divmod(now.row, max(p, 1))
-    members = int(run.clusters[a].members)
+    members = np.int64(run.clusters[a].members)
     stop, total = run.clusters[a].listed, peek(run.squares, a)
     last = min(p, first + 1 + _SQUARES_PER_TURN // (members + 1)) if by_column else p
     if by_column:
@@ -247,9 +251,9 @@ def _to_nearest(x: Any, run: Any, start: int, stop: int, online: bool) -> int:
             while turn < last and not (online and own != target):
                 fetch_ahead(x, run.awake, turn)
                 i = np.int64(peek(run.awake, turn))
-                own, target = np.int64(peek(run.labels, i)), int(lane(nearest, turn - first))
+                own, target = np.int64(peek(run.labels, i)), np.int64(lane(nearest, turn - first))
                 poke(run.labels, i, target)
-                poke(run.seconds, i, int(lane(seconds, turn - first)))
+                poke(run.seconds, i, np.int64(lane(seconds, turn - first)))
                 poke(run.wake_at, i, lane(margins, turn - first))
                 now.last_move |= own != target
                 turn += 1
@@ -257,7 +261,7 @@ def _to_nearest(x: Any, run: Any, start: int, stop: int, online: bool) -> int:
                 _follow(x, run, i, own, target)
                 if latest(now) > horizon:
                     now.headroom = 2 * (latest(now) - began)
-                    return int(i + 1)
+                    return i + 1
                 square_tile(run.tile, x.shape[1], run.centres, own, target, run.squares)
     fit_headroom(now, began)
     return stop
@@ -296,6 +300,7 @@ def _follow(x: Any, run: Any, i: int, source: int, target: int) -> None:
 
 
 @borrowing_kernel
+@compact
 def add_total_squares(x: Any, first: int, last: int, carried: Any) -> None:
     """Carry R's long sum of squares about the long means on through columns first..last-1."""
     n, p = x.shape

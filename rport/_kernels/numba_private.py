@@ -1,21 +1,27 @@
 """Every use of numba's private API. `tests/kernels/test_numba_private.py` tries each one."""
 
+import functools
 import gc
+import operator
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numba
 from llvmlite import ir
+from numba import types
 from numba.core import cgutils, serialize
 from numba.core.caching import NullCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
+from numba.core.cpu import CPUContext
 from numba.core.registry import CPUDispatcher
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.misc.appdirs import AppDirs
 
-from rport._kernels import cache, first_run
+from rport._kernels import cache, first_run, short_forms
 
 
 def array_parts(context: Any, builder: Any, kind: Any, array: Any) -> Any:
@@ -25,7 +31,22 @@ def array_parts(context: Any, builder: Any, kind: Any, array: Any) -> Any:
 
 def address_of(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
     """Within an intrinsic, the pointer to offset `at` of an array's memory."""
-    return builder.gep(array_parts(context, builder, kind, array).data, [at])
+    data = context.data_model_manager[kind].get(builder, array, "data")
+    return builder.gep(data, [at])
+
+
+def on_stack(builder: Any, value: Any) -> Any:
+    """Within an intrinsic, a pointer to a copy of a value that lasts until the function returns."""
+    return cgutils.alloca_once_value(builder, value)
+
+
+def type_attributes(kind: type, resolve: Callable[[Any, str], Any]) -> None:
+    """Tell numba the type of each attribute of a class of types."""
+
+    @infer_getattr
+    class Attributes(AttributeTemplate):
+        key = kind
+        generic_resolve = staticmethod(resolve)
 
 
 def call_llvm(builder: Any, name: str, result: ir.Type, *values: Any) -> Any:
@@ -45,14 +66,24 @@ class _WrappedDispatcher(CPUDispatcher):
         return self.wrapper(super().__call__, *arguments, **named)
 
 
+def compact(function: Any) -> Any:
+    """Mark a kernel whose loops LLVM need not unroll or vectorise, which halves its work."""
+    function.is_compact = True
+    return function
+
+
 class _KernelLibrary(JITCodeLibrary):
     """A kernel's LLVM code. It is optimised once, as a whole, after its steps are copied in."""
+
+    is_compact = False
 
     def add_ir_module(self, module: ir.Module) -> None:
         for function in module.functions:
             if function.name.startswith("_ZN7cpython"):  # It only unpacks Python's arguments.
                 function.attributes.add("noinline")
                 function.attributes.add("optnone")
+            elif self.is_compact and not function.is_declaration:
+                function.attributes.add("optsize")
         super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
@@ -80,15 +111,64 @@ class _LoopCompiler(Compiler):
         pipeline.finalize()
         return [pipeline]
 
+    def compile_extra(self, function: Any) -> Any:
+        if not numba.config.BOUNDSCHECK:
+            self.state.targetctx.__class__ = _ShortFormContext  # It is this compilation's copy.
+        return super().compile_extra(function)
+
+
+class _ShortFormContext(CPUContext):
+    def get_function(self, function: Any, signature: Any, *rest: Any, **named: Any) -> Any:
+        operation = function.typing_key if isinstance(function, types.Function) else function
+        emit = short_forms.short_form(self.data_model_manager, operation, signature)
+        if emit is None:
+            return super().get_function(function, signature, *rest, **named)
+        return lambda builder, values, loc=None: emit(builder, values)
+
+    def get_getattr(self, kind: Any, name: str) -> Any:
+        if name != "shape" or not isinstance(kind, types.Array):
+            return super().get_getattr(kind, name)
+        models = self.data_model_manager
+        return lambda _, builder, kind, array, name: short_forms.shape(models, builder, kind, array)
+
+
+@contextmanager
+def _remembering_operators() -> Iterator[None]:
+    """numba works out the type of each `+` or `x[i]` anew, several times: a fifth of its time.
+
+    It compiles under one lock, so no other thread's code meets this.
+    """
+    before = types.Function.get_call_type
+    types.Function.get_call_type = _call_type
+    try:
+        yield
+    finally:
+        types.Function.get_call_type = before
+
+
+def _call_type(function: Any, context: Any, arguments: Any, named: Any) -> Any:
+    if named or getattr(function.typing_key, "__module__", None) != operator.add.__module__:
+        return _plain_call_type(function, context, arguments, named)
+    return _operator_type(function, context, tuple(arguments))
+
+
+@functools.cache
+def _operator_type(function: Any, context: Any, arguments: Any) -> Any:
+    return _plain_call_type(function, context, arguments, {})
+
+
+_plain_call_type = types.Function.get_call_type
+
 
 class _KernelCompiler(_LoopCompiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _KernelLibrary(self.state.targetctx.codegen(), function.__name__)
         self.state.library.enable_object_caching()
+        self.state.library.is_compact = hasattr(function, "is_compact")
         was_collecting = gc.isenabled()
         gc.disable()  # numba makes so many objects that collections take an eighth of its time.
         try:
-            with first_run.notice(function):
+            with first_run.notice(function), _remembering_operators():
                 return super().compile_extra(function)
         finally:
             if was_collecting:
