@@ -129,8 +129,13 @@ def spread(points: Floats, sizes: Floats, outward: Floats, page: tuple[float, fl
         tried = way / np.abs(way).max(axis=1, keepdims=True) * half + way * reach
         at = points[i] + tried
         taken = slice(len(points) + i)
-        overlap = np.minimum(half + halves[taken] - np.abs(at[:, None] - centres[taken]), 2 * half)
-        covered = overlap.clip(0).prod(axis=2).sum(axis=1)
+        within = np.abs(tried).max(axis=0) + half + halves[taken]
+        near = np.flatnonzero((np.abs(centres[taken] - points[i]) < within).all(axis=1))
+        wide, high = (
+            (half[k] + halves[near, k] - np.abs(at[:, k, None] - centres[near, k])).clip(0, most)
+            for k, most in enumerate(2 * half)
+        )
+        covered = (wide * high).sum(axis=1)
         outside = (np.abs(at - np.divide(page, 2)) + half - np.divide(page, 2)).clip(0).sum(axis=1)
         best = np.argmin(cost + 10 * covered + 1000 * outside)
         shifts[i] = tried[best]
