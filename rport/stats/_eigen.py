@@ -13,12 +13,16 @@ from rport._runtime.lapack import call, checked, fortran, with_workspace
 from rport.stats._bidiagonal import bidiagonal_svd
 from rport.stats._householder import square_root, tridiagonalize
 
+LARGE = 400  # For fewer rows, LAPACK takes milliseconds, and needs no compiling.
+
 _EPS = np.finfo(float).eps
 _PANEL = 32
 # A sign can hang on the last bit, in R too. Up to this size, syevr itself takes milliseconds, and
 # its rounding is the likeliest to be R's.
 _PLAIN_UP_TO = 256
 _MOST_EXTRA_COLUMNS = 16 * _PANEL  # Past k and these, the tests for stopping cost too much.
+_MOST_IF_INDEFINITE = 4 * _PANEL  # Distances that are not Euclidean seldom have a low rank.
+_MOST_TO_COPY = 4096  # Rows. The quicker reduction works on a copy, which then takes 134 MB.
 _NEGLIGIBLE = 1e-13  # Of the largest eigenvalue: what is left of a matrix of low rank.
 _GAP = 1e-9  # Of the largest eigenvalue: far more than rounding can move one.
 
@@ -32,8 +36,15 @@ def leading_eigenpairs(matrix: Floats, k: int, every_value: bool) -> tuple[Float
         values, vectors = eigh(matrix, driver="evr", overwrite_a=True, check_finite=False)
         return values[::-1].copy(), vectors[:, : -k - 1 : -1]
     diagonal, off_diagonal, tau = np.zeros((3, n))
-    done, may_stop = 0, True
+    done, may_stop, tail = 0, True, None
     while done < n:
+        may_stop &= done < k + _MOST_EXTRA_COLUMNS
+        if every_value and done == _MOST_IF_INDEFINITE:
+            may_stop &= _is_semidefinite(diagonal[:done], off_diagonal[:done])
+        if not may_stop and LARGE <= n - done <= _MOST_TO_COPY:
+            diagonal[done:], off_diagonal[done:], _, tail = tridiagonalize(matrix[done:, done:])
+            done = n
+            continue
         done += _reduce_panel(matrix, done, diagonal, off_diagonal, tau)
         if every_value and not _may_be_exhausted(diagonal[:done], off_diagonal[:done]):
             continue
@@ -56,8 +67,11 @@ def leading_eigenpairs(matrix: Floats, k: int, every_value: bool) -> tuple[Float
         values, small_vectors = _tridiagonal_eigenpairs(diagonal, off_diagonal, k)
     vectors = fortran(n, k)
     vectors[:done] = small_vectors[:, :k]
+    if tail:
+        tail.times(vectors)
     reflectors = (matrix[1:], n, tau)
-    with_workspace("dormqr", "L", "N", n - 1, k, min(done, n - 1), *reflectors, vectors[1:], n)
+    count = min(done, n - 1 - (len(tail.columns) if tail else 0))
+    with_workspace("dormqr", "L", "N", n - 1, k, count, *reflectors, vectors[1:], n)
     return values.copy(), vectors
 
 
@@ -124,6 +138,10 @@ def _may_be_exhausted(diagonal: Floats, off_diagonal: Floats) -> bool:
     """A quick test of the last coupling, against Gershgorin's bound on the eigenvalues so far."""
     bound = np.abs(diagonal).max() + 2 * np.abs(off_diagonal).max()
     return bool(abs(off_diagonal[-1]) <= _NEGLIGIBLE * bound)
+
+
+def _is_semidefinite(diagonal: Floats, off_diagonal: Floats) -> bool:
+    return square_root(diagonal + _GAP * np.abs(diagonal).max(), off_diagonal) is not None
 
 
 def _norm(rest: Floats) -> float:

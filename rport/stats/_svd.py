@@ -14,34 +14,28 @@ from typing import NamedTuple
 import numpy as np
 
 from rport._core.types import Floats
-from rport._runtime.lapack import (
-    SMALL,
-    call,
-    checked,
-    fortran,
-    in_pieces,
-    leading,
-    run,
-)
+from rport._runtime.lapack import SMALL, call, checked, fortran, in_pieces, run
 from rport._runtime.threads import spans
 from rport.stats._bidiagonal import LEAF, Factors, Keep, bidiagonal_svd, library_has_signs
 from rport.stats._householder import bidiagonalize
+from rport.stats._qr import padded, qr, times_q
 from rport.stats._squaring import by_tridiagonal, keeps_digits, was_harmless
 
 Rows = Callable[[int, int], Floats]  # Makes rows start..stop of a matrix, as a new array.
 
 LARGEST_RANK = 26_000  # Beyond it, LAPACK's 32-bit integers cannot count its workspace.
 
-_EPS = np.finfo(float).eps
 _CACHED = 2**16  # Values in a block that stays in the CPU's cache.
 _PIECE = 2**19  # Values in one thread's piece.
 _WELL_CONDITIONED = 10  # The ratio of singular values up to which X V / d is orthogonal enough.
+_WORST_CONDITION = 1e9  # And up to which it can be made so.
+_ORTHONORMAL = 32 * np.finfo(float).eps  # As gesdd's own vectors are.
 _TINY = 1e-290  # Its reciprocal is still a double.
 _BATCH = 16  # Pieces whose partial results are held at once.
 
 
 class NotFiniteError(ValueError):
-    """The matrix holds NA or an infinity."""
+    """The matrix holds NA or an infinity, or its singular values overflow."""
 
 
 class SVD(NamedTuple):
@@ -91,28 +85,49 @@ def _both_sides(matrix: Floats, left_count: int, right_count: int) -> Factors:
         return found
     if n > p and _is_long(n, p):
         reflectors = np.array(matrix, order="F")
-        triangle, factors = _qr(reflectors)
+        triangle, factors = qr(reflectors)
         values, inner, right = _bidiagonalized(triangle, min(left_count, p), right_count)
-        return Factors(values, _times_q(reflectors, factors, inner, left_count), right)
+        return Factors(values, times_q(reflectors, factors, inner, left_count), right)
     if p > n and _is_long(p, n):
         reflectors = np.array(matrix.T, order="F")
-        triangle, factors = _qr(reflectors)
+        triangle, factors = qr(reflectors)
         values, left, inner = _bidiagonalized(triangle.T, left_count, min(right_count, n))
-        return Factors(values, left, _times_q(reflectors, factors, inner, right_count))
+        return Factors(values, left, times_q(reflectors, factors, inner, right_count))
     return _bidiagonalized(np.array(matrix, order="F"), left_count, right_count)
 
 
 def _left_by_projection(matrix: Floats, left_count: int, right_count: int) -> Factors | None:
-    """A tall matrix's left vectors as X V / d. None where the division would magnify rounding."""
+    """A tall matrix's left vectors as X V / d. None where that would leave too little of them.
+
+    The division magnifies a vector's errors, which lie mostly along the earlier ones. A pass of
+    Cholesky QR removes those (Yamamoto et al. 2015, "Roundoff error analysis of the CholeskyQR2
+    algorithm").
+    """
     n, p = matrix.shape
     values, right, _ = decompose(
         lambda start, stop: np.array(matrix[start:stop]), n, p, p, lambda _: p, scores=False
     )
-    if left_count and not values[left_count - 1] > max(values[0] / _WELL_CONDITIONED, _TINY):
+    least = values[max(left_count, 1) - 1]
+    if left_count and not least > max(values[0] / _WORST_CONDITION, _TINY):
         return None
     weights = right[:, :left_count] / values[:left_count]
     left = project(lambda start, stop: matrix[start:stop], n, weights)
+    if least < values[0] / _WELL_CONDITIONED:
+        _make_orthonormal(left)
     return Factors(values, left, right[:, :right_count])
+
+
+def _make_orthonormal(vectors: Floats) -> None:
+    n, count = vectors.shape
+    gram = gram_matrix(lambda start, stop: vectors[start:stop], 0, n, count)
+    if np.abs(gram - np.eye(count)).max() <= _ORTHONORMAL:
+        return
+    correction = np.linalg.inv(np.linalg.cholesky(gram).T)
+
+    def correct(start: int, stop: int) -> None:
+        vectors[start:stop] = vectors[start:stop] @ correction
+
+    for_blocks(correct, n, count)
 
 
 def _library_will_do(n: int, p: int) -> bool:
@@ -208,7 +223,7 @@ def _reduce_rest(
 
 
 def _by_squaring(rows: Rows, n: int, p: int, count: int) -> tuple[Floats, Floats] | None:
-    """The quick way, through X'X. It squares the condition number: None where that would show."""
+    """The quick ways, by X'X. That squares the condition number: None where that would show."""
     gram = _gram_triangle(rows, p, n, p)
     lengths = np.sqrt(gram.diagonal())
     if not 1e-120 < lengths.min() <= lengths.max() < 1e120:
@@ -222,7 +237,7 @@ def _by_squaring(rows: Rows, n: int, p: int, count: int) -> tuple[Floats, Floats
         return None
     if (gram.diagonal() / lengths).min() < 1e-3:
         return None
-    triangle = _qr(_finite(_stacked([top, gram])), depth=p)[0]
+    triangle = qr(_finite(_stacked([top, gram])), depth=p)[0]
 
     def needed(values: Floats) -> int:
         """The check takes one more vector, or all if it would fail on the longest column alone."""
@@ -238,8 +253,8 @@ def _shortened(rows: Rows, n: int, p: int) -> Floats:
         n,
         p,
         max(2 * _CACHED // p, 4 * p),
-        lambda piece: _qr(np.asfortranarray(_finite(rows(*piece))))[0],
-        lambda parts: _qr(_stacked(parts))[0],
+        lambda piece: qr(np.asfortranarray(_finite(rows(*piece))))[0],
+        lambda parts: qr(_stacked(parts))[0],
     )
     return _stacked([rows(0, p), triangle])
 
@@ -248,47 +263,11 @@ def _stacked(parts: list[Floats]) -> Floats:
     return np.concatenate(parts, out=fortran(sum(map(len, parts)), parts[0].shape[1]))
 
 
-def _qr(matrix: Floats, depth: int | None = None) -> tuple[Floats, Floats]:
-    """Overwrite a matrix with its reflectors; return R and the reflectors' block factors.
-
-    Only zeros lie more than `depth` rows below the diagonal.
-    """
-    n, p = matrix.shape
-    rank = min(n, p)
-    width = min(rank, 16 if p < 200 else 64)
-    factors = fortran(width, rank)
-    for start, stop in spans(rank, width) if p >= 200 else [(0, p)]:
-        rows = min(n, stop + (depth or n)) - start
-        panel, blocks = matrix[start:, start:stop], factors[:, start:stop]
-        count = stop - start
-        work = np.empty(width * count)
-        checked("dgeqrt", rows, count, min(width, count), panel, n, blocks, width, work)
-        _reflect("T", panel, blocks, rows, matrix[start:, stop:])
-    return np.triu(matrix[:rank]), factors
-
-
-def _reflect(how: str, reflectors: Floats, factors: Floats, rows: int, target: Floats) -> None:
-    """Multiply the top `rows` rows of `target` by Q ("N") or by Q' ("T"), in place."""
-    width, count = factors.shape
-
-    def multiply(piece: tuple[int, int]) -> None:
-        part = target[:, slice(*piece)]
-        checked(
-            "dgemqrt",
-            *("L", how, rows, part.shape[1], count, min(width, count)),
-            *(reflectors, leading(reflectors), factors, width),
-            *(part, leading(target), np.empty(width * part.shape[1])),
-        )
-
-    if columns := target.shape[1]:
-        in_pieces(multiply, spans(columns, min(max(32, -(-columns // 2)), 256)), "prcomp")
-
-
 def _by_householder(matrix: Floats, count: int) -> tuple[Floats, Floats]:
     """Bidiagonalize, then divide and conquer. `matrix` may be overwritten."""
     matrix = _finite(matrix)
     if len(matrix) > matrix.shape[1] and _is_long(*matrix.shape):
-        matrix = _qr(np.asfortranarray(matrix))[0]
+        matrix = qr(np.asfortranarray(matrix))[0]
     values, _, vectors = _bidiagonalized(matrix, 0, count)
     return values, vectors
 
@@ -302,35 +281,22 @@ def _bidiagonalized(
     """
     n, p = matrix.shape
     diagonal, off_diagonal, left, right = bidiagonalize(matrix)
+    _finite(np.append(diagonal, off_diagonal))  # A length can overflow though no entry does.
     count = needed or (lambda _: min(max(left_count, right_count), n, p))
     inner = bidiagonal_svd(diagonal, off_diagonal, n >= p, left_count > 0, count)
     right_count = inner.right.shape[1] if needed else right_count
     return Factors(
         inner.values,
-        left.times(_padded(inner.left, n, left_count)),
-        right.times(_padded(inner.right, p, right_count)),
+        left.times(padded(inner.left, n, left_count)),
+        right.times(padded(inner.right, p, right_count)),
     )
-
-
-def _padded(vectors: Floats, rows: int, count: int) -> Floats:
-    """The identity matrix of `rows` x `count`, with `vectors` in its top left corner."""
-    padded = np.eye(rows, count, order="F")
-    padded[: len(vectors), : vectors.shape[1]] = vectors[:, :count]
-    return padded
-
-
-def _times_q(reflectors: Floats, factors: Floats, inner: Floats, count: int) -> Floats:
-    """The first `count` vectors of a long matrix, from those of its triangle."""
-    vectors = _padded(inner, len(reflectors), count)
-    _reflect("N", reflectors, factors, len(reflectors), vectors)
-    return vectors
 
 
 def _wide(matrix: Floats, most: int, keep: Keep, scores: bool) -> SVD:
     """With X = L Q', the vectors of X are Q times those of L, and the scores are those of L."""
     reflectors = np.asfortranarray(matrix.T)
-    triangle, factors = _qr(reflectors)
+    triangle, factors = qr(reflectors)
     values, inner = _by_householder(triangle.T.copy(order="F"), most)
     inner = inner[:, : keep(values)]
-    vectors = _times_q(reflectors, factors, inner, inner.shape[1])
+    vectors = times_q(reflectors, factors, inner, inner.shape[1])
     return SVD(values, vectors, triangle.T @ inner if scores else None)

@@ -16,14 +16,13 @@ from rport._core.result import result
 from rport._core.types import Floats, TableLike
 from rport._format.shown import ListResult
 from rport._runtime import lapack
-from rport.stats._eigen import all_eigenpairs
+from rport.stats._eigen import LARGE, all_eigenpairs
 from rport.stats._rows import edited
 from rport.stats.svd import without_row_labels
 
 ASYMMETRY = 1e-8  # As a share of the largest entry: more than rounding explains.
 
 _AXES = allow.Axes(values="values", kind="eigen", vectors=("vectors",))
-_LARGE = 400  # For fewer rows, syevr takes milliseconds, and needs no compiling.
 _TOLERANCE = 100 * np.finfo(float).eps  # That of R's `isSymmetric`.
 
 
@@ -51,8 +50,9 @@ def eigen(x: TableLike, symmetric: bool | None = None, only_values: bool = False
     Notes
     -----
     The signs are those of LAPACK's ``syevr``, as R's are, and ``r.options(lapack=...)`` does not
-    change them. Some hang on the last bit of `x`, and these differ between builds of R too. Threads
-    and Ctrl-C are handled as for `prcomp`.
+    change them. Some hang on the last bit of `x`, and these differ between builds of R too. From
+    400 rows on, ``syevr``'s rule of signs is applied to vectors that are found in a quicker way.
+    Threads and Ctrl-C are handled as for `prcomp`.
 
     Examples
     --------
@@ -130,7 +130,7 @@ def read_square(x: TableLike, name: str) -> Matrix:
 def symmetric_eigenpairs(matrix: Floats, with_vectors: bool = True) -> tuple[Floats, Floats]:
     """As LAPACK's syevr gives them for the lower triangle, but from the largest value down."""
     n = len(matrix)
-    if n >= _LARGE:
+    if n >= LARGE and max(matrix.max(), -matrix.min()) < np.finfo(float).max / (4 * n):
         return lapack.run(lambda: all_eigenpairs(matrix, n if with_vectors else 0), n * n)
     values, vectors = np.empty(n), lapack.fortran(n, n if with_vectors else 0)
 

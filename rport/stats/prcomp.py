@@ -81,8 +81,8 @@ def prcomp(
     Notes
     -----
     Values agree with R's to 1e-10 of the largest, and no bit depends on the number of threads. Tall
-    input goes through X'X only where an error bound shows that no accuracy is lost, and through
-    Householder QR otherwise.
+    input goes through X'X only where error bounds and residuals show that no accuracy is lost, and
+    through Householder QR otherwise.
 
     No sign rule is applied: the signs are those of LAPACK's ``gesdd`` in the reference R, whichever
     LAPACK SciPy has. A sign that hangs on the last bit can still differ, as it does between builds

@@ -15,7 +15,7 @@ from rport._core.result import component, result
 from rport._core.types import Floats, TableLike
 from rport._format.shown import ListResult
 from rport.stats._rows import edited
-from rport.stats._svd import LARGEST_RANK, singular_vectors
+from rport.stats._svd import LARGEST_RANK, NotFiniteError, singular_vectors
 
 _AXES = allow.Axes(values="d", vectors=("v", "u"))
 
@@ -69,9 +69,14 @@ def svd(x: TableLike, nu: int | None = None, nv: int | None = None) -> "SVD":
         raise TooLargeError(f"{job}: LAPACK takes at most {LARGEST_RANK:,} rows or columns")
     require_memory(8 * (3 * n * p + 8 * rank**2 + n * nu + p * nv), job, "lower `nu` and `nv`")
     require_finite(matrix)
-    values, left, right = singular_vectors(matrix.values, nu, nv)
-    if not np.isfinite(values[0]):
-        raise ValueError("the singular values of `x` are too large for a double: change its unit")
+    try:
+        values, left, right = singular_vectors(matrix.values, nu, nv)
+        if not np.isfinite(values[0]):
+            raise NotFiniteError
+    except NotFiniteError:
+        raise ValueError(
+            "the singular values of `x` are too large for a double: change its unit"
+        ) from None
     return SVD(
         d=values,
         u=frame(left, matrix.index) if nu else None,

@@ -26,8 +26,9 @@ def normal(seed, *shape):
 
 
 def take_large_ways(monkeypatch):
-    for module in (_householder, _bidiagonal, _squaring, EIGEN):
+    for module in (_householder, _bidiagonal, _squaring):
         monkeypatch.setattr(module, "_LARGE", 0)
+    monkeypatch.setattr(EIGEN, "LARGE", 0)
     monkeypatch.setattr(_householder, "_LEAST_PIECE", 2**10)
     monkeypatch.setattr(_bidiagonal, "_MOST_FOR_LAPACK", 60)
 
@@ -98,6 +99,18 @@ def test_large_merges_turn_the_vectors_of_equal_values(glue, monkeypatch):
     np.testing.assert_allclose(left * values @ right.T, matrix, rtol=0, atol=1e-12)
     assert_orthonormal(left)
     assert_orthonormal(right)
+
+
+@pytest.mark.parametrize("decades", [0.5, 1.5, 4, 8.5, 12])
+def test_a_tall_matrix_has_orthonormal_left_vectors_with_gesdds_signs(decades):
+    turn = np.linalg.qr(normal(9, 20, 20))[0]
+    x = normal(10, 3000, 20) * np.logspace(0, -decades, 20) @ turn
+    parts = r.svd(x)
+    u, v = parts.u.to_numpy(), parts.v.to_numpy()
+    np.testing.assert_allclose(u.T @ u, np.eye(20), rtol=0, atol=1e-14)
+    assert np.linalg.norm(u * parts.d @ v.T - x, 2) < 2e-14 * parts.d[0]
+    expected = _svd._bidiagonalized(_svd.qr(np.array(x, order="F"))[0], 0, 20).right
+    assert ((v * expected).sum(axis=0) > 0.999).all()
 
 
 def by_tridiagonal(x):
@@ -184,3 +197,25 @@ def test_eigen_of_a_large_diagonal_matrix_is_exact():
     found = r.eigen(np.diag(np.arange(1.0, 402)))
     np.testing.assert_array_equal(found.values, np.arange(401.0, 0, -1))
     np.testing.assert_array_equal(found.vectors, np.eye(401)[::-1])
+
+
+@pytest.mark.parametrize("method", ["manhattan", "euclidean"])
+def test_cmdscale_finds_every_value_where_it_cannot_stop_early(method):
+    n = 560 if method == "manhattan" else 960
+    d = r.dist(normal(11, n, 5 if method == "manhattan" else n), method)
+    fit = r.cmdscale(d, eig=True, x_ret=True)
+    inner = np.asarray(fit.x) / -2
+    points, largest = fit.points.to_numpy(), fit.eig[0]
+    expected = np.linalg.eigvalsh(inner)[::-1]
+    np.testing.assert_allclose(fit.eig, expected, rtol=0, atol=1e-13 * largest)
+    np.testing.assert_allclose(inner @ points, points * fit.eig[:2], rtol=0, atol=1e-12 * largest)
+
+
+@pytest.mark.parametrize("n", [60, 410])
+def test_values_that_overflow_get_a_clear_error(n):
+    x = np.random.default_rng(12).uniform(-1, 1, (n, n)) * 1.7e308
+    with pytest.raises(ValueError, match="too large for a double"):
+        r.svd(x)
+    with pytest.raises(ValueError, match="too large for a double"):
+        r.prcomp(x, center=False)
+    assert r.eigen(x, symmetric=True, only_values=True).values[0] == np.inf
