@@ -13,7 +13,6 @@ import click
 from rport import __version__
 
 if TYPE_CHECKING:
-    from rport.check.recording import Recording
     from rport.check.report.model import Report
 
 _SCRIPTS = (".r", ".rmd", ".qmd")
@@ -247,17 +246,21 @@ def _is_script(path: Path) -> bool:
 def _check_script(
     script: Path, arguments: tuple[str, ...], rscript: str | None, echo: bool, robustness: bool
 ) -> Iterator["Report"]:
+    from rport.check.r_process import started
     from rport.check.report.model import Report
-    from rport.check.run_r import recorded
 
     try:
-        recording = recorded(script, arguments, rscript=rscript, echo=sys.stderr if echo else None)
-        yield _checked(recording, str(script), robustness)
+        with started(script, arguments, rscript=rscript, echo=sys.stderr if echo else None) as in_r:
+            from rport.check.findings import checked_as_it_runs
+
+            report = checked_as_it_runs(in_r, robustness=robustness)
+        yield report
     except _TROUBLE as error:
         yield Report(str(script), failure=f"Error: {error}")
 
 
 def _check_recordings(targets: list[Path], robustness: bool) -> Iterator["Report"]:
+    from rport.check.findings import checked
     from rport.check.recording import NotRecordingError, read_recording
     from rport.check.report.model import Report
 
@@ -267,7 +270,7 @@ def _check_recordings(targets: list[Path], robustness: bool) -> Iterator["Report
         passed_over = 0
         for path in listed:
             try:
-                yield _checked(read_recording(path), str(path), robustness)
+                yield checked(read_recording(path), str(path), robustness=robustness)
             except _TROUBLE as error:
                 if in_folder and isinstance(error, NotRecordingError):
                     click.echo(f"Passing over {path}, which is not a recording.", err=True)
@@ -276,9 +279,3 @@ def _check_recordings(targets: list[Path], robustness: bool) -> Iterator["Report
                     yield Report(str(path), failure=f"Error: {error}")
         if passed_over == len(listed):
             yield Report(str(target), failure="Error: this folder holds no recording (.rds)")
-
-
-def _checked(recording: "Recording", source: str, robustness: bool) -> "Report":
-    from rport.check.findings import checked
-
-    return checked(recording, source, robustness=robustness)

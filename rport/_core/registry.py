@@ -26,7 +26,7 @@ A generic is recorded for each class that registers a method, with no edit to th
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
@@ -207,6 +207,11 @@ def find_function(name: str, package: str | None = None) -> RFunction | None:
     return next((function for function in functions.values() if function.name == name), None)
 
 
+def declared_functions() -> list[RFunction]:
+    """The functions declared so far. It imports nothing."""
+    return list(_functions.values())
+
+
 def declared_classes() -> list[type]:
     """The classes declared so far. It imports nothing."""
     return _classes
@@ -218,7 +223,6 @@ def result_classes() -> list[type]:
     return _classes
 
 
-@lru_cache(maxsize=1024)
 @cache
 def _import_public_names() -> None:
     package = import_module("rport")

@@ -4,13 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
+from rport._core.registry import r_functions
+from rport.check.journal import Journal
 from rport.check.older import OlderR
 from rport.check.port.judge_port import compared
 from rport.check.port.run import Job, run_port
 from rport.check.published.judge_text import compared_with_text
+from rport.check.r_process import started
 from rport.check.recording import is_recording, read_recording
 from rport.check.report.model import Report
-from rport.check.run_r import recorded
 
 
 def compare_sides(
@@ -18,7 +20,9 @@ def compare_sides(
 ) -> Report:
     """With `echo`, the output of both scripts goes there."""
     if is_script:
-        recording = recorded(r_side, job.arguments, rscript=rscript, echo=echo, variables=True)
+        with started(r_side, job.arguments, rscript=rscript, echo=echo, variables=True) as process:
+            r_functions()  # The comparison needs them, and R is busy now.
+            recording = Journal(process).whole()
     elif r_side.suffix.lower() == ".rds" or is_recording(r_side):
         recording = read_recording(r_side)
     else:

@@ -1,7 +1,7 @@
 """The report of ``rport check``: a row for each of the script's calls, with loops folded."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -9,14 +9,16 @@ from typing import Any
 
 from tqdm import tqdm
 
+from rport._core.registry import r_functions
+from rport.check.journal import Journal, sha256_of
 from rport.check.notes import notes_on, notes_on_settings, settings_needed
 from rport.check.older import OlderR
+from rport.check.r_process import RProcess
 from rport.check.recording import FileHash, RecordedCall, Recording
-from rport.check.replay import Replayed, replay
+from rport.check.replay import Replayed, replayer
 from rport.check.report.model import Report, Row
 from rport.check.report.sides import both_sides
 from rport.check.robustness import robustness_notes
-from rport.check.run_r import sha256_of
 
 # do.call writes values into its call, which then reads differently on every turn of a loop.
 _MAX_SPELLINGS = 4
@@ -37,10 +39,30 @@ def report_on(recording: Recording, source: str) -> Report:
 
 def checked(recording: Recording, source: str, *, robustness: bool = False) -> Report:
     """Replay the script's own calls, and report on them."""
+    return _completed([], replayer(recording.about), recording, source, robustness)
+
+
+def checked_as_it_runs(process: RProcess, *, robustness: bool = False) -> Report:
+    """The same for a script that has been started. Small calls are replayed while R goes on."""
+    r_functions()  # The replay needs them, and R is busy now.
+    journal = Journal(process)
+    judge = replayer(journal.recording.about)
+    own_calls = (call for call in journal.while_running() if call.within is None)
+    rows = [_row(judge(call), number) for number, call in enumerate(own_calls, 1)]
+    return _completed(rows, judge, journal.whole(), str(process.script), robustness)
+
+
+def _completed(
+    rows: list[Row],
+    judge: Callable[[RecordedCall], Replayed],
+    recording: Recording,
+    source: str,
+    robustness: bool,
+) -> Report:
+    """`rows` are those of the first calls, which `judge` has replayed."""
     calls = recording.own_calls
-    replayed = replay(replace(recording, calls=calls))
-    progress = tqdm(replayed, total=len(calls), unit="call", delay=2, leave=False, disable=None)
-    rows = [_row(result, number) for number, result in enumerate(progress, 1)]
+    for call in tqdm(calls[len(rows) :], unit="call", delay=2, leave=False, disable=None):
+        rows.append(_row(judge(call), len(rows) + 1))
     report = report_on(recording, source)
     report.notes += notes_on_settings(settings_needed(recording))
     if robustness:

@@ -1,9 +1,9 @@
 """The replayer: making each recorded call in rport, under R's generator and options."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import rport
@@ -46,11 +46,14 @@ class Replayed:
 
 def replay(recording: Recording) -> Iterator[Replayed]:
     """Judge each call of a recording. The generator and the options are left as they were."""
-    chains = Chains()
+    return map(replayer(recording.about), recording.calls)
+
+
+def replayer(about: dict[str, str]) -> Callable[[RecordedCall], Replayed]:
+    """A function that judges the calls of one recording, which it must be given in their order."""
     # A loop gives the same data to call after call, and no function changes its arguments.
     decode_once = lru_cache(_RECENT_ARGUMENTS)(decode)
-    for call in recording.calls:
-        yield replay_call(call, recording.about, chains, decode_once)
+    return partial(replay_call, about=about, chains=Chains(), decode=decode_once)
 
 
 def replay_call(

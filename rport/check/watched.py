@@ -1,5 +1,6 @@
 """What the recorder is to watch, in the form that it reads: R's DCF."""
 
+import hashlib
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -7,7 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rport._core.registry import TABLES, r_class_of, r_functions, result_classes
+from rport._core.registry import (
+    TABLES,
+    declared_classes,
+    declared_functions,
+    r_class_of,
+    r_functions,
+    result_classes,
+)
+from rport._kernels import cache as disk_cache
+from rport._kernels.numba_private import cache_folders
 
 _TRAITS = ("general", "draws", "prints", "eager", "incidental")
 _FIELDS = (
@@ -25,20 +35,47 @@ _FIELDS = (
 _OTHER_PLAIN_CLASSES = ("table", "xtabs", "Date", "POSIXct", "grouped_df")
 
 
-def watched_functions() -> str:
-    """One record for each group of functions. The first that names a function decides its role."""
+def what_to_watch() -> tuple[str, str]:
+    """The recorder's settings, and one record for each group of functions.
+
+    Both follow from the registry, which is whole only once all of rport is imported, its plots too.
+    R would have to wait for that, so they are kept beside the kernels, under a hash of the source.
+    """
+    declared = [*declared_classes(), *(entry.function for entry in declared_functions())]
+    if not all(own.__module__.partition(".")[0] == "rport" for own in declared):
+        return _settings(), _functions()
+    name = f"watched-{_source_hash()}"
+    if (kept := disk_cache.read(cache_folders(), name)) is None:
+        kept = f"{_settings()}\0{_functions()}".encode()
+        disk_cache.write(cache_folders(), name, kept)
+    settings, _, functions = kept.decode().partition("\0")
+    return settings, functions
+
+
+def _source_hash() -> str:
+    found = hashlib.sha256()
+    for path in sorted(Path(__file__).parents[1].rglob("*")):
+        if path.suffix in (".py", ".pyi", ".toml") and path.is_file():
+            found.update(path.read_bytes())
+    return found.hexdigest()[:32]
+
+
+def _functions() -> str:
+    """The first group that names a function decides its role."""
     groups = [*_recorded(), *_listed()]
     return "\n".join(as_dcf(dict.fromkeys(_FIELDS, "") | group) for group in groups)
 
 
-def watching_settings() -> dict[str, str]:
+def _settings() -> str:
     results = (name for cls in result_classes() for name in r_class_of(cls)[:1])
     nested = (r_class_of(cls)[0] for cls in result_classes() if hasattr(cls, "flattened"))
-    return {
-        "nested_classes": " ".join(nested),
-        "passing_on": _table()["passing_on"],
-        "stored_classes": " ".join([*TABLES, *_OTHER_PLAIN_CLASSES, *results]),
-    }
+    return as_dcf(
+        {
+            "nested_classes": " ".join(nested),
+            "passing_on": _table()["passing_on"],
+            "stored_classes": " ".join([*TABLES, *_OTHER_PLAIN_CLASSES, *results]),
+        }
+    )
 
 
 def as_dcf(fields: Mapping[str, object]) -> str:

@@ -42,16 +42,18 @@ def serialized(value: RValue) -> bytes:
         return output.getvalue()
 
 
-def write_stream(value: RValue, output: Any) -> None:
+def write_stream(value: RValue, output: Any, *, is_from_r: bool = False) -> None:
+    """What `is_from_r` is written as it is, even a data frame that R would call invalid."""
     output.write(b"X\n" + _words(_FORMAT_VERSION, _WRITTEN_BY_R, _OLDEST_R))
-    _Writer(output).write(value)
+    _Writer(output, is_from_r).write(value)
 
 
 class _Writer:
     """Each method writes the start of an item and returns what follows, so that none recurses."""
 
-    def __init__(self, output: Any) -> None:
+    def __init__(self, output: Any, is_from_r: bool) -> None:
         self._write = output.write
+        self._is_from_r = is_from_r
         self._references: dict[str | RValue, int] = {}
 
     def write(self, value: RValue) -> None:
@@ -83,7 +85,8 @@ class _Writer:
         return [_words(Type.NULL)]  # NULL, or the placeholder of a plot.
 
     def _vector(self, value: RValue) -> list[Any]:
-        if "data.frame" in value.classes and value.attribute("row.names").kind == "character":
+        is_checked = value.attributes and not self._is_from_r and "data.frame" in value.classes
+        if is_checked and value.attribute("row.names").kind == "character":
             _require_unique(value.attribute("row.names").data)
         self._write(_words(_flags(stream.VECTOR_TYPES[value.kind], value), len(value)))
         if value.kind == "list":

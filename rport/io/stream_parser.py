@@ -49,9 +49,15 @@ _SHORT_STRING = 256
 
 
 class Parser:
-    """Checks each size that the stream claims before it is used."""
+    """Checks each size that the stream claims before it is used.
 
-    def __init__(self, source: BinarySource | AsciiSource, encoding: str) -> None:
+    With `as_stored`, what the recorder has marked as code or as a nested list is left as it is.
+    """
+
+    def __init__(
+        self, source: BinarySource | AsciiSource, encoding: str, *, as_stored: bool = False
+    ) -> None:
+        self._as_stored = as_stored
         self.source = source
         self.encoding = encoding
         self.undecodable: str | None = None
@@ -60,6 +66,7 @@ class Parser:
         self._bytes = self._objects = self._strings = 0
 
     def read(self) -> RValue:
+        self._references.clear()
         unfinished: list[Steps] = []
         step = self._item()
         while True:
@@ -172,6 +179,8 @@ class Parser:
         if flags & stream.HAS_ATTRIBUTES:
             _set_attributes(value, (yield self._item()))
         value.is_s4 = bool(flags & stream.IS_S4)
+        if self._as_stored or "class" not in value.attributes:
+            return value
         if value.kind == "character" and len(value) == 1 and value.classes in _MARKS:
             turns = {name: x for name, x in value.attributes.items() if name == "turns"}
             return RValue(_MARKS[value.classes], value.data, turns)

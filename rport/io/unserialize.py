@@ -5,7 +5,7 @@ import io
 import re
 import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,21 @@ def read_stream(stream: Any, name: str) -> RValue:
         return value
 
 
+def read_each(stream: Any, name: str, *, as_stored: bool = False) -> Iterator[RValue]:
+    """Read what several calls of ``serialize(xdr = FALSE)`` wrote. The last may be cut short."""
+    parser = None
+    with _blaming(name), suppress(EOFError, struct.error):
+        while stream.read(len(b"B\n")):
+            if parser is None:
+                source = _native_source(stream)
+                parser = Parser(source, _read_header(source), as_stored=as_stored)
+            else:
+                _read_header(source)
+            yield parser.read()
+    if parser is not None:
+        _warn_of_undecodable(parser, name)
+
+
 def read_workspace(path: Path) -> dict[str, RValue]:
     """Read what R's ``save`` wrote."""
     with open_decompressed(path) as stream, _blaming(str(path)):
@@ -85,22 +100,31 @@ def _parse(stream: Any, magic: bytes, name: str, expected: str) -> RValue:
         source = BinarySource(stream, ">")
     elif magic == b"A":
         source = AsciiSource(stream)
-    elif magic == b"B":  # The format's version comes next, and shows the writer's byte order.
-        source = BinarySource(stream, ">" if stream.peek(1).startswith(b"\0") else "<")
+    elif magic == b"B":
+        source = _native_source(stream)
     else:
         raise UnreadableError(f"is not {expected}")
     parser = Parser(source, _read_header(source))
-    with _without_collecting():
+    with without_collecting():
         value = parser.read()
     if stream.read(1):  # Reading to the end also checks the compressed file's checksum.
         raise ValueError("something follows its value")
+    _warn_of_undecodable(parser, name)
+    return value
+
+
+def _native_source(stream: Any) -> BinarySource:
+    """The format's version comes next, and shows the writer's byte order."""
+    return BinarySource(stream, ">" if stream.peek(1).startswith(b"\0") else "<")
+
+
+def _warn_of_undecodable(parser: Parser, name: str) -> None:
     if parser.undecodable is not None:
         warn(
             f"{name} holds text that is not valid in its encoding, such as "
             f"'{parser.undecodable[:40]}'; those bytes arrive escaped, as R prints them",
             DataWarning,
         )
-    return value
 
 
 def _read_header(source: AsciiSource | BinarySource) -> str:
@@ -119,7 +143,7 @@ def _read_header(source: AsciiSource | BinarySource) -> str:
 
 
 @contextmanager
-def _without_collecting() -> Iterator[None]:
+def without_collecting() -> Iterator[None]:
     """Parsing makes no garbage, and the collector would walk its millions of objects many times."""
     was_enabled = gc.isenabled()
     gc.disable()

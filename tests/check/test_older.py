@@ -224,7 +224,7 @@ def test_older_r_is_refused_by_name(script):
 
 @pytest.mark.live
 def test_the_recorder_itself_notices_older_r(script, monkeypatch):
-    monkeypatch.setattr("rport.check.run_r.OLDEST_R", "99.0")
+    monkeypatch.setattr("rport.check.r_process.OLDEST_R", "99.0")
     analysis = script("scale(1:3)")
     with pytest.raises(ValueError, match=r"is R \d\.\d\.\d, which is too old"):
         record(analysis, analysis.with_suffix(".rds"))

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from rport.check import r_process
 from rport.check import run_r as recorder
 from rport.check.recording import read_recording
 
@@ -214,8 +215,8 @@ def test_a_large_input_is_stored_once(script, tmp_path):
 
 
 def test_the_limits_of_a_recording(check, script, monkeypatch):
-    monkeypatch.setattr(recorder, "MAX_CALLS", 5)
-    monkeypatch.setattr(recorder, "MAX_BYTES", 100_000)
+    monkeypatch.setattr(r_process, "MAX_CALLS", 5)
+    monkeypatch.setattr(r_process, "MAX_BYTES", 100_000)
     status, report = check(script("d <- dist(1:300)\nfor (i in 1:9) d <- dist(1:3)\n"))
     details = [(row["count"], row["detail"] or "") for row in report["calls"]]
     assert (status, [count for count, _ in details]) == (3, [1, 3, 1])

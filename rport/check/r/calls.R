@@ -111,21 +111,40 @@ write_call <- function(record, value, returned) {
   }
   entry <- list(
     fun = record$spec$name, package = record$spec$package, file = site$file, line = site$line,
-    text = site$text, written = site$written_texts[used], within = record$within,
+    text = site$text, names = names(arguments), written = site$written_texts[used],
+    within = record$within,
     warnings = as.character(record$warnings), error = record$error, skipped = record$skipped,
     unseeded = record$unseeded
   )
+  parts <- NULL
   journal$calls <- journal$calls + 1
   if (journal$calls >= MAX_CALLS) {
     journal$full <- TRUE
     entry$skipped <- sprintf("recording stopped here, at its limit of %.0f calls", MAX_CALLS)
   } else if (is.null(entry$skipped)) {
-    entry <- tryCatch(
-      c(entry, suppressWarnings(stored_parts(record, arguments, value, returned))),
-      error = function(e) replace(entry, "skipped", conditionMessage(e))
+    parts <- tryCatch(
+      suppressWarnings(stored_parts(record, arguments, value, returned)),
+      error = function(e) list(skipped = conditionMessage(e))
     )
+    entry$skipped <- parts$skipped
+    entry$printed <- parts$printed
   }
-  append_entry(list(call = entry))
+  number_of <- function(name) if (is.null(parts[[name]])) NA_integer_ else parts[[name]]
+  append_entry("call", c(
+    description_number(entry, site), number_of("value"), number_of("before"), number_of("after"),
+    number_of("options"), parts$arguments
+  ))
+}
+
+# The turns of a loop differ only in their values, so the rest is written once.
+description_number <- function(description, site) {
+  if (!identical(site$description, description) || !identical(site$described_in, journal$pid)) {
+    append_entry("description", description)
+    site$description <- description
+    site$described_in <- journal$pid
+    site$description_number <- journal$descriptions <- journal$descriptions + 1L
+  }
+  site$description_number
 }
 
 stored_parts <- function(record, arguments, value, returned) {
@@ -133,8 +152,12 @@ stored_parts <- function(record, arguments, value, returned) {
   for (name in spec$argument) if (name %in% names(arguments)) {
     arguments[[name]] <- bytes_of_file(arguments[[name]])
   }
-  parts <- list(arguments = vapply(arguments, store, 0L), options = store(printing_options()))
-  if (spec$draws) parts[c("before", "after")] <- list(store(record$before), store(record$after))
+  parts <- list(arguments = vapply(arguments, store, 0L, USE.NAMES = FALSE))
+  parts$options <- store_again("options", printing_options())
+  if (spec$draws) {
+    parts$before <- store_again("state", record$before)
+    parts$after <- store_again("state", record$after)
+  }
   if (!returned) return(parts)
   if (spec$prints || (length(spec$prints_for) && inherits(arguments[[1L]], spec$prints_for))) {
     arguments[[1L]] <- with_short_call(arguments[[1L]])

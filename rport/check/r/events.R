@@ -53,7 +53,7 @@ write_event <- function(event, limit = MAX_CALLS / 2) {
   open_journal()
   if (journal$events >= limit) return()
   journal$events <- journal$events + 1
-  append_entry(list(event = event))
+  append_entry("event", event)
 }
 
 write_event_once <- function(event) {

@@ -11,26 +11,30 @@ serialize <- base::serialize
 # A forked process, as under mclapply, keeps a journal of its own.
 open_journal <- function() {
   if (identical(journal$pid, Sys.getpid())) return()
-  prefix <- if (is.na(journal$pid)) "journal-0-" else "journal-1-"
+  name <- if (is.na(journal$pid)) "journal" else paste0("journal-", Sys.getpid())
   list2env(list(pid = Sys.getpid(), calls = 0, events = 0, count = 0L, bytes = 0), journal)
-  journal$path <- file.path(folder, paste0(prefix, journal$pid))
+  journal$path <- file.path(folder, name)
+  journal$descriptions <- 0L
   journal$fresh <- list()
+  journal$has_large <- FALSE
   forget()
 }
 
-# The values that were stored since the last entry go with this one.
-append_entry <- function(entry) {
+# journal.py reads these. The values that were stored since the last entry go with this one.
+append_entry <- function(kind, content = NULL) {
   output <- file(journal$path, "ab")
   on.exit(close(output))
-  entry$values <- journal$fresh
+  if (journal$has_large) serialize(list("large", NULL), output, xdr = FALSE, version = 2L)
+  entry <- c(list(kind, content), journal$fresh)
   journal$fresh <- list()
+  journal$has_large <- FALSE
   serialize(entry, output, xdr = FALSE, version = 2L)
 }
 
 write_about <- function(packages) {
   open_journal()
   versions <- vapply(setdiff(packages, "base"), function(name) getNamespaceVersion(name)[[1L]], "")
-  append_entry(list(about = c(if ("base" %in% packages) about_r(), versions)))
+  append_entry("about", c(if ("base" %in% packages) about_r(), versions))
 }
 
 about_r <- function() {
@@ -49,7 +53,7 @@ script_ends <- function(...) {
   if (Sys.getpid() != MAIN_PROCESS) return()
   current <<- BUSY
   write_about(sort(setdiff(loadedNamespaces(), "base")))
-  append_entry(list(stopped = stopping_place()))
+  append_entry("stopped", stopping_place())
   if (as.logical(setting$variables)) write_variables()
 }
 
@@ -76,12 +80,12 @@ users_file <- function(path) {
   if (!any(startsWith(path, paste0(foreign, "/")))) path
 }
 
-# run_r.py hashes these files when R has ended. By the stamp, pack.R sees if they changed since.
+# journal.py hashes these files when R has ended. By the stamp, it sees if they changed since.
 note_file <- function(path, role) {
   if (!is.null(noted_files[[path]])) return()
   noted_files[[path]] <- TRUE
   output <- file(file.path(folder, "files"), "ab")
   on.exit(close(output))
-  stamp <- paste(file.size(path), as.numeric(file.mtime(path)))
+  stamp <- sprintf(c("%.0f", "%.6f"), c(file.size(path), as.numeric(file.mtime(path))))
   writeBin(c(in_utf8(path), shown_path(path), role, stamp), output, useBytes = TRUE)
 }

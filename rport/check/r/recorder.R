@@ -2,9 +2,9 @@
 #
 # Each watched function keeps its arguments and its body, and gains a first statement that tells
 # the recorder of the call. So match.call(), parent.frame() and dispatch see what they always see.
-# What is recorded goes to a journal at once, where it survives quit() and even a crash; pack.R
+# What is recorded goes to a journal at once, where it survives quit() and even a crash; journal.py
 # makes the recording from the journal. Only base R is used, and nothing is left in the workspace.
-# Which functions are watched, and why, is data that run_r.py writes.
+# Which functions are watched, and why, is data that r_process.py writes.
 local(envir = new.env(parent = baseenv()), {
   recorder <- environment()
   folder <- Sys.getenv("RPORT_RECORDER")

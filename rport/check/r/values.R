@@ -2,6 +2,7 @@
 
 MAX_BYTES <- as.numeric(setting$max_bytes)
 MAX_REMEMBERED <- 2^29 # Bytes of earlier values that are kept, so that each is stored once.
+LARGE_BYTES <- 2^18 # From a value of this size on, the replay waits until R has ended.
 MAX_ALIKE <- 8L # Of those, values with one fingerprint.
 MAX_DEPTH <- 10L # Of lists within lists.
 NESTED_CLASSES <- strsplit(setting$nested_classes, "\\s+")[[1L]] # These may have any depth.
@@ -48,6 +49,7 @@ store <- function(x) {
   size <- unclass(utils::object.size(data))
   if (journal$bytes + size > MAX_BYTES) stop("its data would take the recording past its size limit")
   journal$bytes <- journal$bytes + size
+  if (size > LARGE_BYTES) journal$has_large <- TRUE
   journal$remembered <- journal$remembered + size
   if (journal$remembered > MAX_REMEMBERED) forget()
   number <- journal$count <- journal$count + 1L
@@ -57,6 +59,15 @@ store <- function(x) {
     journal$known[[key]] <- with_newest(list(value = x, number = number), alike, MAX_ALIKE)
   }
   number
+}
+
+# The same, and quicker for what is as a rule just as it was the last time.
+store_again <- function(what, x) {
+  last <- journal$last[[what]]
+  if (is.null(last) || !identical(last$value, x)) {
+    last <- journal$last[[what]] <- list(value = x, number = store(x))
+  }
+  last$number
 }
 
 # A key that equal values share, and that most others do not. It reads only a few elements.
@@ -75,6 +86,7 @@ WEIGHTS <- sqrt(c(2, 3, 5, 7)) # So that the same elements in another order give
 
 forget <- function() {
   journal$known <- new.env()
+  journal$last <- list()
   journal$remembered <- 0
 }
 

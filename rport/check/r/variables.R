@@ -9,9 +9,9 @@ write_variables <- function() {
       list(value = store_variable(name)),
       error = function(e) list(skipped = conditionMessage(e))
     )
-    append_entry(list(variable = c(list(name = in_utf8(name)), stored, assigned[[name]])))
+    append_entry("variable", c(list(name = in_utf8(name)), stored, assigned[[name]]))
   }
-  append_entry(list(has_variables = TRUE))
+  append_entry("all variables")
 }
 
 store_variable <- function(name) {
