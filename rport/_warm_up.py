@@ -100,6 +100,7 @@ def _draws() -> None:
 def _medoids() -> None:
     r.pam(X, 2)
     r.pam(WITH_GAP, 2)
+    r.clara(np.arange(64.0), 2, samples=100)  # Many samples are screened.
     r.clusGap(X, r.pam, 2, B=2, verbose=False, rng=r.RNG(1))
 
 

@@ -1,6 +1,7 @@
 """The samples that `clara` draws, and the medoids of one sample."""
 
-from collections.abc import Callable
+from copy import deepcopy
+from functools import cache
 
 import numpy as np
 
@@ -21,10 +22,8 @@ class Sampler:
     """Draws sets of `size` of n rows: from `rng`, or without one from clara's own generator."""
 
     def __init__(self, n: int, size: int, rng: RNG | None) -> None:
-        self.n, self.size, self.state = n, size, 0
-        self.uniforms: Callable[[int], list[float]] = self._own_uniforms
-        if rng is not None:
-            self.uniforms = lambda count: runif(count, rng=rng).tolist()
+        self.n, self.size, self.rng = n, size, rng
+        self.place = 0  # In the cycle of clara's own generator.
 
     def draw(self, medoids: Ints) -> Ints:
         """A sorted sample that holds `medoids`. For over half of the rows, the rest are drawn."""
@@ -32,7 +31,7 @@ class Sampler:
         draws_rest = 2 * self.size > n
         wanted = n - self.size + len(rows) if draws_rest else self.size
         while len(rows) < wanted:
-            rows.update([int(n * uniform) for uniform in self.uniforms(wanted - len(rows))])
+            rows.update((n * self.uniforms(wanted - len(rows))).astype(np.int64).tolist())
         drawn = np.array(sorted(rows), dtype=np.int64)
         if not draws_rest:
             return drawn
@@ -41,11 +40,25 @@ class Sampler:
         is_kept[medoids] = True
         return np.flatnonzero(is_kept)
 
-    def _own_uniforms(self, count: int) -> list[float]:
-        state = self.state
-        states = [state := (state * _MULTIPLIER + _INCREMENT) % _PERIOD for _ in range(count)]
-        self.state = state
-        return [drawn / _PERIOD for drawn in states]
+    def uniforms(self, count: int) -> Floats:
+        if self.rng is not None:
+            return np.atleast_1d(runif(count, rng=self.rng))
+        self.place += count
+        return _own_cycle()[np.arange(self.place - count, self.place) % _PERIOD]
+
+    def coming(self, count: int) -> Floats:
+        """The next uniforms, which stay in the generator."""
+        return deepcopy(self).uniforms(count)
+
+
+@cache
+def _own_cycle() -> Floats:
+    """All that clara's own generator yields. State m + j is state j times a^m, plus state m."""
+    states = np.array([_INCREMENT], dtype=np.int64)
+    while len(states) < _PERIOD:
+        later = states * pow(_MULTIPLIER, len(states), _PERIOD)
+        states = np.append(states, (later + states[-1]) % _PERIOD)
+    return states / _PERIOD
 
 
 def sample_medoids(square: Floats, k: int, like_pam: bool) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, RefusedError, depart, warn
-from rport._core.inputs import read_vector
+from rport._core.inputs import read_matrix, read_vector
 from rport._core.labels import names_of, position
 from rport._core.registry import R_WARNS_BY_CHANCE
 from rport._core.types import Floats
@@ -39,26 +39,30 @@ class Warnings(NamedTuple):
     constant: bool
 
 
-def read_variables(table: pd.DataFrame, types: Any, warnings: Warnings) -> list[Variable]:
-    """Each column, as the type that `types` declares or else as its dtype suggests."""
+def read_variables(table: pd.DataFrame, types: Any, warnings: Warnings) -> tuple[Floats, list[str]]:
+    """A row of values and a letter for each column: as `types` declares, or its dtype suggests."""
     declared, names = _declared_types(types, table.columns), names_of(table.columns)
-    variables = [
-        _variable(column, declared.get(j), f"column {position(names, j)} of `x`", warnings)
-        for j, (_, column) in enumerate(table.items())
-    ]
+    columns, letters = np.empty(table.shape[::-1]), ["I"] * table.shape[1]
+    # Plain numbers are read at once, since pandas is slow to hand over thousands of columns.
+    is_plain = np.array([isinstance(own, np.dtype) and own.kind in "fiu" for own in table.dtypes])
+    is_plain[list(declared)] = False
+    if is_plain.any():
+        columns[is_plain] = read_matrix(table.iloc[:, is_plain], derived=True).values.T
+        is_plain &= ~np.isinf(columns).any(axis=1)
+    for j in np.flatnonzero(~is_plain).tolist():
+        where = f"column {position(names, j)} of `x`"
+        columns[j], letters[j] = _variable(table.iloc[:, j], declared.get(j), where, warnings)
     if warnings.binary and len(table) >= _WARNS_OF_BINARY_FROM:
-        binary = [
-            position(names, j)
-            for j, (values, letter) in enumerate(variables)
-            if letter == "I" and len(pd.unique(values[~np.isnan(values)])) == 2
-        ]
+        low, high = (end.reduce(columns, axis=1, keepdims=True) for end in (np.fmin, np.fmax))
+        has_two = (low < high)[:, 0] & ~((low < columns) & (columns < high)).any(axis=1)
+        binary = [position(names, j) for j in np.flatnonzero(has_two) if letters[j] == "I"]
         if binary:
             warn(
                 f"the binary columns {', '.join(binary)} are treated as interval scaled: "
                 'see "symm" and "asymm" in `type`',
                 DataWarning,
             )
-    return variables
+    return columns, letters
 
 
 def _declared_types(types: Any, columns: pd.Index) -> dict[int, str]:

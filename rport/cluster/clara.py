@@ -14,6 +14,7 @@ from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, TableLike
 from rport._kernels import clara as kernels
+from rport._kernels.clara_screen import count_no_better
 from rport._runtime.progress import Progress
 from rport._runtime.threads import for_each, spans
 from rport.base.random import RNG, resolve
@@ -32,6 +33,8 @@ _PARAMETERS = (
 )
 _CLUSINFO = pd.Index(["size", "max_diss", "av_diss", "isolation"])
 _TERMS_PER_PIECE = 2**22
+_SCREENS_FROM = 100  # Fewer samples are not worth the compiling of one more kernel.
+_LONGEST_BATCH = 200
 # What the last assignment of the rows decides.
 _ASSIGNED = ("clustering", "medoids", "i.med", "clusinfo", "silinfo")
 
@@ -269,9 +272,15 @@ class _Trial(NamedTuple):
 def _best_sample(
     table: _Table, sampler: Sampler, k: int, count: int, like_pam: bool, trace: int
 ) -> _Trial:
-    best = None
+    best, number = None, 0
+    batch = 0 if trace else _screened_at_once(table, sampler.size, k, count)
     with Progress("clara: samples", count) as progress:
-        for number in range(1, count + 1):
+        while number < count:
+            if best is not None and batch:
+                passed = _pass_over(table, sampler, best, min(batch, count - number - 1), like_pam)
+                number += passed
+                progress.advance(passed)
+            number += 1
             rows = sampler.draw(np.empty(0, dtype=np.int64) if best is None else best.medoids)
             square = table.square(rows)
             progress.advance()
@@ -295,6 +304,27 @@ def _best_sample(
             "drop the rows with most NA, raise `samples`, or change the unit of huge values"
         )
     return best
+
+
+def _screened_at_once(table: _Table, size: int, k: int, count: int) -> int:
+    """How many samples one call of `_pass_over` may take, or 0 where it does not apply or pay."""
+    p, n = table.columns.shape
+    is_plain = table.metric != kernels.JACCARD and not table.stretch and k > 1 and n >= kernels.WIDE
+    terms = n * p * k + size * size * (p + k * k)
+    if not is_plain or count < _SCREENS_FROM or terms > _TERMS_PER_PIECE:
+        return 0
+    return min(_LONGEST_BATCH, 16 * _TERMS_PER_PIECE // terms)
+
+
+def _pass_over(table: _Table, sampler: Sampler, best: _Trial, most: int, like_pam: bool) -> int:
+    """Draw and drop up to `most` samples, as long as they are no better. Returns how many."""
+    size = sampler.size
+    uniforms = sampler.coming(most * size * 3 // 2)  # Some will hit a row twice.
+    passed, used = count_no_better(
+        table.columns, table.metric, size, like_pam, best.medoids, best.total, uniforms, most
+    )
+    sampler.uniforms(used)
+    return int(passed)
 
 
 def _report(trace: int, number: int, rows: Ints, medoids: Ints, objective: float) -> None:

@@ -26,7 +26,7 @@ from rport._format import is_matrix
 from rport._kernels.gower import BY_GAP, BY_MATCH, BY_PRESENCE, gower
 from rport._runtime.threads import for_each, spans
 from rport.cluster._pam_input import BARE, by_mean_deviation, measure
-from rport.cluster._variables import Variable, Warnings, read_variables
+from rport.cluster._variables import Warnings, read_variables
 from rport.cluster.dissimilarity import Dissimilarity
 
 _RULES = {"N": BY_MATCH, "S": BY_MATCH, "A": BY_PRESENCE}
@@ -102,20 +102,18 @@ def daisy(
     table = _read_table(x)
     n, labels = len(table), names_of(table.index)
     require_memory(4 * n * n, f"the dissimilarities of {n:,} rows", "use a sample, or `clara`")
-    variables = read_variables(table, type, warnings)
-    _note_departures(x, type, variables)
-    letters = [variable.letter for variable in variables]
+    columns, letters = read_variables(table, type, warnings)
+    _note_departures(x, type, columns, letters)
     types = None
     if metric == "gower" or set(letters) != {"I"}:
         if metric == "manhattan":
             warn('with mixed variables, the metric "gower" is used', DataWarning)
-        values = _gower(variables, _read_weights(weights, table.columns))
+        values = _gower(columns, letters, _read_weights(weights, table.columns))
         metric, types = "mixed", pd.Index(letters)
     else:
         if weights is not None:
             warn('`weights` has no effect unless `metric` is "gower"', ExtraWarning)
-        columns = np.column_stack([variable.values for variable in variables])
-        data = Matrix(frozen(columns), labels, names_of(table.columns))
+        data = Matrix(frozen(columns.T.copy()), labels, names_of(table.columns))
         values = measure(_standardized(data, warnings) if stand else data, metric, {})
         values.setflags(write=True)
     has_gaps = len(values) > 0 and np.isnan(values.min())
@@ -146,14 +144,13 @@ def _read_table(x: Any) -> pd.DataFrame:
     return table
 
 
-def _note_departures(x: Any, types: Any, variables: list[Variable]) -> None:
+def _note_departures(x: Any, types: Any, columns: Floats, letters: list[str]) -> None:
     is_table = isinstance(x, pd.DataFrame) and not is_matrix(x)
     if not is_table and {"logratio", "ordratio"} & set(types or ()):
         depart('R does not transform a "logratio" or "ordratio" column of a matrix', WHOLE_RESULT)
-    if sum(variable.letter == "T" for variable in variables) > 1:
+    if letters.count("T") > 1:
         depart('R ranks the values of all "ordratio" columns together', WHOLE_RESULT)
-    columns = [variable.values for variable in variables]
-    if not any(np.fmin.reduce(column) < np.fmax.reduce(column) for column in columns):
+    if not (np.fmin.reduce(columns, axis=1) < np.fmax.reduce(columns, axis=1)).any():
         depart("where NA stands among constant columns, R takes every value for NA", WHOLE_RESULT)
 
 
@@ -169,15 +166,14 @@ def _read_weights(weights: Any, columns: pd.Index) -> Floats:
     return np.resize(values, len(columns))
 
 
-def _gower(variables: list[Variable], weights: Floats) -> Floats:
-    rules = np.array([_RULES.get(variable.letter, BY_GAP) for variable in variables])
-    columns = np.array([variable.values for variable in variables])
-    for column, rule in zip(columns, rules, strict=True):
-        if np.isnan(column).all():
-            warn("a column of `x` holds only NA, and is left out", DataWarning)
-        elif rule == BY_GAP:
-            column -= np.nanmin(column)
-            column /= np.nanmax(column) or 1.0
+def _gower(columns: Floats, letters: list[str], weights: Floats) -> Floats:
+    rules = np.array([_RULES.get(letter, BY_GAP) for letter in letters])
+    low = np.fmin.reduce(columns, axis=1, keepdims=True)
+    if np.isnan(low).any():
+        warn("a column of `x` holds only NA, and is left out", DataWarning)
+    span = np.fmax.reduce(columns, axis=1, keepdims=True) - low
+    is_scaled = (rules == BY_GAP)[:, None]
+    columns = np.where(is_scaled, (columns - low) / np.where(span > 0, span, 1), columns)
     p, n = columns.shape
     out = np.empty(n * (n - 1) // 2)
     for_each(

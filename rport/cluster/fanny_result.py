@@ -80,6 +80,7 @@ class Fanny(HoldsSilInfo):
         facts = {"m.ship.expon.": self.memb_exp, **self.objective, **self.convergence, "n": n}
         shown = settings.digits if digits is None else digits
         cells = [f"{value:{shown + 1}.{shown}g}" for value in facts.values()]
+        cells = [cell.replace("inf", "Inf").replace("nan", "NaN") for cell in cells]
         width = max(map(len, cells))
         title = "Fuzzy Clustering object of class 'fanny' :"
         lines = [f"{title}{'':{len('m.ship.expon.') + 1 + width}}"]

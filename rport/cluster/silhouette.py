@@ -172,9 +172,9 @@ def sortSilhouette(object: Silhouette) -> Silhouette:
 
 
 def _beyond_sample(x: Any, full: Any, subset: Any) -> Silhouette | Any:
-    if not isinstance(x, Result) or "clara" not in x.r_class or x["data"] is None:
-        raise TypeError("`full` and `subset` go with a result of `clara` that has kept its data")
-    data, n, metric = x["data"], len(x["data"]), x["diss"].metric
+    if not isinstance(x, Result) or "clara" not in x.r_class:
+        raise TypeError("`full` and `subset` go with a result of `clara`")
+    data, n, metric = x["data"], len(x["clustering"]), x["diss"].metric
     if subset is not None:
         if full:
             warn("`full` has no effect, since `subset` is given")
@@ -186,6 +186,8 @@ def _beyond_sample(x: Any, full: Any, subset: Any) -> Silhouette | Any:
         return _of_partition(x)
     else:
         rows = np.arange(n) if full == 1 else sample(n, int(full * n)) - 1
+    if data is None:
+        raise TypeError("`full` and `subset` need the data: call `clara` with `keep_data=True`")
     if metric == "jaccard":
         raise RefusedError(
             'for "jaccard", use `silhouette(x.clustering, data=..., metric="binary")`'

@@ -32,6 +32,7 @@ def cases() -> Iterator[tuple[str, Callable[[], Case]]]:
         ("diana", "tied", 1000, 3, {}),
         ("clara", "clustered", 200_000, 10, {"k": 8, "samples": 50}),
         ("clara", "shapeless", 20_000, 20, {"k": 10, "sampsize": 1000}),
+        ("clara", "clustered", 1000, 4, {"k": 3, "samples": 2000}),
         ("fanny", "clustered", 1000, 5, {"k": 4, "memb_exp": 1.2}),
     ]
     for function, kind, n, p, arguments in timed:

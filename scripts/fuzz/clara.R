@@ -12,7 +12,7 @@ for (i in seq_len(count)) {
     x <- cbind(matrix(between(0, 1, n * 6), n), 1)
   } else if (chance(0.15)) given$stand <- TRUE
   if (chance(0.6)) given$sampsize <- between(k + 1, n)
-  if (chance(0.4)) given$samples <- between(1, 12)
+  if (chance(0.4)) given$samples <- pick(between(1, 12), between(100, 450))
   for (flag in c("rngR", "pamLike")) if (chance(0.4)) given[[flag]] <- TRUE
   if (chance(0.1)) given$cluster.only <- TRUE
   if (chance(0.1)) given[[pick("medoids.x", "keep.data")]] <- FALSE

@@ -127,3 +127,15 @@ def test_the_silhouette_of_some_of_claras_rows():
         assert r.silhouette(fit, subset=subset).sil_width.equals(expected)
     with pytest.raises(ValueError, match="from 1 to 50"):
         r.silhouette(fit, subset=[0, 1, 2])
+
+
+@pytest.mark.parametrize("sampsize", [5, 26, 49])
+def test_passing_over_samples_changes_nothing(sampsize):
+    """A trace makes clara look at each sample in turn."""
+    x, streams = r.datasets.load("USArrests") // 25, [r.RNG(1), r.RNG(1)]
+    quick, each = (
+        r.clara(x, 4, samples=300, sampsize=sampsize, rngR=True, rng=rng, trace=trace)
+        for trace, rng in enumerate(streams)
+    )
+    r.assert_same(quick, each)
+    assert streams[0].state.tolist() == streams[1].state.tolist()
