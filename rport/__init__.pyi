@@ -126,7 +126,6 @@ from .factoextra.hcut import hcut as hcut
 from .factoextra.hkmeans import HKMeans as HKMeans
 from .factoextra.hkmeans import hkmeans as hkmeans
 from .factoextra.hkmeans import hkmeans_tree as hkmeans_tree
-from .factominer.members import ByCluster as ByCluster
 from .factominer.catdes import ClusterDescription as ClusterDescription
 from .factominer.components import Components as Components
 from .factominer.dimdesc import AxisDescription as AxisDescription
@@ -134,6 +133,7 @@ from .factominer.dimdesc import DimDesc as DimDesc
 from .factominer.dimdesc import dimdesc as dimdesc
 from .factominer.hcpc import HCPC as HCPC
 from .factominer.hcpc_result import HCPCResult as HCPCResult
+from .factominer.members import ByCluster as ByCluster
 from .factominer.pca import PCA as PCA
 from .factominer.pca_result import PCAResult as PCAResult
 from .fpc.cluster_stats import cluster_stats as cluster_stats

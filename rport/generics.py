@@ -146,11 +146,8 @@ class Ordination:
     tables: Mapping[str, Any] = field(default_factory=dict)
     """What the fit has worked out itself, under FactoMineR's names. "eig" is a table. "ind", "var",
     "ind.sup" and "quanti.sup" each give their "coord", "cos2" and so on by name."""
-    groups: pd.DataFrame | None = None
-    """The qualitative variables that the fit keeps, with a row for each row of `scores`. Its
-    columns are named as in the data."""
-    columns: pd.Index | None = None
-    """With `groups`: the names of all the data's columns, by which they are numbered."""
+    data: pd.DataFrame | None = None
+    """All columns of the data, if the fit keeps them, with a row for each row of `scores`."""
 
 
 @generic

@@ -103,9 +103,9 @@ def _match_vectors(
         turn = _turn(left, right, padded, noise)
         if leader is None:
             leader = turn
-            lengths = padded if axes.kind == "singular" else np.sqrt(np.abs(padded))
+            power = 1 if axes.kind == "singular" else 2
             for scores in axes.scores:
-                _match_scores(match, scores, theirs, turn, lengths, noise)
+                _match_scores(match, scores, theirs, turn, padded, power, noise)
         else:
             _follow_signs(turn, leader, padded > noise)
         matched = np.where(turn.tied, right, left * turn.signs)
@@ -121,9 +121,14 @@ def _follow_signs(turn: _Turn, leader: _Turn, is_positive: np.ndarray) -> None:
 
 
 def _match_scores(
-    match: Match, path: str, theirs: RValue, turn: _Turn, lengths: Floats, noise: float
+    match: Match, path: str, theirs: RValue, turn: _Turn, spectrum: Floats, power: int, noise: float
 ) -> None:
-    """Scores must have turned with their vectors. Where they have not, no tie is granted."""
+    """Scores must have turned with their vectors. Where they have not, no tie is granted.
+
+    The spectrum is this `power` of their lengths, and only that is exact to within `noise`. The
+    rounding of a mean of 1e6 leaves null scores of 1e-10, whose squares no covariance shows.
+    """
+    lengths = np.abs(spectrum) ** (1 / power)
     left, right = _matrix(match.ours, path), _matrix(theirs, path)
     count = len(turn.signs)
     if left is None or right is None or left.shape != right.shape or right.shape[1] != count:
@@ -135,7 +140,7 @@ def _match_scores(
     expected = other @ turn.matrix
     from_left_out = 2 * turn.rest * lengths[count:].max(initial=0)
     follows = _norms(mine - expected) <= longest * (noise + from_left_out)
-    follows &= np.abs(_norms(mine) - _norms(other)) <= longest * noise
+    follows &= np.abs(_norms(mine) ** power - _norms(other) ** power) <= longest**power * noise
     turn.tied &= follows
     by_turn = _norms(expected - other * turn.signs) + longest * (noise + from_left_out)
     bounds = unit * np.where(follows & turn.sound, by_turn, noise)

@@ -1,6 +1,6 @@
 """The map of a PCA on two components, on which observations and variables are drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,23 +8,25 @@ import pandas as pd
 import plotnine as p9
 
 from rport._core.arguments import as_bool, as_int
-from rport._core.errors import ExtraWarning, warn
+from rport._core.errors import ExtraWarning, depart, warn
 from rport._core.inputs import read_matrix, require_finite
+from rport._core.registry import R_WARNS_BY_CHANCE
 from rport._core.types import Floats
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._labels import geom_point_labels
 from rport.factoextra._side import POINT_SIZE, Side, color_scales
-from rport.factoextra._style import PAPER, finish, read_geoms
+from rport.factoextra._style import PAPER, as_typed, finish, read_geoms
 from rport.factoextra.get_eig import eigenvalues
 from rport.factoextra.get_pca import describe_observations, describe_variables
 from rport.generics import as_ordination
 from rport.graphics.colors import color
 from rport.graphics.ggplot.figure import Plot
-from rport.graphics.style import line_style, positive
+from rport.graphics.style import line_style, positive, several
 
 _ELEMENTS = ("ind", "var", "ind.sup", "quali", "quanti.sup")
 _GEOMS = ("point", "arrow", "text")
 _FROM_ORIGIN = {"x": 0, "y": 0, "xend": "x", "yend": "y"}
+_IN_PANEL = [scatter.PANEL, "Groups"]
 _POINTS_PER_SIZE = 2.5
 
 
@@ -63,20 +65,27 @@ class FactorMap:
         self._points: list[Any] = []
         self._labels: list[Any] = []
 
-    def observations(self, habillage: Any, col_ind: Any, fill_ind: Any, alpha_ind: Any) -> Side:
+    def observations(
+        self, habillage: Any, col_ind: Any, fill_ind: Any, alpha_ind: Any, pointsize: Any
+    ) -> Side:
         side = self._side(describe_observations(self.pca, "X"))
         scores = self.ordination.scores
         assert scores is not None
         # `na_action="exclude"` leaves whole rows of NA, which are just not drawn.
         require_finite(read_matrix(scores.dropna(how="all"), "X.x", derived=True), "X.x")
-        if isinstance(habillage, str) and habillage == "none":
-            side.paint("color", col_ind, "col_ind")
-        else:
-            side.group_by(*self._groups(habillage))
-            if not isinstance(col_ind, str) or col_ind != "black":
-                warn("`col_ind` has no effect, since `habillage` colours the points", ExtraWarning)
         side.paint("fill", fill_ind, "fill_ind")
         side.paint("alpha", alpha_ind, "alpha_ind")
+        side.paint("size", pointsize, "pointsize")
+        if isinstance(habillage, str) and habillage == "none":
+            side.paint("color", col_ind, "col_ind")
+            return side
+        groups, title = self._groups(habillage)
+        if isinstance(groups, pd.DataFrame):
+            side.group_in_panels(groups)
+        else:
+            side.group_by(groups, title)
+        if not isinstance(col_ind, str) or col_ind != "black":
+            warn("`col_ind` has no effect, since `habillage` colours the points", ExtraWarning)
         return side
 
     def variables(self, col_var: Any, fill_var: Any, alpha_var: Any) -> Side:
@@ -103,6 +112,8 @@ class FactorMap:
         if side is None or side.table.empty:
             return
         self._sides.append(side)
+        if scatter.PANEL in side.table and side.table.value_counts(_IN_PANEL).eq(1).any():
+            depart("R warns of an interval that it does not draw", R_WARNS_BY_CHANCE)
         if element in self._hidden:
             return
         if "arrow" in geoms:
@@ -140,6 +151,8 @@ class FactorMap:
         scales, keys = color_scales(self._sides, palette, gradient)
         parts = [*self._guides, *self._arrows, *self._points, *self._labels, *scales]
         parts.append(p9.scale_x_continuous(expand=(0.08, 0)))
+        if scatter.PANEL in self._sides[0].table:
+            parts.append(p9.facet_wrap(scatter.PANEL, labeller=as_typed))
         titles = scatter.axis_titles(self.variances, self.axes) | {"title": title or False} | keys
         plot = Plot(self._sides[0].table, p9.aes("x", "y"))
         size, coord = ((7, 6.5), p9.coord_fixed) if square else ((8, 6.5), p9.coord_cartesian)
@@ -154,26 +167,21 @@ class FactorMap:
         return Side(table)
 
     def _groups(self, habillage: Any) -> tuple[Any, str]:
-        """The groups, and the title of their legend."""
-        if isinstance(habillage, pd.DataFrame):
-            if habillage.shape[1] != 1:
-                raise NotImplementedError(
-                    "`habillage` must be one grouping: draw a plot for each of its columns"
-                )
-            return habillage.iloc[:, 0], "Groups"
-        kept, columns = self.ordination.groups, self.ordination.columns
-        if pd.api.types.is_list_like(habillage) or kept is None or columns is None:
+        """The groups or a table of several groupings, and the title of their legend."""
+        data = self.ordination.data
+        if data is None or np.ndim(habillage) > 1 or isinstance(habillage, (pd.Series, Mapping)):
             return habillage, "Groups"
-        column = habillage
-        if not isinstance(habillage, str):
-            column = columns[as_int(habillage, "habillage", 1, len(columns)) - 1]
-        if column not in kept:
-            known = ", ".join(map(repr, kept.columns))
-            raise ValueError(
-                f"`habillage` must be a qualitative variable ({known}), not {column!r}: to group "
-                "by another column, pass the column itself"
-            )
-        return kept[column], str(column)
+        columns = several(habillage, "habillage")
+        if len(columns) >= min(len(data), data.shape[1] + 1):  # A group for each row.
+            return habillage, "Groups"
+        for column in columns:
+            if isinstance(column, str) and column not in data:
+                raise ValueError(f"`habillage` has {column!r}, which is not a column of the data")
+        names = [
+            x if isinstance(x, str) else data.columns[as_int(x, "habillage", 1, data.shape[1]) - 1]
+            for x in columns
+        ]
+        return (data[names[0]], str(names[0])) if len(names) == 1 else (data[names], "Groups")
 
 
 def total_cos2(tables: Any, axes: Sequence[int]) -> Floats:
@@ -198,4 +206,7 @@ def _axis_lines(lty: Any) -> list[Any]:
         return []
     look: dict[str, Any] = {"color": "#555555", "size": 0.4}
     look["linetype"] = line_style(lty, 1)["linestyle"]
-    return [p9.geom_hline(yintercept=0, **look), p9.geom_vline(xintercept=0, **look)]
+    # In several panels, plotnine takes a pattern of dashes only from a layer that inherits.
+    look |= {"data": pd.DataFrame({"x": [0.0], "y": [0.0]}), "inherit_aes": True}
+    across, upright = p9.aes(yintercept="y"), p9.aes(xintercept="x")
+    return [p9.geom_hline(across, **look), p9.geom_vline(upright, **look)]

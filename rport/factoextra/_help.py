@@ -60,9 +60,10 @@ _SHARED = {
             The observations' colour, fill and opacity: one value, a value for each row, or the
             measure "cos2", "contrib", "coord", "x" or "y". A Series is matched by label. Points
             show their fill with a `pointshape` from 21 to 25.
-        habillage : vector, str or int
-            Each observation's group. It takes the place of `col_ind`. For FactoMineR's `PCA`, also
-            a supplementary qualitative variable, by its name or its column's number from 1.
+        habillage : vector, DataFrame, str or int
+            Each observation's group. It takes the place of `col_ind`. A table of groupings gives a
+            panel for each. For FactoMineR's `PCA`, also columns of its data, by name or by number
+            from 1.
         col_ind_sup : str
             The colour of supplementary observations.
         addEllipses : bool

@@ -16,6 +16,8 @@ from rport.factoextra._style import rounded, share
 from rport.factoextra.get_eig import percentages
 from rport.graphics.style import symbol_markers
 
+PANEL = "facet_vars"
+"""R's column for the grouping that a row stands for, where each of several has a panel."""
 _OUTLINES = ("convex", "confidence", "t", "norm", "euclid")
 
 
@@ -50,7 +52,11 @@ def point_shape(pch: Any, name: str) -> dict[str, Any]:
 
 def centres(points: pd.DataFrame, group: str) -> pd.DataFrame:
     points = points.reset_index(drop=True)  # The user's index may have the group's name.
-    return points.groupby(group, observed=True, as_index=False)[["x", "y"]].mean()
+    return points.groupby(_keys(points, group), observed=True, as_index=False)[["x", "y"]].mean()
+
+
+def _keys(points: pd.DataFrame, group: str) -> list[str]:
+    return [group, PANEL] if PANEL in points else [group]
 
 
 def outlines(
@@ -76,7 +82,8 @@ def outlines(
     look |= {"alpha": share(alpha, f"{prefix}_alpha"), "inherit_aes": False}
     pieces = []
     drawn = points.dropna(subset=["x", "y"]).reset_index(drop=True)
-    for _, own in drawn.groupby(group, observed=True):
+    keys = _keys(drawn, group)
+    for _, own in drawn.groupby(keys, observed=True):
         xy = own[["x", "y"]].to_numpy()
         if kind == "convex":
             xy = _hull(xy)
@@ -84,8 +91,8 @@ def outlines(
             xy = _confidence_ellipse(xy, level)
         elif len(xy) < 4 or np.linalg.matrix_rank(np.cov(xy.T)) < 2:
             continue
-        labels = own[group].array.take(np.zeros(len(xy), dtype=int))
-        pieces.append(pd.DataFrame({"x": xy[:, 0], "y": xy[:, 1], group: labels}))
+        labels = own[keys].iloc[np.zeros(len(xy), dtype=int)]
+        pieces.append(labels.assign(x=xy[:, 0], y=xy[:, 1])[["x", "y", *keys]])
     if not pieces:
         return []
     data = pd.concat(pieces, ignore_index=True)

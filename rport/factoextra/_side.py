@@ -11,11 +11,13 @@ import plotnine as p9
 from rport._core.arguments import as_float
 from rport._core.errors import ExtraWarning, depart, warn
 from rport._core.labels import names_of
+from rport._format import as_text, format_numbers
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._labels import geom_point_labels
 from rport.factoextra._palettes import gradient_colors
 from rport.factoextra._rows import as_groups, read_per_row
 from rport.factoextra._style import group_scales, share
+from rport.factominer._describe import has_ties
 from rport.graphics.colors import color
 from rport.graphics.labels import label_text
 from rport.graphics.style import positive, several
@@ -53,6 +55,21 @@ class Side:
         self.table.insert(0, title, as_groups(groups))
         self.mapped["color"] = title
 
+    def group_in_panels(self, groupings: pd.DataFrame) -> None:
+        """Repeat the rows for each grouping, whose name is that of its panel."""
+        panels = []
+        is_mixed = any(kind.kind not in "fiub" for kind in groupings.dtypes)
+        for name, column in groupings.items():
+            groups = read_per_row(column, "habillage", len(self.table), self.table.index)
+            # Beside text, R writes a column of numbers as it prints them.
+            write = format_numbers if is_mixed and groups.dtype.kind in "fiu" else as_text
+            marks = {scatter.PANEL: label_text(name), "Groups": write(groups.to_numpy())}
+            panels.append(self.table.assign(**marks))
+        self.table = pd.concat(panels)
+        for name in (scatter.PANEL, "Groups"):
+            self.table[name] = as_groups(self.table[name])
+        self.mapped["color"] = "Groups"
+
     def select(self, rule: Any, name: str) -> None:
         """Keep rows by "name", then by "cos2" (a floor, or a count above 1), then by "contrib"."""
         if rule is None:
@@ -77,7 +94,11 @@ class Side:
                 table = table[table[measure] >= limit]
             elif limit >= 1:
                 table = table.sort_values(measure, ascending=False, kind="stable")
-                table = table.iloc[: round(min(limit, len(table)))]
+                count = round(min(limit, len(table)))
+                ranked = table.iloc[: count + 1]
+                if has_ties(ranked[measure][~ranked.index.duplicated()].to_numpy()):
+                    depart(f"rounding decides among rows of equal {measure}", "data")
+                table = table.iloc[:count]
             else:
                 raise ValueError(f'`{name}["contrib"]` must be a count of rows, not {limit}')
         return table

@@ -60,6 +60,10 @@ def fviz_cluster(
     *,
     palette: str | VectorLike | None = None,
     star_plot: bool = False,
+    frame: bool | None = None,
+    frame_type: str | None = None,
+    frame_level: float | None = None,
+    frame_alpha: float | None = None,
     **style: Any,
 ) -> p9.ggplot:
     """Plot the clusters on two principal components, or on the data's own two columns.
@@ -97,6 +101,8 @@ def fviz_cluster(
     {palette}
     star_plot : bool
         Whether to join each point to its cluster's centre.
+    frame, frame_type, frame_level, frame_alpha : optional
+        R's older names for `ellipse` and its three settings, which they outrank.
     {style}
 
     Returns
@@ -141,8 +147,11 @@ def fviz_cluster(
     marks = p9.aes(**{name: "cluster" for name in ("fill", "shape") if name not in symbol})
 
     parts: list[Any] = []
-    if as_bool(ellipse, "ellipse"):
-        parts += scatter.outlines(drawn, "cluster", ellipse_type, ellipse_level, ellipse_alpha)
+    if as_bool(ellipse if frame is None else frame, "ellipse"):
+        kind = ellipse_type if frame_type is None else frame_type
+        level = ellipse_level if frame_level is None else frame_level
+        alpha = ellipse_alpha if frame_alpha is None else frame_alpha
+        parts += scatter.outlines(drawn, "cluster", kind, level, alpha)
     means = scatter.centres(drawn, "cluster")
     if as_bool(star_plot, "star_plot"):
         rays = drawn.merge(means, on="cluster", suffixes=("", "end"))

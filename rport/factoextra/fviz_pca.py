@@ -10,7 +10,7 @@ from rport._core.arguments import as_bool
 from rport._core.errors import WHOLE_RESULT
 from rport._core.registry import r_function
 from rport._core.result import Result
-from rport._core.types import VectorLike
+from rport._core.types import TableLike, VectorLike
 from rport.factoextra._factor_map import FactorMap
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._rows import R_NAMES
@@ -28,7 +28,7 @@ def fviz_pca_ind(
     geom: str | Sequence[str] = ("point", "text"),
     geom_ind: str | Sequence[str] | None = None,
     repel: bool = False,
-    habillage: str | int | VectorLike = "none",
+    habillage: str | int | VectorLike | TableLike = "none",
     palette: str | VectorLike | None = None,
     addEllipses: bool = False,
     col_ind: str | VectorLike = "black",
@@ -93,8 +93,7 @@ def fviz_pca_ind(
         arrowsize=arrowsize,
         axes_linetype=axes_linetype,
     )
-    observations = drawing.observations(habillage, col_ind, fill_ind, alpha_ind)
-    observations.paint("size", pointsize, "pointsize")
+    observations = drawing.observations(habillage, col_ind, fill_ind, alpha_ind, pointsize)
     observations.select(select_ind, "select_ind")
     if as_bool(addEllipses, "addEllipses"):
         drawing.outline(observations, ellipse_type, ellipse_level, ellipse_alpha)

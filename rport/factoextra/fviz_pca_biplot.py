@@ -10,7 +10,7 @@ from rport._core import allow
 from rport._core.arguments import as_bool, choice
 from rport._core.registry import R_WARNS_BY_CHANCE, r_function
 from rport._core.result import Result
-from rport._core.types import Floats, VectorLike
+from rport._core.types import Floats, TableLike, VectorLike
 from rport.factoextra._factor_map import FactorMap
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._rows import R_NAMES
@@ -42,7 +42,7 @@ def fviz_pca_biplot(
     label: str | Sequence[str] = "all",
     invisible: str | Sequence[str] = "none",
     repel: bool = False,
-    habillage: str | int | VectorLike = "none",
+    habillage: str | int | VectorLike | TableLike = "none",
     palette: str | VectorLike | None = None,
     addEllipses: bool = False,
     title: str | bool | None = "PCA - Biplot",
@@ -114,8 +114,7 @@ def fviz_pca_biplot(
         arrowsize=arrowsize,
         axes_linetype=axes_linetype,
     )
-    observations = drawing.observations(habillage, col_ind, fill_ind, alpha_ind)
-    observations.paint("size", pointsize, "pointsize")
+    observations = drawing.observations(habillage, col_ind, fill_ind, alpha_ind, pointsize)
     variables = drawing.variables(col_var, fill_var, alpha_var)
     variables.fixed["size"] = observations.fixed.get("size", POINT_SIZE)
     note_dropped_axes(

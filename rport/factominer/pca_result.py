@@ -227,15 +227,10 @@ def _as_ordination(x: PCAResult, name: str = "x") -> Ordination:
     coord = x.var.coord
     weights = read_vector(x.call.col_w, f"{name}.call.col_w").values
     vectors = read_matrix(x.svd.V, f"{name}.svd.V").values * np.sqrt(weights)[:, None]
-    groups = None
-    if "quali.sup" in x.call:
-        places = np.ravel(x.call.quali_sup.numero) - 1
-        groups = x.active_data.iloc[:, places].set_axis(x.row_order())
     return Ordination(
         sdev=np.sqrt(x.eig.iloc[:, 0].to_numpy()),
         loadings=frame(vectors, coord.index, coord.columns),
         scores=x.ind.coord,
         tables={part: x[part] for part in ("eig", *_ON_AXES) if part in x},
-        groups=groups,
-        columns=x.call.X.columns,
+        data=x.active_data.set_axis(x.row_order()) if np.ndim(x.call.X) == 2 else None,
     )

@@ -39,9 +39,15 @@ def points_table(pca: Any, data: Any, axes: list[int], power: float) -> pd.DataF
         raise ValueError("`object` has no scores: call `prcomp` with `retx=True`")
     units = np.ones(scores.shape[1])
     units[axes] = (ordination.sdev[axes] * np.sqrt(len(scores))) ** power
-    table = bind_columns(_rebuilt(pca, ordination) if data is None else data, scores / units, "V")
+    rebuilt = _rebuilt(pca, ordination)
+    if data is None:
+        table = bind_columns(rebuilt, scores / units, "V")
+    else:  # As in R, the fit supplies those of its variables that `data` lacks.
+        lacking = rebuilt.drop(columns=getattr(data, "columns", []), errors="ignore")
+        table = bind_columns(data, pd.concat([lacking, scores / units], axis=1), "")
     table["rownames"] = label_texts(None, len(table), "data", names_of(table.index))
-    if any(symbol(name) != name for name in map(str, table.columns)):
+    names = (*getattr(data, "columns", ()), *rebuilt.columns)
+    if any(symbol(name) != name for name in names if isinstance(name, str)):
         depart("R rewrites column names with spaces and the like, or fails", "data", R_FAILS)
     drawn = scores.columns[axes]
     return table[[*drawn, *table.columns.drop(drawn)]].rename(columns=str)
@@ -70,4 +76,6 @@ def _rebuilt(pca: Any, ordination: Ordination) -> pd.DataFrame:
         values *= np.asarray(pca["scale"])
     if pca["center"] is not False:
         values += np.asarray(pca["center"])
-    return pd.DataFrame(values, scores.index, loadings.index)
+    numbered = [f"V{j + 1}" for j in range(len(loadings))]
+    names = numbered if names_of(loadings.index) is None else loadings.index
+    return pd.DataFrame(values, scores.index, names)

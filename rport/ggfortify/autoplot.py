@@ -138,7 +138,8 @@ def autoplot(
     -------
     plotnine.ggplot
         Its `data` has the observations' own index. The columns are the two scaled components, the
-        data, any "cluster", the other components, and "rownames" (the text drawn).
+        data, any "cluster", any variables of the PCA that the data lack, the other components, and
+        "rownames" (the text drawn).
 
     Examples
     --------
@@ -192,8 +193,8 @@ def autoplot(
             look["color"] = read_color(loadings_label_colour, "loadings_label_colour")
             names = p9.aes("x", "y", label="label")
             parts.append(geom_point_labels(names, tips, first=True, inherit_aes=False, **look))
-    if data is None:
-        require_true_values(pca, paints.columns)
+    given_columns = getattr(data, "columns", ())
+    require_true_values(pca, [name for name in paints.columns if name not in given_columns])
 
     titles = dict(zip("xy", table.columns[:2], strict=True))
     plot = Plot(table, p9.aes(**titles))

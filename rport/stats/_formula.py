@@ -8,7 +8,7 @@ import pandas as pd
 
 from rport._core.arguments import choice
 from rport._core.call import RCall
-from rport._core.errors import R_FAILS, depart
+from rport._core.errors import R_FAILS, RefusedError, depart
 from rport._core.inputs import as_pandas, frame, read_vector, series
 from rport._core.labels import names_of, position, require_same_order, row_order
 from rport._core.result import Result
@@ -185,7 +185,7 @@ def chosen_rows(subset: Any, table: pd.DataFrame, name: str) -> np.ndarray:
     if pd.api.types.infer_dtype(as_pandas(subset, "subset")) == "boolean":
         require_same_order(row_order(subset), table.index, "subset", name)
         if len(values) != n or np.isnan(values).any():
-            raise ValueError(f"a logical `subset` needs True or False for each of the {n} rows")
+            raise RefusedError(f"a logical `subset` needs True or False for each of the {n} rows")
         return np.flatnonzero(values)
     in_range = (np.abs(values) >= 1) & (np.abs(values) <= n)
     has_both_signs = (values > 0).any() and (values < 0).any()

@@ -19,7 +19,7 @@ from rport._core.inputs import (
     require_finite,
     series,
 )
-from rport._core.labels import require_same_order
+from rport._core.labels import names_of, require_same_order
 from rport._core.memory import require_memory
 from rport._core.registry import RArgument, r_function
 from rport._core.types import Floats, TableLike, VectorLike
@@ -116,11 +116,14 @@ def princomp(
     if formula is None and not (isinstance(x, str) and "~" in x):
         if data is not None or na_action is not None:
             raise TypeError("`data` and `na_action` go only with a formula")
+        is_nameless = False
         if x is not None and subset is not None:
             table = pd.DataFrame(as_pandas(x, "x"))
             x = table.iloc[chosen_rows(subset, table, "x")]
+            is_nameless = names_of(table.index) is None
         fit = _fit(None if x is None else read_matrix(x), "x", cor, scores, covmat, fix_sign)
         fit.call = call_text("princomp", _PARAMETERS, "covmat = covmat" if x is None else "x = x")
+        fit._nameless = is_nameless
         return fit
     if formula is not None and x is not None:
         raise TypeError("give `x` or `formula`, not both")

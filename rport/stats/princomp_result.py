@@ -78,6 +78,13 @@ class PrinComp(FormulaFit):
     call: str
     na_action: pd.Series | None = component(optional=True, rows=True, default=None)
     _numbered: bool = field(default=False, kw_only=True)
+    # Whether the scores are a `subset` of rows that have no names in R, and keep their labels here.
+    _nameless: bool = field(default=False, kw_only=True)
+
+    def as_in_r(self) -> Self:
+        if self._nameless and self.scores is not None:
+            return edited(self, scores=self.scores.reset_index(drop=True), _nameless=False)
+        return FormulaFit.as_in_r(self)
 
     def from_r(self) -> Self:
         is_na = isinstance(self.n_obs, pd.Series)  # R's NA is logical here.

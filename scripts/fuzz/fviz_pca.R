@@ -19,6 +19,7 @@ spread <- function(n = some_size(7, 30)) {
 some_pca <- function(x) {
   pick(prcomp(x, chance(0.9), scale. = chance(0.5)), prcomp(x, scale. = TRUE), princomp(x, cor = chance(0.5)))
 }
+any_pca <- function(x) if (chance(0.25)) FactoMineR::PCA(x, chance(0.7), graph = FALSE) else some_pca(x)
 some_rule <- function() pick(list(cos2 = uniform() / 2), list(cos2 = between(2, 6)), list(contrib = between(1, 6)))
 measures <- c("cos2", "contrib", "coord", "x", "y")
 
@@ -28,17 +29,19 @@ for (i in seq_len(count)) {
   groups <- factor(between(1, 3, nrow(x)))
   k <- between(1, 4)
   if (chance(0.2)) pick( # R is slow to build a plot.
-    call(pick("fviz_contrib", "fviz_cos2"), list(some_pca(x), pick("var", "ind")),
+    call(pick("fviz_contrib", "fviz_cos2"), list(any_pca(x), pick("var", "ind")),
          maybe(axes = pick(two, two[1], seq_len(ncol(x))), top = between(1, 9), sort.val = pick("asc", "none"), p = 0.6)),
     pick(
-      call(pick("fviz_pca_ind", "fviz_pca"), list(some_pca(x)), maybe(axes = two, select.ind = some_rule(), alpha.ind = one_of(measures)),
-           pick(list(), list(habillage = groups), list(col.ind = one_of(measures)), list(col.ind = groups))),
-      call("fviz_pca_var", list(some_pca(x)), maybe(axes = two, select.var = some_rule(), col.var = one_of(measures)))
+      call(pick("fviz_pca_ind", "fviz_pca", "fviz_pca_biplot"), list(any_pca(x)), maybe(axes = two, select.ind = some_rule(), alpha.ind = one_of(measures)),
+           pick(list(), list(habillage = groups), list(habillage = data.frame(groups, half = uniform(nrow(x)) < 0.5)),
+                list(col.ind = one_of(measures)), list(col.ind = groups))),
+      call("fviz_pca_var", list(any_pca(x)), maybe(axes = two, select.var = some_rule(), col.var = one_of(measures))),
+      call("fviz_screeplot", list(any_pca(x)), maybe(choice = "eigenvalue", ncp = between(1, 6)))
     ),
-    call("autoplot", list(some_pca(x)), maybe(data = x, scale = pick(0, 0.5), loadings = TRUE), if (chance(0.5)) list(x = two[1], y = two[2])),
+    call("autoplot", list(some_pca(x)), maybe(data = pick(x, data.frame(groups, row.names = rownames(x))), scale = pick(0, 0.5), loadings = TRUE), if (chance(0.5)) list(x = two[1], y = two[2])),
     call("autoplot", pick(list(kmeans(x, k), x), list(pam(x, k)), list(pam(x, k), x), list(clara(x, k)), list(fanny(x, 2))))
   ) else pick(
-    call(pick("get_eig", "get_eigenvalue", "get_pca_var", "get_pca_ind"), list(some_pca(x))),
+    call(pick("get_eig", "get_eigenvalue", "get_pca", "get_pca_var", "get_pca_ind"), list(any_pca(x))),
     call(pick("get_eig", "get_pca_var", "get_pca_ind"), list(prcomp(some_matrix(some_size(2, 20), gaps = FALSE, extreme = FALSE)))),
     call("get_clust_tendency", list(round(as.matrix(x) %% 1000 * 8) / 8, between(1, nrow(x)), graph = FALSE), maybe(seed = between(-9, 99))),
     call(pick("tidy", "glance"), list(pick(kmeans(x, k), pam(x, k), pam(x, k, stand = TRUE)))),

@@ -16,6 +16,9 @@ for (i in seq_len(count / 5)) {
     given <- c(list(pick(~., ~ . - v1, ~ v2 + v1), data = quote(x)), given[setdiff(names(given), "x")])
     if (chance(0.3)) given$na.action <- pick(quote(na.exclude), quote(na.fail))
   }
+  if (!is.null(given$x) && is.null(given$covmat) && chance(0.15)) {
+    given$subset <- pick(uniform(nrow(x)) < 0.8, between(1, nrow(x), nrow(x)), -1, nrow(x):1)
+  }
   fit <- try(do.call("princomp", given), silent = TRUE)
   if (inherits(fit, "try-error")) next
   print(fit)

@@ -125,3 +125,23 @@ def test_supplementary_rows_and_columns_are_drawn_unless_hidden():
     close(layer(r.fviz_pca_var(fit), "geom_segment", -1)[["xend", "yend"]], arrows.iloc[:, :2])
     assert geoms(r.fviz_pca(fit)).count("geom_segment") == 2
     assert geoms(r.fviz_pca(fit, invisible="quanti.sup")).count("geom_segment") == 1
+
+
+def test_several_groupings_get_a_panel_each_with_its_own_outlines():
+    iris = r.datasets.load("iris")
+    answers = iris.iloc[:, :2].gt(iris.iloc[:, :2].median())  # Both have the same two levels.
+    pca = r.prcomp(iris.iloc[:, :4])
+    plot = r.fviz_pca_ind(pca, geom="point", habillage=answers, addEllipses=True)
+    panels = plot.draw().axes
+    assert len(panels) == 2
+    for name, ax in zip(answers, panels, strict=True):
+        centres = [points.get_offsets() for points in ax.collections[-2:]]
+        means = pca.x.groupby(answers[name]).mean().iloc[:, :2]
+        np.testing.assert_allclose(np.sort(np.vstack(centres), 0), np.sort(means, 0))
+
+
+def test_the_older_names_of_the_outlines_arguments():
+    fit = r.hcut(r.datasets.load("USArrests"), 2)
+    outline = r.fviz_cluster(fit, frame_type="norm", frame_level=0.68).layers[0].stat
+    assert (outline.params["type"], outline.params["level"]) == ("norm", 0.68)
+    assert len(r.fviz_cluster(fit, frame=False).layers) == len(r.fviz_cluster(fit).layers) - 1
