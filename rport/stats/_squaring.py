@@ -51,8 +51,9 @@ def by_tridiagonal(rest: Floats, top: Floats, count: int) -> tuple[Floats, Float
     signs = root and _row_signs(gram, top, reduced, *root)
     if root is None or signs is None:
         return None
+    d, e = signs * root
     wanted = min(count + 1, p)  # The last one's neighbour is needed for the tests.
-    values, _, inner = bidiagonal_svd(*(signs * root), True, False, lambda _: wanted)
+    values, _, inner = bidiagonal_svd(d, e, upper=True, left=False, keep=lambda _: wanted)
     # A vector takes its sign from a row in the first half of the block in which it was last
     # coupled. Only if that block starts with the first row is the sign known.
     if not inner[0].all():

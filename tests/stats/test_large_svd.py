@@ -219,3 +219,15 @@ def test_values_that_overflow_get_a_clear_error(n):
     with pytest.raises(ValueError, match="too large for a double"):
         r.prcomp(x, center=False)
     assert r.eigen(x, symmetric=True, only_values=True).values[0] == np.inf
+
+
+@pytest.mark.live
+@pytest.mark.parametrize("shape", [(1700, 410), (450, 420), (410, 600)])
+def test_large_input_has_the_signs_of_r(shape):
+    from rpy2 import robjects
+
+    x = normal(13, *shape) + normal(14, 4, shape[1])[np.arange(shape[0]) % 4]
+    in_r = robjects.r("function(values, n) prcomp(matrix(values, n))$rotation")
+    expected = np.array(in_r(robjects.FloatVector(x.ravel("F")), len(x)))
+    found = r.prcomp(x, rank=400).rotation
+    np.testing.assert_allclose(found, expected[:, :400], rtol=0, atol=1e-9)
