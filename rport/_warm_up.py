@@ -105,7 +105,7 @@ def _medoids() -> None:
 
 
 def _text_tables() -> None:
-    r.read_csv(text="a,b\n1,2.5\n")
+    r.read_csv(text="a,b\n1,2.5\n3\n")  # A short line has the table rewritten.
 
 
 def _help_examples() -> None:

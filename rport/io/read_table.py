@@ -4,7 +4,6 @@ import inspect
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from types import EllipsisType
 from typing import Any, Literal
 
@@ -243,12 +242,12 @@ def _head(
     """The columns' names, where the rows start, and whether an unnamed column comes first."""
     has_header = header is not None and as_bool(header, "header")
     count = min(_COUNTED_LINES, (most_rows or _COUNTED_LINES) + has_header)
-    lines = list(islice(dialect.lines(data, start, keep_quoted_blank=True), count))
+    lines = dialect.lines(data, start, count, keep_quoted_blank=True)
     if not lines and col_names is not None:
         return _texts(col_names), start, False
     if not lines:
         raise ValueError("there are no lines to read: the file is empty, or `skip` is too large")
-    first = next(replace(dialect, strip_white=True, skip_blank=False).lines(data, lines[0].start))
+    (first,) = replace(dialect, strip_white=True, skip_blank=False).lines(data, lines[0].start, 1)
     is_blank = first.fields == [b""] and dialect.skip_blank
     titles = [] if is_blank else [field.decode() for field in first.fields or [b""]]
     width = max([len(titles), *(len(line.fields) for line in lines[1:])])

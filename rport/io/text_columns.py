@@ -67,7 +67,8 @@ class Converter:
         return as_factor(text) if is_factor else text.array
 
     def _of_text(self, cells: pd.Series) -> Numbers:
-        data = b"".join(as_csv([cell.encode()]) for cell in cells.tolist())
+        fields = np.frombuffer(bytearray("\0".join([*cells.tolist(), ""]), "utf-8"), np.uint8)
+        data, _ = as_csv(fields, np.ones(len(cells), np.int64), 1)
         (numbers,) = Body(data, 0, 1, CSV).numbers([True], self.na_strings, self.dec)[1]
         return numbers
 

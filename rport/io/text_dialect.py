@@ -1,14 +1,21 @@
-"""R's rules for dividing lines into fields: separators, quotes, comments and blank lines."""
+"""How a text table's lines divide into fields: separators, quotes, comments and blank lines."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from rport._core.errors import RefusedError
+from rport._core.memory import require_memory
+from rport._core.types import Ints
+from rport._kernels import dividing
 
 _BLANKS = b" \t"
+_BYTES_AROUND_FIELD = len('"",')
+_STRAY_QUOTES = {
+    dividing.NEVER_CLOSED: "is never closed",
+    dividing.JOINS_LINES: "is inside a field, where R would join it to later lines",
+}
 
 
 class Line(NamedTuple):
@@ -17,13 +24,24 @@ class Line(NamedTuple):
     end: int
 
 
+class Divided(NamedTuple):
+    """Some lines' fields, each ended by a zero, and how many of them each line has."""
+
+    fields: np.ndarray
+    counts: Ints
+    starts: Ints
+    ends: Ints
+    stray_quote: RefusedError | None
+    """The fault of the line that comes next, if it has one."""
+
+
 def line_number(data: bytes, at: int) -> int:
     return data.count(b"\n", 0, at) + 1
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """How lines divide into fields. An empty `sep` stands for any run of spaces and tabs."""
+    """An empty `sep` stands for any run of spaces and tabs."""
 
     sep: bytes
     quotes: bytes
@@ -31,91 +49,57 @@ class Dialect:
     strip_white: bool
     skip_blank: bool
 
-    def lines(self, data: bytes, at: int, keep_quoted_blank: bool = False) -> Iterator[Line]:
-        """The lines from `at` on, as R divides them. `data` ends with a newline.
+    def lines(self, data: bytes, at: int, most: int, keep_quoted_blank: bool = False) -> list[Line]:
+        """The first few lines from `at` on."""
+        found = self.divided(data, at, most, keep_quoted_blank)
+        if found.stray_quote:
+            raise found.stray_quote
+        fields = found.fields.tobytes().split(b"\0")
+        rows = zip(found.counts.cumsum(), found.counts, found.starts, found.ends, strict=True)
+        return [
+            Line(fields[upto - count : upto], int(start), int(end))
+            for upto, count, start, end in rows
+        ]
+
+    def divided(self, data: bytes, at: int, most: int, keep_quoted_blank: bool = False) -> Divided:
+        """At `most` so many lines from `at` on, as R divides them. `data` ends with a newline.
 
         R takes a line of ``""`` for blank, except while it looks for the header.
         """
-        while at < len(data):
-            start, end = at, data.index(b"\n", at)
-            if self._special.search(data, at, end):
-                fields, at = self._split(data, at)
-            else:
-                fields, at = self._split_plain(data[at:end]), end + 1
-            is_kept = keep_quoted_blank and data[start] in self.quotes
-            if is_kept or not (self.skip_blank and fields in ([], [b""])):
-                yield Line(fields, start, at)
+        text = np.frombuffer(data, np.uint8)
+        lines, fields = np.empty((3, most), np.int64), np.empty(len(text), np.uint8)
+        count, size = dividing.divide(
+            text, at, self._roles(), not self.sep, self.skip_blank, keep_quoted_blank, lines, fields
+        )
+        stray_quote = None
+        if count and (problem := _STRAY_QUOTES.get(lines[dividing.COUNT, count - 1])):
+            count -= 1
+            stray_quote = _stray_quote(data, lines[dividing.END, count], problem)
+        starts, ends, counts = lines[:, :count]
+        return Divided(fields[:size], counts, starts, ends, stray_quote)
 
-    def _split_plain(self, line: bytes) -> list[bytes]:
-        if not self.sep:
-            return re.findall(rb"[^ \t]+", line)
-        fields = line.split(self.sep)
-        return [field.strip(_BLANKS) for field in fields] if self.strip_white else fields
-
-    def _split(self, data: bytes, at: int) -> tuple[list[bytes], int]:
-        """The fields of a line with quotes or a comment, and where the next line starts."""
-        fields: list[bytes] = []
-        while True:
-            match = self._field.match(data, at)
-            assert match is not None
-            at = match.end()
-            following = data[at : at + 1]
-            if following in self.quotes and (self.sep or not match[1]):
-                raise _stray_quote(data, at, "is never closed")
-            if self.sep:
-                fields.append(self._unquoted(data, match))
-                if following == self.sep:
-                    at += 1
-                    continue
-            elif field := match[1]:
-                fields.append(_unescaped(field) if field[0] in self.quotes else field)
-                continue
-            return fields, data.index(b"\n", at) + 1
-
-    def _unquoted(self, data: bytes, field: re.Match[bytes]) -> bytes:
-        """Between separators, R lets a quote open anywhere in a field."""
-
-        def inside(quoted: re.Match[bytes]) -> bytes:
-            text, quote = quoted[0][1:-1], quoted[0][:1]
-            if b"\n" in text and raw[: quoted.start()].strip():
-                raise _stray_quote(
-                    data, field.start(), "is inside a field, where R would join it to later lines"
-                )
-            return text.replace(quote + quote, quote)
-
-        raw = field[1].strip(_BLANKS) if self.strip_white else field[1]
-        return self._quoted.sub(inside, raw)
-
-    @cached_property
-    def _special(self) -> re.Pattern[bytes]:
-        return re.compile(b"[\n%s]" % re.escape(self.quotes + self.comment))
-
-    @cached_property
-    def _quoted(self) -> re.Pattern[bytes]:
-        """A quote in quotes is doubled between separators, and has a backslash between spaces."""
-        form = rb"Q(?:[^Q]++|QQ)*+Q" if self.sep else rb"Q(?:[^Q\\]++|\\.)*+Q"
-        forms = [form.replace(b"Q", re.escape(bytes([quote]))) for quote in self.quotes]
-        return re.compile(b"|".join(forms) or b"(?!)", re.DOTALL)
-
-    @cached_property
-    def _field(self) -> re.Pattern[bytes]:
-        quoted = self._quoted.pattern
-        if self.sep:
-            ends = re.escape(self.sep + self.quotes + self.comment)
-            return re.compile(b"((?:[^\n%s]++|%s)*+)" % (ends, quoted))
-        ends = _BLANKS + b"\n" + re.escape(self.comment)
-        word = b"[^%s%s][^%s]*" % (ends, re.escape(self.quotes), ends)
-        return re.compile(b"[ \t]*(%s|%s|)" % (quoted, word), re.DOTALL)
+    def _roles(self) -> np.ndarray:
+        roles = np.zeros(256, np.uint8)
+        roles[list(self.quotes)] |= dividing.QUOTE
+        roles[list(self.comment)] |= dividing.COMMENT
+        if self.strip_white:
+            roles[[blank for blank in _BLANKS if not roles[blank]]] = dividing.STRIPPED
+        roles[list(_BLANKS)] |= dividing.BLANK
+        roles[list(self.sep)] = dividing.SEPARATOR
+        roles[ord("\n")] = dividing.NEWLINE
+        return roles
 
 
-def as_csv(fields: list[bytes]) -> bytes:
-    """One line as pandas reads it by default."""
-    return b'"%s"\n' % b"\0".join(fields).replace(b'"', b'""').replace(b"\0", b'","')
-
-
-def _unescaped(quoted: bytes) -> bytes:
-    quote = quoted[:1]
-    return re.sub(rb"\\(.)", lambda pair: quote if pair[1] == quote else pair[0], quoted[1:-1])
+def as_csv(
+    fields: np.ndarray, counts: Ints, width: int, fill: bool = False, flush: bool = False
+) -> tuple[bytes, int]:
+    """Divided lines as plain CSV, and their number. It stops at one that does not fit `width`."""
+    quotes = np.count_nonzero(fields == ord('"'))
+    size = len(fields) + quotes + _BYTES_AROUND_FIELD * width * len(counts)
+    require_memory(2 * size, "Reading this table", "read fewer rows with `nrows`")
+    written = np.empty(size, np.uint8)
+    count, size = dividing.write_csv(fields, counts, width, fill, flush, written)
+    return written[:size].tobytes(), count
 
 
 def _stray_quote(data: bytes, at: int, problem: str) -> RefusedError:

@@ -2,14 +2,13 @@
 
 ``pandas.read_csv`` reads the text. It would round decimals otherwise than R, so a kernel reads the
 numbers, and sees on the way whether pandas and R would divide the lines alike. A file for which
-they would not is first rewritten, line by line, by R's rules.
+they would not is first rewritten by R's rules.
 """
 
 import csv
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +20,7 @@ from rport._core.types import Floats
 from rport._format import NAN
 from rport._kernels import fields
 from rport._kernels.decimals import TEXT
-from rport.io.text_dialect import Dialect, Line, as_csv, line_number
+from rport.io.text_dialect import Dialect, as_csv, line_number
 
 CSV = Dialect(b",", b'"', b"", strip_white=False, skip_blank=False)
 
@@ -70,7 +69,7 @@ class Body:
             )
         if rows == fields.IRREGULAR:
             del values
-            return self._rewritten().numbers(wanted, na_strings, dec)
+            return self._rewritten(most_rows).numbers(wanted, na_strings, dec)
         return replace(self, nrows=rows), list(map(Numbers, values[:, :rows], found.tolist()))
 
     def text(self, columns: list[int], na_strings: tuple[str, ...]) -> dict[int, pd.Series]:
@@ -121,26 +120,26 @@ class Body:
             roles[ord('"')] = fields.QUOTE
         return roles
 
-    def _rewritten(self) -> "Body":
-        lines = islice(self.dialect.lines(self.data, self.start), self.nrows)
-        return Body(b"".join(as_csv(self._fitted(line)) for line in lines), 0, self.width, CSV)
+    def _rewritten(self, most_rows: int) -> "Body":
+        lines = self.dialect.divided(self.data, self.start, most_rows)
+        data, fitting = as_csv(lines.fields, lines.counts, self.width, self.fill, self.flush)
+        if fitting < len(lines.counts):
+            raise self._misfit(lines.starts[fitting], lines.counts[fitting])
+        if lines.stray_quote:
+            raise lines.stray_quote
+        return Body(data, 0, self.width, CSV)
 
-    def _fitted(self, line: Line) -> list[bytes]:
-        """The line's fields, padded if need be. R lets a line end with a separator."""
-        count = len(line.fields)
-        is_long = line.fields[self.width :] not in ([], [b""]) and not self.flush
-        if not is_long and (count >= self.width or self.fill):
-            return line.fields[: self.width] + [b""] * (self.width - count)
+    def _misfit(self, start: int, count: int) -> ValueError:
         problem = (
-            f"line {line_number(self.data, line.start):,} has {count:,} fields, but the table has "
+            f"line {line_number(self.data, start):,} has {count:,} fields, but the table has "
             f"{self.width:,} columns. Check `sep`, `quote` and `comment_char`"
         )
-        if is_long:
-            raise RefusedError(
+        if count > self.width:
+            return RefusedError(
                 f"{problem}. R counts the columns in the first five lines, and would make a new "
                 "row of the rest. `col_names` can name more columns"
             )
-        raise ValueError(f"{problem}, pass over a title with `skip`, or pad it with `fill=True`")
+        return ValueError(f"{problem}, pass over a title with `skip`, or pad it with `fill=True`")
 
 
 def _is_text(cells: pd.Series) -> bool:
