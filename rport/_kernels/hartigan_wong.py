@@ -25,22 +25,22 @@ from rport._kernels.centres import (
     take_tile,
 )
 from rport._kernels.jit import step
+from rport._kernels.rounded import new_tally, note_centre, round_lanes, step_after_move
 from rport._kernels.rows import (
-    bit_count,
     lanes_below,
     load_first,
     load_ints,
     lowest_bit,
     store_ints,
 )
-from rport._kernels.screen import all_products, bounds, eight_bounds, round_centre, two_products
+from rport._kernels.screen import bound_all, cheapest, first_in_doubt
 from rport._kernels.simd import LANES, bits, lane, load, peek, poke, splat, sqrt, store, where
 
 _TINY_SQUARE = TINY**2
 
 
 @step
-def optimal_transfer(x: Any, run: Any, start: int, stop: int) -> None:
+def optimal_transfer(x: Any, run: Any, screen: Any, start: int, stop: int) -> None:
     """Move each row to the best of all clusters, or remember the runner-up.
 
     It ends early once n steps in a row have moved nothing.
@@ -79,7 +79,7 @@ def optimal_transfer(x: Any, run: Any, start: int, stop: int) -> None:
                 near, far = peek(squares, own * LANES + at), peek(squares, rival * LANES + at)
                 poke(run.wake_at, i, _margin(clusters, own, near, rival, far) + earliest(now))
                 if moves:
-                    _transfer(x, run, None, i, own, rival, i + 1 - n)
+                    _transfer(x, run, screen, i, own, rival, i + 1 - n)
                     clusters[own].live_until = clusters[rival].live_until = end = n + i + 1
                     all_live_until *= clusters[own].members > 1
                     square_tile(run.tile, p, run.centres, own, rival, squares)
@@ -132,44 +132,23 @@ def screened_optimal_transfer(x: Any, run: Any, screen: Any, start: int, stop: i
         if i >= end:
             break
         own, second = np.int64(peek(run.labels, i)), np.int64(peek(run.seconds, i))
-        all_products(screen, i, len(clusters))
-        rival, sure = _cheapest(screen, i, own)
+        bound_all(screen, i, len(clusters))
+        rival, sure = cheapest(screen, own)
         sure &= _may_join(clusters, own, second, rival, i + 1) & (clusters[own].members > 1)
-        least_near, near = bounds(screen, i, own, peek(screen.products, own))
-        far, most_far = bounds(screen, i, rival, peek(screen.products, rival))
+        least_near, near = peek(screen.lows, own), peek(screen.highs, own)
+        far, most_far = peek(screen.lows, rival), peek(screen.highs, rival)
         leave, join = clusters[own].leave, clusters[rival].join
         moves = most_far * join < least_near * leave
         if not (sure and (moves or far * join > near * leave)):
             _square_contenders(x, run, screen, i, own, second)
             rival, moves = _choose(run.squares, np.int64(0), clusters, own, second, i + 1)
-            far = bounds(screen, i, rival, peek(screen.products, rival))[0]
+            far = peek(screen.lows, rival)
         poke(run.seconds, i, rival)
         poke(run.wake_at, i, _margin(clusters, own, near, rival, far) + earliest(now))
         if moves:
             _transfer(x, run, screen, i, own, rival, i + 1 - n)
             clusters[own].live_until = clusters[rival].live_until = end = n + i + 1
     now.quiet = n - max(end - stop, 0)
-
-
-@step
-def _cheapest(screen: Any, i: int, own: int) -> tuple[int, bool]:
-    """Another cluster that may be the cheapest for row i to join, and whether it surely is."""
-    least = splat(math.inf)
-    for first in range(0, len(screen.joins), LANES):
-        low, high = eight_bounds(screen, i, first)
-        before_own, after_own = lanes_below(own - first), lanes_below(own - first + 1)
-        barred = where(before_own, splat(0.0), where(after_own, splat(math.inf), splat(0.0)))
-        store(screen.lows, first, low * load(screen.joins, first) + barred)
-        least = min(least, high * load(screen.joins, first) + barred)
-    ceiling = math.inf
-    for at in range(LANES):
-        ceiling = min(ceiling, lane(least, at))
-    rival = contenders = 0
-    for first in range(0, len(screen.joins), LANES):
-        mask = bits(load(screen.lows, first) <= splat(ceiling))
-        contenders += bit_count(mask)
-        rival = first + lowest_bit(mask) if mask else rival
-    return rival, contenders == 1
 
 
 @step
@@ -185,10 +164,10 @@ def _square_contenders(x: Any, run: Any, screen: Any, i: int, own: int, second: 
     clusters, ceiling = run.clusters, math.inf
     for a in range(len(clusters)):
         if _may_join(clusters, own, second, a, i + 1):
-            most = bounds(screen, i, a, peek(screen.products, a))[1]
-            ceiling = min(ceiling, most * clusters[a].join)
+            ceiling = min(ceiling, peek(screen.highs, a) * clusters[a].join)
     for a in range(len(clusters)):
-        contends = peek(screen.lows, a) <= ceiling and _may_join(clusters, own, second, a, i + 1)
+        is_cheap = peek(screen.lows, a) * clusters[a].join <= ceiling
+        contends = is_cheap and _may_join(clusters, own, second, a, i + 1)
         needed = (contends or a == own) and clusters[own].members > 1
         square = exact_square(x, i, run.centres, a, 0.0) if needed else math.inf
         poke(run.squares, a * LANES, square)
@@ -201,23 +180,19 @@ def quick_transfer(x: Any, run: Any, screen: Any, start: int, stop: int) -> int:
     clusters, now = run.clusters, run.now[0]
     began = latest(now)
     horizon = math.inf if now.steps + start < now.awake_until else began + now.headroom
-    for turn in range(list_awake(run.wake_at, start, stop, horizon, run.awake)):
+    turn, count = 0, list_awake(run.wake_at, start, stop, horizon, run.awake)
+    while turn < count:
+        if screen is None:
+            fetch_ahead(x, run.awake, turn)
+        else:
+            turn = first_in_doubt(screen, run, turn, count)
+            if turn == count:
+                break
         i = np.int64(peek(run.awake, turn))
+        turn += 1
         own, rival = np.int64(peek(run.labels, i)), np.int64(peek(run.seconds, i))
         taken = now.steps + i + 1
         changed = taken < max(clusters[own].changed_until, clusters[rival].changed_until)
-        if screen is None:
-            fetch_ahead(x, run.awake, turn)
-        elif not changed:
-            poke(run.wake_at, i, -math.inf)
-            continue
-        else:
-            later = np.int64(peek(run.awake, turn + LANES // 2))
-            with_own, with_rival = two_products(screen, i, own, rival, later)
-            near, far = bounds(screen, i, own, with_own)[1], bounds(screen, i, rival, with_rival)[0]
-            if far * clusters[rival].join > near * clusters[own].leave:
-                poke(run.wake_at, i, _margin(clusters, own, near, rival, far) + earliest(now))
-                continue
         near, far = rough_squares(x, i, run.centres, own, rival)
         margin = _margin(clusters, own, near, rival, far)
         poke(run.wake_at, i, margin + earliest(now))
@@ -268,17 +243,24 @@ def _transfer(x: Any, run: Any, screen: Any, i: int, source: int, target: int, t
         a, change = (target, 1.0) if side else (source, -1.0)
         cluster = run.clusters[a]
         before, after = splat(cluster.members), splat(cluster.members + change)
+        if screen is not None:
+            size = step_after_move(screen, i, a, cluster.members, cluster.members + change)
+            tally, first = new_tally(), a * screen.centres.shape[1]
         for j in range(0, p, LANES):
             at = a * centres.shape[1] + j
             row = load_first(x, i * p + j, p - j) * splat(change)
-            store(centres, at, (load(centres, at) * before + row) / after)
+            centre = (load(centres, at) * before + row) / after
+            store(centres, at, centre)
+            if screen is not None:  # Here it costs little, as the divisions take so long.
+                centre -= load(screen.origin, j)
+                tally = round_lanes(centre, size, screen.centres, first + j, tally)
         cluster.members += change
         cluster.changed_until = taken + n
         if reweigh(run.clusters, a):
             now.awake_until = taken + n
         note_drift(centres, run.anchors, a, cluster.most_leave, now)
         if screen is not None:
-            round_centre(screen, run, a)
+            note_centre(screen, cluster, a, size, tally)
     poke(run.labels, i, target)
     poke(run.seconds, i, source)
     poke(run.wake_at, i, -math.inf)

@@ -35,8 +35,9 @@ from rport._kernels.hartigan_wong import (
 from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.numba_private import compact
 from rport._kernels.reference import by_reference
+from rport._kernels.rounded import round_centre
 from rport._kernels.rows import load_first
-from rport._kernels.screen import round_centre
+from rport._kernels.screen import settle_nearest
 from rport._kernels.simd import LANES, lane, load, peek, poke, splat, sqrt, store, where
 
 HARTIGAN_WONG, LLOYD, MACQUEEN = range(3)
@@ -46,6 +47,8 @@ BEGIN, NEAREST, NEAREST_DONE, OPTIMAL, OPTIMAL_DONE, QUICK, QUICK_DONE, END, SUM
 # How a start ends, by R's `ifault`.
 CONVERGED, EMPTY, OUT_OF_ITERATIONS, OUT_OF_STEPS = 0, 1, 2, 4
 STEPS_PER_ROW = 50
+# With fewer values in all the centres, a screen pays only where a row meets just two of them.
+LEAST_CENTRE_VALUES = 400
 _LARGEST_INT = 2**31 - 1
 # A turn is kept short, so that Ctrl-C is soon seen.
 _TERMS_PER_TURN = 2**21
@@ -89,13 +92,18 @@ def advance(
                 now.stage = QUICK_DONE
         elif stage == OPTIMAL:
             if screen is None:
-                optimal_transfer(x, run, now.row, stop)
-            else:
+                optimal_transfer(x, run, screen, now.row, stop)
+            elif k * x.shape[1] >= LEAST_CENTRE_VALUES:
                 screened_optimal_transfer(x, run, screen, now.row, stop)
+            else:
+                optimal_transfer(x, run, screen, now.row, stop)
             now.row = stop
             if stop == n or now.quiet == n:
                 now.stage = OPTIMAL_DONE
         elif stage == NEAREST:
+            if screen is not None:  # noqa: SIM102
+                if k * x.shape[1] >= LEAST_CENTRE_VALUES:
+                    settle_nearest(screen, run, now.row, stop)
             now.row = _to_nearest(
                 x, run, now.row, stop, algorithm == MACQUEEN and now.iteration > 0
             )
@@ -110,9 +118,6 @@ def advance(
                 clusters[a].live_until -= n
         elif stage == NEAREST_DONE:
             _next_iteration(x, run, algorithm, iter_max)
-            if screen is not None:
-                for a in range(k):
-                    round_centre(screen, run, a)
         elif stage == BEGIN:
             _begin(seeds, starts, run, algorithm)
         elif stage == END:
@@ -124,6 +129,10 @@ def advance(
             turns -= _sum_squares(x, run, algorithm == HARTIGAN_WONG) // BLOCK
             if now.row >= k * x.shape[1]:
                 _conclude(run, by_reference(best))
+        if screen is not None:  # noqa: SIM102 (numba prunes only a plain test)
+            if stage == BEGIN or stage == NEAREST_DONE:  # noqa: SIM109
+                for a in range(k):
+                    round_centre(screen, run, a)
 
 
 @step
@@ -194,6 +203,7 @@ def _begin(seeds: Any, starts: Any, run: Any, algorithm: int) -> None:
     now, k = run.now[0], len(run.clusters)
     p, width = seeds.shape[1], run.centres.shape[1]
     for a in range(k):
+        run.clusters[a].join = 1.0  # At first a row simply takes its nearest centre.
         for j in range(0, p, LANES):
             values = load_first(seeds, starts[now.start, a] * p + j, p - j)
             store(run.centres, a * width + j, values)

@@ -1,6 +1,7 @@
 """Work on whole rows of a C-ordered matrix: sums along a row, and finding equal rows."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -105,19 +106,27 @@ def transpose(context: Any, x: Any, rows: Any, first: Any, j: Any, tile: Any) ->
     return types.void(x, rows, types.intp, types.intp, tile), emit
 
 
+def _fold(combine: Callable[..., Any], builder: Any, vector: Any) -> Any:
+    for half in (4, 2, 1):
+        low, high = (_shuffle(builder, vector, vector, range(at, at + half)) for at in (0, half))
+        vector = combine(builder, low, high)
+    return builder.extract_element(vector, _I32(0))
+
+
 @intrinsic
 def lane_sum(context: Any, vector: Any) -> Any:
     """The sum of the lanes, taken in halves."""
+    return instruction(types.float64, partial(_fold, ir.IRBuilder.fadd), VECTOR)
 
-    def emit(builder: Any, vector: Any) -> Any:
-        for half in (4, 2, 1):
-            low, high = (
-                _shuffle(builder, vector, vector, range(at, at + half)) for at in (0, half)
-            )
-            vector = builder.fadd(low, high)
-        return builder.extract_element(vector, _I32(0))
 
-    return instruction(types.float64, emit, VECTOR)
+@intrinsic
+def lane_max(context: Any, vector: Any) -> Any:
+    """The largest of the lanes, if none is NaN."""
+
+    def larger(builder: Any, a: Any, b: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", a, b), b, a)
+
+    return instruction(types.float64, partial(_fold, larger), VECTOR)
 
 
 def _on_bits(name: str, *flags: Any) -> Any:

@@ -1,136 +1,161 @@
-"""Bounds on the squared distances from rows to centres, from a 16-bit copy of a wide table.
-
-In many columns every move of a centre wakes most rows, and k-means waits for memory. The copy is a
-quarter of the size. With a row y and a centre z taken from a common origin, the square is
-|y|^2 + |z|^2 - 2 y.z, and only the product is estimated. By Cauchy and Schwarz, its error is at
-most |z| times the sum of two lengths: that of the row's rounding, and |y| times the relative error
-of a sum in single precision. A choice that the bounds leave open is made by R's own sums.
-"""
+"""The choices of Hartigan-Wong that the bounds of `rounded.py` settle without the table itself."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
-from rport._kernels.centres import SLACK, TINY
-from rport._kernels.jit import borrowing_kernel, step
-from rport._kernels.rows import lane_sum, load_first
-from rport._kernels.simd import LANES, lane, load, peek, poke, prefetch, splat, store
-from rport._kernels.singles import (
-    WIDTH,
-    load_singles,
-    multiply_add,
-    store_narrow,
-    sum_each,
-    zeros,
-)
+import numpy as np
 
-LARGEST = 1e15  # For values below this, no product overflows in single precision.
-NO_CENTRE = 1e300  # The squared length that pads the list of centres.
-_LEAST_RADIUS = 1e-20  # Covers what underflows in single precision.
-_MOST_STEPS = 32767
-_TO_WHOLE = 1.5 * 2.0**52  # Adding this and taking it away rounds to a whole number.
-_DOUBT = SLACK - 1  # Of |y|^2 + |z|^2: far more than all the rounding in double precision.
-# The columns of `Screen.facts`: twice a step's size, |y|^2, and the error for each unit of |z|.
-_STEP, _SQUARE, _ERROR = range(3)
-FACTS = 3
+from rport._kernels.centres import earliest
+from rport._kernels.jit import step
+from rport._kernels.rounded import FACTS, JOIN, LEAST_JOIN, LEAVE, MOST_LEAVE, bounds
+from rport._kernels.rows import bit_count, lane_max, lanes_below, lowest_bit, transpose
+from rport._kernels.shorts import RUN, WIDTH, as_singles, keep, products, row_totals, zeros
+from rport._kernels.simd import LANES, bits, load, peek, poke, splat, sqrt, store, where
 
-
-class Screen(NamedTuple):
-    """The rounded table, and one run's centres. Rows are padded with zeros to whole vectors."""
-
-    origin: Any
-    rows: Any  # int16: each row, less the origin, in steps of its own.
-    facts: Any
-    centres: Any  # float32, less the origin. Their number is padded too, as in the next four.
-    squares: Any  # |z|^2
-    radii: Any  # |z|
-    joins: Any  # Each cluster's `join`.
-    lows: Any  # The least that it can cost the row at hand to join each cluster.
-    products: Any  # That row's products with the centres, and room for a vector more.
-
-
-@borrowing_kernel
-def round_rows(x: Any, start: int, stop: int, origin: Any, rows: Any, facts: Any) -> None:
-    """Fill these rows of a screen's `rows` and `facts`."""
-    p, width = x.shape[1], rows.shape[1]
-    # A lane sums width / 16 products, four folds follow, and the centre was rounded: doubled.
-    relative_error = (width // WIDTH + 6) * 2.0**-23
-    for i in range(start, stop):
-        widest = squares = errors = splat(0.0)
-        for j in range(0, p, LANES):
-            values = load_first(x, i * p + j, p - j) - load(origin, j)
-            widest = max(widest, abs(values))
-            squares += values * values
-        largest = TINY
-        for at in range(LANES):
-            largest = max(largest, lane(widest, at))
-        size = largest / _MOST_STEPS
-        for j in range(0, p, LANES):
-            values = load_first(x, i * p + j, p - j) - load(origin, j)
-            steps = (values * splat(1 / size) + splat(_TO_WHOLE)) - splat(_TO_WHOLE)
-            store_narrow(rows, i * width + j, steps)
-            gap = values - steps * splat(size)
-            errors += gap * gap
-        square = lane_sum(squares)
-        error = math.sqrt(lane_sum(errors)) + relative_error * math.sqrt(square) + TINY
-        facts[i, _STEP], facts[i, _SQUARE], facts[i, _ERROR] = 2 * size, square, 2 * error * SLACK
+_TURNS, _ROWS, _OWNERS, _RIVALS = range(0, 4 * LANES, LANES)  # The parts of `Screen.batch`.
 
 
 @step
-def round_centre(screen: Any, run: Any, a: int) -> None:
-    """Bring the screen up to date with a cluster that has changed."""
-    width, squares = run.centres.shape[1], splat(0.0)
-    for j in range(0, width, LANES):
-        values = load(run.centres, a * width + j) - load(screen.origin, j)
-        store_narrow(screen.centres, a * screen.centres.shape[1] + j, values)
-        squares += values * values
-    poke(screen.squares, a, lane_sum(squares))
-    poke(screen.radii, a, math.sqrt(lane_sum(squares)) + _LEAST_RADIUS)
-    poke(screen.joins, a, run.clusters[a].join)
-
-
-@step
-def two_products(screen: Any, i: int, a: int, b: int, later: int) -> tuple[float, float]:
-    """Row i's products with two centres, in steps. Row `later` is fetched meanwhile."""
-    width = screen.rows.shape[1]
-    with_a = with_b = zeros()
-    for j in range(0, width, WIDTH):
-        prefetch(screen.rows, later * width + j)
-        values = load_singles(screen.rows, i * width + j)
-        with_a = multiply_add(values, load_singles(screen.centres, a * width + j), with_a)
-        with_b = multiply_add(values, load_singles(screen.centres, b * width + j), with_b)
-    sums = sum_each(with_a, with_b, with_a, with_b)
-    return lane(sums, 0), lane(sums, 1)
-
-
-@step
-def all_products(screen: Any, i: int, k: int) -> None:
-    """Row i's products with each of k centres, in steps."""
-    centres, width = screen.centres, screen.rows.shape[1]
+def bound_all(screen: Any, i: int, k: int) -> None:
+    """Fill `lows` and `highs` for row i and k centres."""
     for first in range(0, k, 4):
-        a = b = c = d = zeros()
-        for j in range(0, width, WIDTH):
-            values, at = load_singles(screen.rows, i * width + j), first * width + j
-            a = multiply_add(values, load_singles(centres, at), a)
-            b = multiply_add(values, load_singles(centres, at + width), b)
-            c = multiply_add(values, load_singles(centres, at + 2 * width), c)
-            d = multiply_add(values, load_singles(centres, at + 3 * width), d)
-        store(screen.products, first, sum_each(a, b, c, d))
+        _four_products(screen, i, first)
+    facts, at = screen.facts, i * FACTS
+    y = (
+        splat(peek(facts, at)),
+        splat(peek(facts, at + 1)),
+        splat(peek(facts, at + 2)),
+        splat(peek(facts, at + 3)),
+    )
+    for first in range(0, k, LANES):
+        z = _four_vectors(screen.by_fact, first, len(screen.lows))
+        low, high = bounds(y, z, row_totals(screen.sums, first))
+        store(screen.lows, first, low)
+        store(screen.highs, first, high)
 
 
 @step
-def bounds(screen: Any, i: int, a: int, product: float) -> tuple[float, float]:
-    """The least and the most that R's square from row i to centre a can be."""
-    lengths = peek(screen.facts, i * FACTS + _SQUARE) + peek(screen.squares, a)
-    square = lengths - peek(screen.facts, i * FACTS + _STEP) * product
-    error = peek(screen.facts, i * FACTS + _ERROR) * peek(screen.radii, a) + lengths * _DOUBT
-    return max(square - error, 0.0), square + error
+def cheapest(screen: Any, own: int) -> tuple[int, bool]:
+    """Another cluster that may be the cheapest for that row to join, and whether it surely is."""
+    least = splat(math.inf)
+    for first in range(0, len(screen.lows), LANES):
+        least = min(least, _costs(screen, screen.highs, first, own))
+    ceiling = splat(-lane_max(splat(0.0) - least))
+    rival = contenders = 0
+    for first in range(0, len(screen.lows), LANES):
+        mask = bits(_costs(screen, screen.lows, first, own) <= ceiling)
+        contenders += bit_count(mask)
+        rival = first + lowest_bit(mask) if mask else rival
+    return rival, contenders == 1
 
 
 @step
-def eight_bounds(screen: Any, i: int, first: int) -> tuple[Any, Any]:
-    """As `bounds`, for the centres from `first` on."""
-    lengths = splat(peek(screen.facts, i * FACTS + _SQUARE)) + load(screen.squares, first)
-    square = lengths - splat(peek(screen.facts, i * FACTS + _STEP)) * load(screen.products, first)
-    error = splat(peek(screen.facts, i * FACTS + _ERROR)) * load(screen.radii, first)
-    error += lengths * splat(_DOUBT)
-    return square - error, square + error
+def settle_nearest(screen: Any, run: Any, start: int, stop: int) -> None:
+    """Give rows their two nearest centres where those are sure, and put those rows to sleep."""
+    for i in range(start, stop):
+        bound_all(screen, i, len(run.clusters))
+        nearest, is_first = cheapest(screen, np.int64(-1))
+        second, is_second = cheapest(screen, nearest)
+        if is_first & is_second:
+            poke(run.labels, i, nearest)
+            poke(run.seconds, i, second)
+            poke(run.wake_at, i, math.inf)
+
+
+@step
+def first_in_doubt(screen: Any, run: Any, turn: int, count: int) -> int:
+    """From `turn` on, the first of `count` awake rows that a quick transfer might move."""
+    batch, facts = screen.batch, screen.batch_facts
+    rows, owners, rivals = facts[0], facts[1], facts[2]
+    while turn < count:
+        turn, size = _fill_batch(batch, run, turn, count)
+        for at in range(size):
+            _two_products(screen, at)
+        transpose(screen.facts, batch, _ROWS, 0, rows)
+        transpose(screen.centre_facts, batch, _OWNERS, 0, owners)
+        transpose(screen.centre_facts, batch, _RIVALS, 0, rivals)
+        y = _four_vectors(rows, 0, LANES)
+        near = bounds(y, _four_vectors(owners, 0, LANES), row_totals(screen.sums, 0))[1]
+        far = bounds(y, _four_vectors(rivals, 0, LANES), row_totals(screen.sums, LANES))[0]
+        margins = sqrt(far) * load(rivals, LEAST_JOIN * LANES)
+        margins -= sqrt(near) * load(owners, MOST_LEAVE * LANES)
+        store(rows, 0, margins + splat(earliest(run.now[0])))
+        for at in range(size):
+            poke(run.wake_at, peek(batch, _ROWS + at), peek(rows, at))
+        stays = far * load(rivals, JOIN * LANES) > near * load(owners, LEAVE * LANES)
+        doubtful = ~bits(stays) & ((1 << size) - 1)
+        if doubtful:
+            return np.int64(peek(batch, _TURNS + lowest_bit(doubtful)))
+    return count
+
+
+@step
+def _fill_batch(batch: Any, run: Any, turn: int, count: int) -> tuple[int, int]:
+    """List up to eight rows with a cluster that has changed. Return the next turn and the size."""
+    clusters, steps, size = run.clusters, run.now[0].steps, 0
+    while (turn < count) & (size < LANES):
+        i = peek(run.awake, turn)
+        own, rival = peek(run.labels, i), peek(run.seconds, i)
+        poke(run.wake_at, i, -math.inf)
+        poke(batch, _TURNS + size, turn)
+        poke(batch, _ROWS + size, i)
+        poke(batch, _OWNERS + size, own)
+        poke(batch, _RIVALS + size, rival)
+        size += steps + i + 1 < max(clusters[own].changed_until, clusters[rival].changed_until)
+        turn += 1
+    return turn, size
+
+
+@step
+def _two_products(screen: Any, at: int) -> None:
+    """Keep the products of a batch's row with its two centres."""
+    rows, centres, width = screen.rows, screen.centres, screen.rows.shape[1]
+    row = peek(screen.batch, _ROWS + at) * width
+    own, rival = peek(screen.batch, _OWNERS + at) * width, peek(screen.batch, _RIVALS + at) * width
+    a = b = as_singles(zeros())
+    for start in range(0, width, RUN):
+        run_a = run_b = zeros()
+        for j in range(start, min(start + RUN, width), WIDTH):
+            run_a += products(rows, row + j, centres, own + j)
+            run_b += products(rows, row + j, centres, rival + j)
+        a += as_singles(run_a)
+        b += as_singles(run_b)
+    keep(screen.sums, at, a)
+    keep(screen.sums, LANES + at, b)
+
+
+@step
+def _four_products(screen: Any, i: int, first: int) -> None:
+    """Keep row i's products with the four centres from `first` on."""
+    rows, centres, width = screen.rows, screen.centres, screen.rows.shape[1]
+    a = b = c = d = as_singles(zeros())
+    for start in range(0, width, RUN):
+        run_a = run_b = run_c = run_d = zeros()
+        for j in range(start, min(start + RUN, width), WIDTH):
+            row, at = i * width + j, first * width + j
+            run_a += products(rows, row, centres, at)
+            run_b += products(rows, row, centres, at + width)
+            run_c += products(rows, row, centres, at + 2 * width)
+            run_d += products(rows, row, centres, at + 3 * width)
+        a += as_singles(run_a)
+        b += as_singles(run_b)
+        c += as_singles(run_c)
+        d += as_singles(run_d)
+    keep(screen.sums, first, a)
+    keep(screen.sums, first + 1, b)
+    keep(screen.sums, first + 2, c)
+    keep(screen.sums, first + 3, d)
+
+
+@step
+def _costs(screen: Any, squares: Any, first: int, own: int) -> Any:
+    """What it costs to join each of eight clusters, with Inf for the row's own."""
+    costs = load(squares, first) * load(screen.by_fact, JOIN * len(screen.lows) + first)
+    before_own, up_to_own = lanes_below(own - first), lanes_below(own - first + 1)
+    return where(before_own, costs, where(up_to_own, splat(math.inf), costs))
+
+
+@step
+def _four_vectors(array: Any, at: int, apart: int) -> Any:
+    first, second = load(array, at), load(array, at + apart)
+    return first, second, load(array, at + 2 * apart), load(array, at + 3 * apart)

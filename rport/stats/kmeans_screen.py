@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 from rport._core.inputs import frozen
 from rport._core.memory import require_memory
 from rport._core.types import Floats
-from rport._kernels.screen import FACTS, LARGEST, NO_CENTRE, Screen, round_rows
+from rport._kernels.kmeans import LEAST_CENTRE_VALUES
+from rport._kernels.rounded import FACTS, JOIN, NO_CENTRE, SQUARE, Screen, round_rows
+from rport._kernels.shorts import SUMS, WIDTH
 from rport._kernels.simd import LANES
-from rport._kernels.singles import WIDTH
 from rport._runtime.threads import for_each, spans
 
 # A narrower table gains nothing, and a smaller one too little to pay for compiling the kernels.
 _LEAST_COLUMNS = 24
-_LEAST_CENTRE_VALUES = 400
+_WIDE = 48  # From here on it pays for any number of centres.
 _LEAST_VALUES = 2**17
 _SAMPLE = 128  # Rows whose mean is the origin. Any origin is right, and a central one is quick.
 _PIECE = 2**19
@@ -34,13 +35,12 @@ class Rounded(NamedTuple):
 def screen_pays(values: Floats, k: int) -> bool:
     """Whether k centres are found sooner with a screen. The result is the same."""
     n, p = values.shape
-    return p >= _LEAST_COLUMNS and n * p >= _LEAST_VALUES and k * p >= _LEAST_CENTRE_VALUES
+    is_wide = p >= _WIDE or (p >= _LEAST_COLUMNS and k * p >= LEAST_CENTRE_VALUES)
+    return is_wide and n * p >= _LEAST_VALUES
 
 
-def round_table(values: Floats, largest: float) -> Rounded | None:
-    """The 16-bit copy of a table whose values reach `largest`, or None if that is too large."""
-    if largest >= LARGEST:
-        return None
+def round_table(values: Floats) -> Rounded:
+    """The 16-bit copy of a table whose values stay below `rounded.LARGEST`."""
     n, p = values.shape
     width = -(-p // WIDTH) * WIDTH
     require_memory(n * (2 * width + 8 * FACTS), f"kmeans on {n:,} rows", "cluster a sample of them")
@@ -55,16 +55,21 @@ def new_screen(rounded: Rounded, k: int) -> Screen:
     """A screen for one run at a time with k centres."""
     padded = -(-k // LANES) * LANES
     origin, rows, facts = (frozen(np.asarray(part)) for part in rounded)
+    by_fact = aligned_zeros((LANES, padded), np.float64)
+    by_fact[SQUARE], by_fact[JOIN] = NO_CENTRE, 1
     return Screen(
         origin,
         rows,
         facts,
-        centres=aligned_zeros((padded, len(origin)), np.float32),
-        squares=np.full(padded, NO_CENTRE),
-        radii=np.zeros(padded),
-        joins=np.ones(padded),
-        lows=np.zeros(padded),
-        products=np.zeros(padded + LANES),
+        centres=aligned_zeros((padded, len(origin)), np.int16),
+        widest=np.zeros(padded),
+        centre_facts=aligned_zeros((padded, LANES), np.float64),
+        by_fact=by_fact,
+        lows=aligned_zeros((padded,), np.float64),
+        highs=aligned_zeros((padded,), np.float64),
+        sums=aligned_zeros((padded + LANES, SUMS), np.float32),
+        batch=np.zeros(4 * LANES, np.uint32),
+        batch_facts=aligned_zeros((3, LANES * LANES), np.float64),
     )
 
 

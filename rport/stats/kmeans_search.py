@@ -12,6 +12,7 @@ from rport._core.inputs import Matrix, frozen, require_finite
 from rport._core.memory import require_memory
 from rport._core.types import Floats, Ints
 from rport._kernels import centres, kmeans
+from rport._kernels.rounded import LARGEST
 from rport._kernels.rows import mark_first_rows
 from rport._kernels.simd import LANES
 from rport._runtime.jobs import run_jobs, runs_in_place, worker_count
@@ -128,7 +129,10 @@ class Search:
         if k == 1:  # Every start ends alike, with the sums that MacQueen's algorithm gives.
             algorithm, starts, count = kmeans.MACQUEEN, starts[:1], 1
         screened = algorithm == kmeans.HARTIGAN_WONG and screen_pays(self.values, k)
-        rounded = self._rounded if screened else None
+        largest = (
+            self._largest if seeds is None else max(self._largest, np.abs(seeds).max(initial=0))
+        )
+        rounded = self._rounded if screened and largest < LARGEST else None
         batch = _Batch(seeds, starts, algorithm, self.iter_max, self.trace, rounded)
         seconds = count * guess_seconds(self.values.shape, k)
         if count == 1 or self.trace or runs_in_place(seconds):
@@ -162,8 +166,8 @@ class Search:
         return float(max(self.values.max(initial=0), -self.values.min(initial=0)))
 
     @cached_property
-    def _rounded(self) -> Rounded | None:
-        return round_table(self.values, self._largest)
+    def _rounded(self) -> Rounded:
+        return round_table(self.values)
 
     def _require_summable(self) -> None:
         values, largest = self.values, self._largest

@@ -14,6 +14,9 @@ TABLES = {
     "far apart": lambda rng, n, p: rng.normal(size=(n, p)) + 1e3 * rng.integers(0, 3, (n, 1)),
     "far from 0": lambda rng, n, p: rng.normal(size=(n, p)) + 1e13,
     "outliers": lambda rng, n, p: rng.standard_cauchy((n, p)) ** 3,
+    "vast": lambda rng, n, p: rng.normal(size=(n, p)) * 10.0 ** rng.integers(15, 120),
+    # Every value is rounded to the largest whole number, so that the products' sums are largest.
+    "signs": lambda rng, n, p: rng.choice([-1.0, 1.0], (n, 1)) + 1e-3 * rng.normal(size=(n, p)),
     "minute": lambda rng, n, p: rng.normal(size=(n, p)) * 10.0 ** -rng.integers(15, 170),
 }
 
@@ -29,8 +32,8 @@ def outcome(x, k):
 @pytest.mark.parametrize("kind", TABLES)
 def test_the_screen_changes_no_result(monkeypatch, kind):
     rng = np.random.default_rng(1)
-    for _ in range(40):
-        x = TABLES[kind](rng, rng.integers(30, 700), int(2 ** rng.uniform(1, 7)))
+    for _ in range(30):
+        x = TABLES[kind](rng, rng.integers(30, 600), int(2 ** rng.uniform(1, 9.5)))
         k = int(rng.integers(2, 25))
         monkeypatch.setattr(kmeans_search, "screen_pays", lambda values, k: False)
         plain = outcome(x, k)
