@@ -124,6 +124,23 @@ def in_merge_order(low: int, high: int) -> tuple[int, int]:
 
 
 @step
+def record_merge(slots: Any, i: int, j: int, done: int, merge: Any, height: Any) -> None:
+    """Write the merge of slot i with its partner j as the row after `done` others, and close j."""
+    low, high = in_merge_order(peek(slots.node, i), peek(slots.node, j))
+    poke(merge, 2 * done, low)
+    poke(merge, 2 * done + 1, high)
+    poke(height, done, peek(slots.nearest, i))
+    poke(slots.node, i, done + 1)
+    poke(slots.closed, j, np.inf)
+
+
+@step
+def add_sizes(slots: Any, i: int, j: int) -> None:
+    poke(slots.size, i, peek(slots.size, i) + peek(slots.size, j))
+    poke(slots.weight, i, peek(slots.weight, i) + peek(slots.weight, j))
+
+
+@step
 def coefficients(method: int, h: float, p: float, q: float) -> tuple[float, float, float, float]:
     """What `combine` needs to know of a merge of clusters of sizes p and q that are h apart."""
     if (method == MCQUITTY) | (method == MEDIAN):
@@ -238,7 +255,7 @@ def merging_kernel(update: Any) -> Any:
 
         Returns False if no finite distance is left.
         """
-        nearest, size, weight, closed, partner, node, _, live, _ = slots
+        nearest, size, _, closed, partner, _, _, live, _ = slots
         first, last = stale
         origin = np.int64(0)  # For a literal 0, numba would compile the step a second time.
         while True:
@@ -249,22 +266,14 @@ def merging_kernel(update: Any) -> Any:
             if h - h != 0:
                 return False
             j, left = peek(partner, i), height.size + 1 - done
-            low, high = in_merge_order(peek(node, i), peek(node, j))
-            poke(merge, 2 * done, low)
-            poke(merge, 2 * done + 1, high)
-            poke(height, done, h)
-            done += 1
-            poke(node, i, done)
-            poke(closed, j, np.inf)
-
+            record_merge(slots, i, j, done, merge, height)
             terms = coefficients(method, h, peek(size, i), peek(size, j))
             before = place_of(live, left, j)
             listed = update(d, count, method, slots, i, j, terms, before, board)
-            poke(size, i, peek(size, i) + peek(size, j))
-            poke(weight, i, peek(weight, i) + peek(weight, j))
+            add_sizes(slots, i, j)
             _remove(live, before, left - before - 1)
             poke(slots.stale, listed, i)
-            first, last = origin, listed + 1
+            first, last, done = origin, listed + 1, done + 1
 
     return borrowing_kernel(agglomerate)
 

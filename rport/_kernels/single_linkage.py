@@ -7,14 +7,13 @@ which is to say that lies at just that height from it. So only a group of three 
 needs to see any distances, and no pair of points is looked at twice.
 """
 
-import math
 from typing import Any
 
 import numpy as np
 
-from rport._kernels.dist import row_start
 from rport._kernels.hclust import in_merge_order
 from rport._kernels.jit import borrowing_kernel, step
+from rport._kernels.near_merges import distance_of, offset_of
 from rport._kernels.simd import peek, poke, prefetch
 
 _AHEAD = 32  # Pairs between a prefetch and its use.
@@ -56,23 +55,6 @@ def find_groups(ends: Any, height: Any, points: Any, lowest: Any, joined: Any) -
             for tied in range(first, edge + 1):
                 lowest[tied] = _slot(points, ends[tied, 0])
             first = edge + 1
-
-
-@step
-def _offset(n: int, a: int, b: int) -> int:
-    return row_start(n, min(a, b)) + max(a, b)
-
-
-@step
-def _distance(source: Any, n: int, p: int, a: int, b: int) -> float:
-    """From R's vector of distances if p is 0, and otherwise Euclidean, from rows of p values."""
-    if p == 0:
-        return peek(source, _offset(n, a, b))
-    total = 0.0
-    for j in range(p):
-        gap = peek(source, a * p + j) - peek(source, b * p + j)
-        total += gap * gap
-    return math.sqrt(total)
 
 
 @step
@@ -149,12 +131,12 @@ def _touch_waiting(
         while later >= count:
             later_point, later = points[later_point].next, later - count
         if p == 0:
-            prefetch(source, _offset(n, later_point, peek(waiting, 2 * later)))
+            prefetch(source, offset_of(n, later_point, peek(waiting, 2 * later)))
         later += 1
         other, owner = peek(waiting, 2 * at), peek(waiting, 2 * at + 1)
         if not first and points[owner].reached == group:
             continue
-        if _distance(source, n, p, point, other) == height:
+        if distance_of(source, n, p, point, other) == height:
             reached = _touch(points, other, owner, group, frontier, reached)
         else:
             poke(waiting, 2 * kept, other)

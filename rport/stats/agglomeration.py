@@ -5,13 +5,16 @@ from typing import Any
 import numpy as np
 
 from rport._core.errors import RefusedError
+from rport._core.inputs import frozen
 from rport._core.memory import require_memory
-from rport._core.types import Floats, Ints
+from rport._core.types import Floats
 from rport._kernels import hclust as kernels
 from rport._kernels import shared_merges
 from rport._kernels.hclust import LINKAGES, SPARE, Slots
+from rport._kernels.near_merges import NONE, Leaves
 from rport._runtime.progress import Progress
 from rport._runtime.threads import checkpoint, for_each, run_on_threads, spans, thread_count
+from rport.stats.merge_rounds import Clusters, Tree, merge_round, new_slots
 
 _PIECE = 2**24  # Distances that one kernel call visits.
 _COPY_PIECE = 2**17  # Distances that stay in the cache from their copy to the search for partners.
@@ -28,12 +31,16 @@ _NO_BOARD = np.zeros(0, np.int64)
 
 def agglomerate(
     source: Floats, work: Floats | None, n: int, linkage: str, sizes: Floats | float
-) -> tuple[Ints, Floats] | None:
+) -> Tree | None:
     """R's `merge` and `height`, or None if a distance is NA or infinite.
 
     `work` is the distances again, with `SPARE` more values, if they may be overwritten. The heights
     of "ward.D2" are left squared.
     """
+    method, tree, clusters = _begin(n, linkage, sizes)
+    leaves = Leaves(source, n, 0, method == kernels.WARD_D2)
+    if merged := merge_round(leaves, method, clusters, tree):
+        return _finish(*merged, method, tree)
     if work is None:
         require_memory(
             source.nbytes,
@@ -41,39 +48,63 @@ def agglomerate(
             "`hclust(data=x)` holds them once",
         )
         work = np.empty(len(source) + SPARE)
-    method = LINKAGES.index(linkage)
-    tree = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
-    slots = _new_slots(method, sizes, np.arange(-1, -n - 1, -1))
-    if not _prepare(source, work, n, method, slots, tree):
+    slots = new_slots(method, clusters.sizes, clusters.nodes)
+    if not _prepare(leaves, work, method, slots, tree):
         return None
     _merge_all(work, n, method, slots, tree)
     return tree
 
 
-def _new_slots(method: int, sizes: Floats | float, nodes: Ints) -> Slots:
-    """Slots for clusters that have no partners yet."""
-    count = len(nodes)
-    nearest, size, weight, closed = np.zeros((4, count + SPARE))
-    size[:count], closed[count:] = sizes, np.inf
-    if method in (kernels.WARD_D, kernels.WARD_D2):
-        weight[:] = size
-    live = np.arange(count + SPARE)
-    live[count:] = 0
-    row = (live * (2 * count - 3 - live) >> 1) - 1
-    return Slots(nearest, size, weight, closed, live.copy(), nodes, row, live, live.copy())
+def agglomerate_rows(values: Floats, linkage: str, sizes: Floats | float) -> Tree | None:
+    """The same from finite observations, with no table of all their Euclidean distances.
+
+    Returns None if they are not suited to that.
+    """
+    n, p = values.shape
+    method, tree, clusters = _begin(n, linkage, sizes)
+    leaves = Leaves(frozen(values.ravel()), n, p, method == kernels.WARD_D2)
+    merged = merge_round(leaves, method, clusters, tree)
+    return _finish(*merged, method, tree) if merged else None
 
 
-def _prepare(
-    source: Floats, d: Floats, count: int, method: int, slots: Slots, tree: tuple[Ints, Floats]
-) -> bool:
+def _begin(n: int, linkage: str, sizes: Floats | float) -> tuple[int, Tree, Clusters]:
+    tree = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
+    return LINKAGES.index(linkage), tree, Clusters(sizes, np.arange(-1, -n - 1, -1), None)
+
+
+def _finish(d: Floats, clusters: Clusters, method: int, tree: Tree) -> Tree:
+    """Make the merges that are left after a round."""
+    while True:
+        leaves = Leaves(frozen(d[:-SPARE]), len(clusters.nodes), 0, False)
+        if not (merged := merge_round(leaves, method, clusters, tree)):
+            break
+        d, clusters = merged
+    slots = new_slots(method, clusters.sizes, clusters.nodes)
+    if not _prepare(leaves, d, method, slots, tree):
+        raise _overflow(method)
+    named = np.flatnonzero(clusters.partners != NONE)
+    slots.partner[named] = clusters.partners[named]
+    _merge_all(d, leaves.n, method, slots, tree)
+    return tree
+
+
+def _overflow(method: int) -> RefusedError:
+    return RefusedError(
+        f"{LINKAGES[method]} linkage overflows or divides by zero here, because the distances "
+        "are too large or `members` add up to 0; R returns an invalid tree or crashes"
+    )
+
+
+def _prepare(leaves: Leaves, d: Floats, method: int, slots: Slots, tree: Tree) -> bool:
     """Copy the distances into `d` and find the first partners. False at NA or an infinity."""
+    count = leaves.n
 
     def prepare(rows: tuple[int, int]) -> bool:
         piece = slice(*(i * (2 * count - i - 1) // 2 for i in rows))
-        values = source[piece]
+        values = leaves.values[piece]
         if not np.isfinite(values).all():
             return False
-        if method == kernels.WARD_D2:
+        if leaves.squared:
             with np.errstate(over="ignore", under="ignore"):
                 np.square(values, out=d[piece])
         else:
@@ -83,7 +114,7 @@ def _prepare(
     return all(for_each(prepare, spans(count, 2 * _COPY_PIECE // count), "hclust"))
 
 
-def _merge_all(d: Floats, count: int, method: int, slots: Slots, tree: tuple[Ints, Floats]) -> None:
+def _merge_all(d: Floats, count: int, method: int, slots: Slots, tree: Tree) -> None:
     """Make the tree's last merges, those of `count` clusters."""
     n = len(tree[1]) + 1
     done = n - count
@@ -92,11 +123,7 @@ def _merge_all(d: Floats, count: int, method: int, slots: Slots, tree: tuple[Int
             checkpoint()
             stop = min(n - 1, done + _merges_per_batch(count))
             if not _merge_batch((d, count, method, slots), ((0, 0), done, stop, *tree), count):
-                raise RefusedError(
-                    f"{LINKAGES[method]} linkage overflows or divides by zero here, because the "
-                    "distances are too large or `members` add up to 0; R returns an invalid tree "
-                    "or crashes"
-                )
+                raise _overflow(method)
             progress.advance((n - done) ** 2 - (n - stop) ** 2)
             done = stop
             if count > _COMPACT_FROM and n - done <= _COMPACT_BELOW * count:
@@ -140,7 +167,7 @@ def _compact(d: Floats, count: int, left: int, method: int, slots: Slots) -> Slo
     live = slots.live[:left]
     for span in spans(left, 2 * _PIECE // count):
         kernels.compact_rows(d, count, left, *span, live)
-    kept = _new_slots(method, slots.size[live], slots.node[live])
+    kept = new_slots(method, slots.size[live], slots.node[live])
     kept.nearest[:left] = slots.nearest[live]
     kept.partner[:left] = np.searchsorted(live, slots.partner[live])
     return kept

@@ -12,8 +12,8 @@ from rport._core.labels import read_labels, require_same_order, row_order
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, Numbers, TableLike
 from rport._kernels.hclust import SPARE
-from rport.stats.agglomeration import agglomerate
-from rport.stats.dist import read_rows
+from rport.stats.agglomeration import agglomerate, agglomerate_rows
+from rport.stats.dist import Rows, read_rows
 from rport.stats.distances import Dist, not_finite, read_dist
 from rport.stats.single_linkage import link_distances, link_rows, needs_no_distances
 from rport.stats.tree import HClust, leaves_and_gaps
@@ -85,30 +85,21 @@ def hclust(
     linkage = read_linkage(method, "method")
     if (d is None) == (data is None):
         raise TypeError("give either `d`, a Dist, or `data`, a table of observations")
-    work: Floats | None = None
     if d is None:
         rows = read_rows(data, "euclidean" if metric is None else metric, p, "data", "metric")
         name, n, labels, metric = "data", rows.n, rows.matrix.index, rows.method
-        sizes = _sizes(members, n, data, name)
-        if _by_spanning_tree(linkage, n) and needs_no_distances(rows):
-            source = None
-        else:
-            work = rows.distances(SPARE)
-            source = frozen(work[:-SPARE])
+        merge, height = _link_rows(rows, linkage, _sizes(members, n, data, name))
     else:
         if metric is not None or p != 2:
             raise TypeError("`metric` and `p` go with `data`: `d` already holds the distances")
         source = read_dist(d)
         name, n, metric = "d", int(d.size), d.method
         labels = read_labels(d.labels, n, "d.labels")
-        sizes = _sizes(members, n, d, name)
-
-    if source is None:
-        merge, height = link_rows(rows.matrix.values)
-    elif tree := _link(source, work, n, linkage, sizes):
+        tree = _link(source, None, n, linkage, _sizes(members, n, d, name))
+        if tree is None:
+            raise not_finite(source, n, labels, name)
         merge, height = tree
-    else:
-        raise not_finite(source, n, labels, name)
+
     if height.max() >= _HIGHEST_MERGE_IN_R:
         depart(
             "R returns an invalid tree, or crashes, when a merge is at 1e300 or above",
@@ -149,6 +140,20 @@ def _sizes(members: Any, n: int, objects: Any, name: str) -> Floats | float:
 
 def _by_spanning_tree(linkage: str, n: int) -> bool:
     return linkage == "single" and n >= _SPAN_FROM
+
+
+def _link_rows(rows: Rows, linkage: str, sizes: Floats | float) -> tuple[Ints, Floats]:
+    """The merges and their heights, from observations."""
+    if needs_no_distances(rows):
+        if _by_spanning_tree(linkage, rows.n):
+            return link_rows(rows.matrix.values)
+        if tree := agglomerate_rows(rows.matrix.values, linkage, sizes):
+            return tree
+    work = rows.distances(SPARE)
+    source = frozen(work[:-SPARE])
+    if tree := _link(source, work, rows.n, linkage, sizes):
+        return tree
+    raise not_finite(source, rows.n, rows.matrix.index, "data")
 
 
 def _link(

@@ -5,10 +5,10 @@ import numpy as np
 from rport._core.inputs import frozen
 from rport._core.types import Floats, Ints
 from rport._kernels import neighbours, single_linkage, spanning_tree
-from rport._kernels.simd import LANES
 from rport._runtime.progress import Progress
 from rport._runtime.threads import checkpoint, interruptible, spans
 from rport.stats.dist import Rows
+from rport.stats.near_pairs import by_variable, near_pairs
 
 _PIECE = 2**25  # Distances that one kernel call visits.
 _MOST_COLUMNS = 32  # With more, it is quicker to find all the distances first, on threads.
@@ -39,9 +39,8 @@ def link_distances(d: Floats, n: int) -> tuple[Ints, Floats] | None:
 def link_rows(values: Floats) -> tuple[Ints, Floats]:
     """R's `merge` and `height` for the Euclidean distances of rows, in memory that grows as n."""
     n, p = values.shape
-    width = (n // LANES + 3) * LANES
-    x = np.zeros((p, width))
-    x[:, :n] = values.T
+    x = by_variable(values)
+    width = x.shape[1]
     points, parent, square = np.arange(n), np.zeros(width), np.full(width, np.inf)
     newest = np.zeros(1, np.int64)
     with Progress("hclust", n * n) as progress:
@@ -95,16 +94,11 @@ def _neighbours(d: Floats, n: int, radius: float) -> neighbours.Neighbours:
     none = neighbours.Neighbours(
         -np.inf, np.zeros(n + 1, np.int64), np.empty(0, np.int64), np.empty(0)
     )
-    if radius == -np.inf:
+    found = None if radius == -np.inf else near_pairs(d, n, 0, radius, _FEW_PAIRS)
+    if found is None:
         return none
-    room, count = int(_FEW_PAIRS * n * n), 0
-    pairs, distances = np.empty((room, 2), np.int64), np.empty(room)
-    for span in spans(n, _PIECE // n):
-        checkpoint()
-        count = neighbours.list_pairs(d, n, radius, *span, count, pairs, distances)
-        if count < 0:
-            return none
-    ends = np.bincount(pairs[:count].ravel(), minlength=n + 1).cumsum()
-    lists = neighbours.Neighbours(radius, ends, np.empty(2 * count, np.int64), np.empty(2 * count))
-    neighbours.sort_by_object(pairs[:count], distances, lists)
+    pairs, distances = found
+    ends = np.bincount(pairs.ravel(), minlength=n + 1).cumsum()
+    lists = neighbours.Neighbours(radius, ends, np.empty(pairs.size, np.int64), np.empty(pairs.size))
+    neighbours.sort_by_object(pairs, distances, lists)
     return lists
