@@ -26,7 +26,7 @@ from rport._kernels.simd import (
     load,
     peek,
     poke,
-    prefetch,
+    prefetch_far,
     splat,
     store,
     where,
@@ -36,8 +36,8 @@ from rport._kernels.simd import (
 LINKAGES = ("ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2")
 WARD_D, SINGLE, COMPLETE, AVERAGE, MCQUITTY, MEDIAN, CENTROID, WARD_D2 = range(8)
 
-SPARE = 4 * LANES  # Values that must follow the distances and each array of `Slots`.
-_FAR = 256  # Values between a prefetch and its use, along a row.
+SPARE = 8 * LANES  # Values that must follow the distances and each array of `Slots`.
+_FAR = 512  # Values between a prefetch and its use, along a row.
 _AHEAD = SPARE  # Rows between a prefetch and its use.
 
 
@@ -90,8 +90,8 @@ def first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> t
     least = splat(np.inf)
     blocks, k = least, start
     while k < stop:
-        prefetch(values, at + k + _FAR)
-        prefetch(values, at + k + _FAR + LANES)
+        prefetch_far(values, at + k + _FAR)
+        prefetch_far(values, at + k + _FAR + LANES)
         low = load(values, at + k) + load(closed, k)
         high = load(values, at + k + LANES) + load(closed, k + LANES)
         lowest = min(min(splat(np.inf), low), high)  # A dead slot may hold NaN.
@@ -188,8 +188,8 @@ def update_earlier(
     place = listed = start
     while place < stop and peek(live, place) < i:
         k, ahead = peek(live, place), peek(row, peek(live, place + _AHEAD))
-        prefetch(d, ahead + i)
-        prefetch(d, ahead + j)
+        prefetch_far(d, ahead + i)
+        prefetch_far(d, ahead + j)
         at = peek(row, k)
         new = combine(method, peek(d, at + i), peek(d, at + j), peek(weight, k), terms)
         poke(d, at + i, new)
@@ -204,7 +204,7 @@ def update_earlier(
     place += peek(live, place) == i
     while place < stop:
         k = peek(live, place)
-        prefetch(d, peek(row, peek(live, place + _AHEAD)) + j)
+        prefetch_far(d, peek(row, peek(live, place + _AHEAD)) + j)
         new = combine(method, peek(d, at + k), peek(d, peek(row, k) + j), peek(weight, k), terms)
         poke(d, at + k, new)
         if peek(partner, k) == j:
@@ -220,8 +220,8 @@ def update_later(d: Any, count: int, method: int, slots: Any, i: int, j: int, te
     row_i, row_j, k = peek(slots.row, i), peek(slots.row, j), j + 1
     in_lanes = splat(terms[0]), splat(terms[1]), splat(terms[2]), splat(terms[3])
     while k < count:
-        prefetch(d, row_i + k + _FAR)
-        prefetch(d, row_j + k + _FAR)
+        prefetch_far(d, row_i + k + _FAR)
+        prefetch_far(d, row_j + k + _FAR)
         old = load(d, row_i + k)
         new = combine(method, old, load(d, row_j + k), load(slots.weight, k), in_lanes)
         store(d, row_i + k, where(lanes_below(count - k), new, old))
@@ -287,5 +287,5 @@ def compact_rows(d: Any, slots: int, count: int, start: int, stop: int, live: An
     for i in range(start, stop):
         source, target = row_start(slots, live[i]), row_start(count, i)
         for j in range(i + 1, count):
-            prefetch(d, source + peek(live, j) + _FAR)
+            prefetch_far(d, source + peek(live, j) + _FAR)
             poke(d, target + j, peek(d, source + peek(live, j)))

@@ -14,10 +14,10 @@ from rport._kernels.dist import row_start
 from rport._kernels.hclust import combine
 from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.near_merges import NONE
-from rport._kernels.simd import LANES, load, peek, poke, prefetch, splat, sqrt, store
+from rport._kernels.simd import LANES, load, peek, poke, prefetch_far, splat, sqrt, store
 
-AHEAD = 48  # Rows between a prefetch and its use.
-_FAR = 256  # Values between a prefetch and its use, along a row.
+AHEAD = 64  # Rows between a prefetch and its use.
+_FAR = 512  # Values between a prefetch and its use, along a row.
 
 
 class Columns(NamedTuple):
@@ -39,7 +39,7 @@ def _read_row(leaves: Any, columns: Any, leaf: int, rows: Any, at: int) -> None:
     d, n, count = leaves.values, leaves.n, columns.leaf.size
     number = 0
     while number < count and peek(columns.in_order, number) < leaf:
-        prefetch(d, row_start(n, peek(columns.in_order, number + AHEAD)) + leaf)
+        prefetch_far(d, row_start(n, peek(columns.in_order, number + AHEAD)) + leaf)
         value = peek(d, row_start(n, peek(columns.in_order, number)) + leaf)
         poke(rows, at + peek(columns.place, number), value * value if leaves.squared else value)
         number += 1
@@ -47,7 +47,7 @@ def _read_row(leaves: Any, columns: Any, leaf: int, rows: Any, at: int) -> None:
     row = row_start(n, leaf)
     while number < count:
         other = peek(columns.in_order, number)
-        prefetch(d, row + other + _FAR)
+        prefetch_far(d, row + other + _FAR)
         value = peek(d, row + other)
         poke(rows, at + peek(columns.place, number), value * value if leaves.squared else value)
         number += 1

@@ -22,7 +22,7 @@ from rport._kernels.hclust import (
     record_merge,
 )
 from rport._kernels.jit import borrowing_kernel, step
-from rport._kernels.simd import peek, poke, prefetch
+from rport._kernels.simd import peek, poke, prefetch_far
 
 # The share of the limit at which merges stop. Rounding can lower a distance by a few parts in 1e16
 # at each merge, which over any number of merges is far less than this margin.
@@ -123,7 +123,7 @@ def _fetch_between(leaves: Any, ring: Any, i: int, k: int) -> None:
     """Ask for the distances between the leaves of two slots."""
     a, b = i, k
     while leaves.p == 0:
-        prefetch(leaves.values, offset_of(leaves.n, a, b))
+        prefetch_far(leaves.values, offset_of(leaves.n, a, b))
         b = peek(ring, b)
         if b == k:
             a = peek(ring, a)

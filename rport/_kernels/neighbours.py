@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from rport._kernels.dist import row_start
 from rport._kernels.jit import borrowing_kernel
 from rport._kernels.rows import load_first, lowest_bit
-from rport._kernels.simd import LANES, bits, lane, load, peek, prefetch, splat
+from rport._kernels.simd import LANES, bits, lane, load, peek, prefetch_far, splat
 
 _FAR = 640  # Values between a prefetch and its use.
 
@@ -32,7 +32,7 @@ def list_pairs(
     for i in range(start, stop):
         row = row_start(n, i)
         for k in range(i + 1, n, LANES):
-            prefetch(d, row + k + _FAR)
+            prefetch_far(d, row + k + _FAR)
             values = load(d, row + k) if k + LANES <= n else load_first(d, row + k, n - k)
             near = bits((values <= splat(radius)) | (values - values != splat(0.0)))
             while near and k + lowest_bit(near) < n:
