@@ -90,8 +90,6 @@ def first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> t
     least = splat(np.inf)
     blocks, k = least, start
     while k < stop:
-        prefetch_far(values, at + k + _FAR)
-        prefetch_far(values, at + k + _FAR + LANES)
         low = load(values, at + k) + load(closed, k)
         high = load(values, at + k + LANES) + load(closed, k + LANES)
         lowest = min(min(splat(np.inf), low), high)  # A dead slot may hold NaN.
@@ -107,42 +105,14 @@ def first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> t
 
 
 @step
-def place_of(live: Any, count: int, slot: int) -> int:
-    """Where `slot` stands among the first `count` live slots."""
-    place = 0
-    while count > 1:
-        half = count >> 1
-        place += half * (peek(live, place + half) <= slot)
-        count -= half
-    return place
-
-
-@step
 def in_merge_order(low: int, high: int) -> tuple[int, int]:
     """A row of `merge`, from the numbers of the clusters in the lower and the higher slot."""
     return (high, low) if low > 0 and high < low else (low, high)
 
 
 @step
-def record_merge(slots: Any, i: int, j: int, done: int, merge: Any, height: Any) -> None:
-    """Write the merge of slot i with its partner j as the row after `done` others, and close j."""
-    low, high = in_merge_order(peek(slots.node, i), peek(slots.node, j))
-    poke(merge, 2 * done, low)
-    poke(merge, 2 * done + 1, high)
-    poke(height, done, peek(slots.nearest, i))
-    poke(slots.node, i, done + 1)
-    poke(slots.closed, j, np.inf)
-
-
-@step
-def add_sizes(slots: Any, i: int, j: int) -> None:
-    poke(slots.size, i, peek(slots.size, i) + peek(slots.size, j))
-    poke(slots.weight, i, peek(slots.weight, i) + peek(slots.weight, j))
-
-
-@step
-def coefficients(method: int, h: float, p: float, q: float) -> tuple[float, float, float, float]:
-    """What `combine` needs to know of a merge of clusters of sizes p and q that are h apart."""
+def _coefficients(method: int, h: float, p: float, q: float) -> tuple[float, float, float, float]:
+    """The `terms` of `combine`, for a merge of clusters of sizes p and q that are h apart."""
     if (method == MCQUITTY) | (method == MEDIAN):
         p = q = 1.0
     shift = p * q * h / (p + q) if (method == MEDIAN) | (method == CENTROID) else 0.0
@@ -165,31 +135,35 @@ def combine(method: int, a: Any, b: Any, r: Any, terms: Any) -> Any:
 
 
 @step
-def look_again(d: Any, count: int, slots: Any, start: int, stop: int) -> None:
-    """Give the stale slots at places start..stop-1 their partners."""
-    while start < stop:
-        k = peek(slots.stale, start)
-        nearest, partner = first_minimum(d, peek(slots.row, k), slots.closed, k + 1, count)
-        poke(slots.nearest, k, nearest)
-        poke(slots.partner, k, partner)
-        start += 1
+def record_merge(method: int, slots: Any, i: int, j: int, done: int, tree: Any) -> Any:
+    """Merge slot i with its partner j, after `done` other merges, and return its `terms`."""
+    nearest, size, weight, closed, _, node, _, _, _ = slots
+    merge, height = tree
+    h, p, q = peek(nearest, i), peek(size, i), peek(size, j)
+    low, high = in_merge_order(peek(node, i), peek(node, j))
+    poke(merge, 2 * done, low)
+    poke(merge, 2 * done + 1, high)
+    poke(height, done, h)
+    poke(node, i, done + 1)
+    poke(size, i, p + q)
+    poke(weight, i, peek(weight, i) + peek(weight, j))
+    poke(closed, j, np.inf)
+    return _coefficients(method, h, p, q)
 
 
 @step
-def update_earlier(
-    d: Any, method: int, slots: Any, i: int, j: int, terms: Any, start: int, stop: int
-) -> int:
-    """Update the live slots at places start..stop-1, which lie before j.
+def _update_earlier(d: Any, method: int, slots: Any, i: int, j: int, terms: Any) -> tuple[int, int]:
+    """Update the live slots before j, and list as stale those that lose their partners.
 
     Their distances to j, and to i for those before i, lie in a column: a cache line for each.
-    Those that lose their partners are listed as stale from `start` on. Returns the list's end.
+    Returns the place of j among the live slots, and the number of stale ones.
     """
     nearest, _, weight, _, partner, _, row, live, stale = slots
-    place = listed = start
-    while place < stop and peek(live, place) < i:
-        k, ahead = peek(live, place), peek(row, peek(live, place + _AHEAD))
-        prefetch_far(d, ahead + i)
-        prefetch_far(d, ahead + j)
+    place = listed = 0
+    while peek(live, place) < i:
+        k, ahead = peek(live, place), peek(live, place + _AHEAD)
+        prefetch_far(d, peek(row, ahead if ahead < i else i) + i)
+        prefetch_far(d, peek(row, ahead if ahead < j else j) + j)
         at = peek(row, k)
         new = combine(method, peek(d, at + i), peek(d, at + j), peek(weight, k), terms)
         poke(d, at + i, new)
@@ -200,85 +174,86 @@ def update_earlier(
             poke(stale, listed, k)
             listed += 1
         place += 1
-    at = peek(row, i)
-    place += peek(live, place) == i
-    while place < stop:
-        k = peek(live, place)
-        prefetch_far(d, peek(row, peek(live, place + _AHEAD)) + j)
+    at, place = peek(row, i), place + 1
+    while peek(live, place) < j:
+        k, ahead = peek(live, place), peek(live, place + _AHEAD)
+        prefetch_far(d, peek(row, ahead if ahead < j else j) + j)
         new = combine(method, peek(d, at + k), peek(d, peek(row, k) + j), peek(weight, k), terms)
         poke(d, at + k, new)
         if peek(partner, k) == j:
             poke(stale, listed, k)
             listed += 1
         place += 1
-    return listed
+    poke(stale, listed, i)
+    return place, listed + 1
 
 
 @step
-def update_later(d: Any, count: int, method: int, slots: Any, i: int, j: int, terms: Any) -> None:
+def _update_later(d: Any, count: int, method: int, slots: Any, i: int, j: int, terms: Any) -> None:
     """Update the slots after j. Their distances lie in rows, so taking the dead too is quicker."""
     row_i, row_j, k = peek(slots.row, i), peek(slots.row, j), j + 1
     in_lanes = splat(terms[0]), splat(terms[1]), splat(terms[2]), splat(terms[3])
     while k < count:
-        prefetch_far(d, row_i + k + _FAR)
-        prefetch_far(d, row_j + k + _FAR)
         old = load(d, row_i + k)
         new = combine(method, old, load(d, row_j + k), load(slots.weight, k), in_lanes)
         store(d, row_i + k, where(lanes_below(count - k), new, old))
         k += LANES
 
 
-@step
-def _update_alone(
-    d: Any, count: int, method: int, slots: Any, i: int, j: int, terms: Any, before: int, board: Any
-) -> int:
-    update_later(d, count, method, slots, i, j, terms)
-    return update_earlier(d, method, slots, i, j, terms, np.int64(0), before)
+@borrowing_kernel
+def agglomerate(
+    d: Any,
+    count: int,
+    method: int,
+    slots: Any,
+    tree: Any,
+    first: int,
+    last: int,
+    done: int,
+    stop: int,
+) -> bool:
+    """Give partners to the stale slots at places first..last-1, and make merges done..stop-1.
+
+    `tree` is R's `merge` and `height`. Returns False if no finite distance is left.
+    """
+    nearest, _, _, closed, partner, _, row, live, stale = slots
+    origin = np.int64(0)  # For a literal 0, numba would compile the step a second time.
+    while True:
+        while first < last:
+            k, first = peek(stale, first), first + 1
+            distance, found = first_minimum(d, peek(row, k), closed, k + 1, count)
+            poke(nearest, k, distance)
+            poke(partner, k, found)
+        if done == stop:
+            return True
+        h, i = first_minimum(nearest, origin, closed, origin, count)
+        if h - h != 0:
+            return False
+        j = peek(partner, i)
+        terms = record_merge(method, slots, i, j, done, tree)
+        _update_later(d, count, method, slots, i, j, terms)
+        place, last = _update_earlier(d, method, slots, i, j, terms)
+        _remove(live, place, tree[1].size - done - place)
+        first, done = 0, done + 1
 
 
-def merging_kernel(update: Any) -> Any:
-    """The kernel that makes merges, with a step that updates the distances after each."""
-
-    def agglomerate(
-        d: Any,
-        count: int,
-        method: int,
-        slots: Any,
-        board: Any,
-        stale: tuple[int, int],
-        done: int,
-        stop: int,
-        merge: Any,
-        height: Any,
-    ) -> bool:
-        """Give a span of the stale slots partners, and then make merges done..stop-1.
-
-        Returns False if no finite distance is left.
-        """
-        nearest, size, _, closed, partner, _, _, live, _ = slots
-        first, last = stale
-        origin = np.int64(0)  # For a literal 0, numba would compile the step a second time.
-        while True:
-            look_again(d, count, slots, first, last)
-            if done == stop:
-                return True
-            h, i = first_minimum(nearest, origin, closed, origin, count)
-            if h - h != 0:
-                return False
-            j, left = peek(partner, i), height.size + 1 - done
-            record_merge(slots, i, j, done, merge, height)
-            terms = coefficients(method, h, peek(size, i), peek(size, j))
-            before = place_of(live, left, j)
-            listed = update(d, count, method, slots, i, j, terms, before, board)
-            add_sizes(slots, i, j)
-            _remove(live, before, left - before - 1)
-            poke(slots.stale, listed, i)
-            first, last, done = origin, listed + 1, done + 1
-
-    return borrowing_kernel(agglomerate)
-
-
-agglomerate = merging_kernel(_update_alone)
+@borrowing_kernel
+def copy_finite(source: Any, squared: bool, at: int, stop: int, d: Any) -> bool:
+    """Copy the values from `at` to stop-1, or their squares. Stop with False before NA or Inf."""
+    while at + LANES <= stop:
+        prefetch_far(source, at + _FAR)
+        values = load(source, at)
+        if bits(values - values != splat(0.0)):
+            return False
+        store(d, at, values * values if squared else values)
+        at += LANES
+    while at < stop:
+        value = peek(source, at)
+        if value - value != 0:
+            return False
+        poke(d, at, value * value if squared else value)
+        at += 1
+    return True
 
 
 @borrowing_kernel

@@ -29,7 +29,7 @@ class Columns(NamedTuple):
     in_order: Any  # The leaves again, sorted, and then `AHEAD` spare ones.
     place: Any  # Of each of those.
     target: Any  # The place that each merge updates.
-    terms: Any  # Each merge's `coefficients`, and the weight that it makes.
+    terms: Any  # Each merge's `terms` for `combine`, and the weight that it makes.
     before: Any  # For each node of the round, the number of these merges that precede its own.
 
 

@@ -15,8 +15,6 @@ import numpy as np
 
 from rport._kernels.dist import row_start
 from rport._kernels.hclust import (
-    add_sizes,
-    coefficients,
     combine,
     first_minimum,
     record_merge,
@@ -37,7 +35,7 @@ NODE = np.dtype(
         ("right", "i8"),
         ("leaves", "i8"),
         ("weight", "f8"),
-        *((name, "f8") for name in ("p", "q", "h", "shift")),  # Its merge's `coefficients`.
+        *((name, "f8") for name in ("p", "q", "h", "shift")),  # Its merge's `terms`.
     ]
 )
 
@@ -225,14 +223,13 @@ def merge_near_pairs(
     slots: Any,
     partners: Any,
     nodes: Any,
-    merge: Any,
-    height: Any,
+    tree: Any,
 ) -> int:
     """Make the merges below `limit`, or as many as `budget` pairs looked up allow, and count them.
 
     A slot's first partner is the earliest of its nearest, unless `partners` names one.
     """
-    n, before = leaves.n, height.size + 1 - leaves.n
+    n, before = leaves.n, tree[1].size + 1 - leaves.n
     for half in range(graph.end.size):
         _link(graph, peek(graph.end, half ^ 1), half)
     for k in range(n):
@@ -249,11 +246,7 @@ def merge_near_pairs(
         new.leaves = nodes[new.left].leaves + nodes[new.right].leaves
         if new.leaves > MOST_LEAVES:
             return done
-        new.p, new.q, new.h, new.shift = coefficients(
-            method, h, peek(slots.size, i), peek(slots.size, j)
-        )
-        record_merge(slots, i, j, before + done, merge, height)
-        add_sizes(slots, i, j)
+        new.p, new.q, new.h, new.shift = record_merge(method, slots, i, j, before + done, tree)
         new.weight = peek(slots.weight, i)
         budget -= _join(leaves, method, limit, nodes, graph, slots, new)
         _look_again(graph, slots, i)

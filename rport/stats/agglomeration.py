@@ -1,7 +1,5 @@
 """The merges of any linkage, one after another, in a working copy of the distances."""
 
-from typing import Any
-
 import numpy as np
 
 from rport._core.errors import RefusedError
@@ -9,24 +7,18 @@ from rport._core.inputs import frozen
 from rport._core.memory import require_memory
 from rport._core.types import Floats
 from rport._kernels import hclust as kernels
-from rport._kernels import shared_merges
 from rport._kernels.hclust import LINKAGES, SPARE, Slots
 from rport._kernels.near_merges import NONE, Leaves
 from rport._runtime.progress import Progress
-from rport._runtime.threads import checkpoint, for_each, run_on_threads, spans, thread_count
+from rport._runtime.threads import checkpoint, for_each, spans
 from rport.stats.merge_rounds import Clusters, Tree, merge_round, new_slots
 
 _PIECE = 2**24  # Distances that one kernel call visits.
 _COPY_PIECE = 2**17  # Distances that stay in the cache from their copy to the search for partners.
-# Threads that wait for their shares by spinning make 5,000 objects 1.2 to 1.5 times as fast on two
-# cores. At 2,000 they cost time, as a merge is too short to share.
-_SHARE_FROM = 3000
-_MOST_THREADS = 4
-_SHARES_PER_ASSISTANT = 3
+_THREADS_FROM = 3000  # For fewer objects, the merges gain from a copy in their own core's cache.
 _COMPACT_FROM = 1000  # Fewer slots than this fit the cache as they are.
-_COMPACT_BELOW = 0.55  # The share of live slots at which the dead ones are dropped.
+_COMPACT_BELOW = 0.6  # The share of live slots at which the dead ones are dropped.
 _LEAST_BATCHES = 7  # So that the chance to compact comes often enough.
-_NO_BOARD = np.zeros(0, np.int64)
 
 
 def agglomerate(
@@ -100,18 +92,15 @@ def _prepare(leaves: Leaves, d: Floats, method: int, slots: Slots, tree: Tree) -
     count = leaves.n
 
     def prepare(rows: tuple[int, int]) -> bool:
-        piece = slice(*(i * (2 * count - i - 1) // 2 for i in rows))
-        values = leaves.values[piece]
-        if not np.isfinite(values).all():
+        start, stop = (i * (2 * count - i - 1) // 2 for i in rows)
+        if not kernels.copy_finite(leaves.values, leaves.squared, start, stop, d):
             return False
-        if leaves.squared:
-            with np.errstate(over="ignore", under="ignore"):
-                np.square(values, out=d[piece])
-        else:
-            d[piece] = values
-        return kernels.agglomerate(d, count, method, slots, _NO_BOARD, rows, 0, 0, *tree)
+        return kernels.agglomerate(d, count, method, slots, tree, *rows, 0, 0)
 
-    return all(for_each(prepare, spans(count, 2 * _COPY_PIECE // count), "hclust"))
+    pieces = spans(count, 2 * _COPY_PIECE // count)
+    if count < _THREADS_FROM:
+        return all(map(prepare, pieces))
+    return all(for_each(prepare, pieces, "hclust"))
 
 
 def _merge_all(d: Floats, count: int, method: int, slots: Slots, tree: Tree) -> None:
@@ -122,7 +111,7 @@ def _merge_all(d: Floats, count: int, method: int, slots: Slots, tree: Tree) -> 
         while done < n - 1:
             checkpoint()
             stop = min(n - 1, done + _merges_per_batch(count))
-            if not _merge_batch((d, count, method, slots), ((0, 0), done, stop, *tree), count):
+            if not kernels.agglomerate(d, count, method, slots, tree, 0, 0, done, stop):
                 raise _overflow(method)
             progress.advance((n - done) ** 2 - (n - stop) ** 2)
             done = stop
@@ -135,31 +124,6 @@ def _merges_per_batch(count: int) -> int:
     if count <= _COMPACT_FROM:
         return count
     return max(1, min(_PIECE // count, count // _LEAST_BATCHES))
-
-
-def _merge_batch(state: tuple[Any, ...], batch: tuple[Any, ...], count: int) -> bool:
-    """One thread leads the merges, and any others assist it with each one."""
-    threads = min(thread_count(), _MOST_THREADS) if count > _SHARE_FROM else 1
-    if threads == 1:
-        return bool(kernels.agglomerate(*state, _NO_BOARD, *batch))
-    board = np.zeros(shared_merges.BOARD, dtype=np.int64)
-    board[shared_merges.SHARES] = shared_merges.LEAST_SHARES + _SHARES_PER_ASSISTANT * (threads - 1)
-    board[shared_merges.RUNNING] = 1
-
-    def lead() -> Any:
-        try:
-            return shared_merges.agglomerate(*state, board, *batch)
-        finally:
-            board[shared_merges.RUNNING] = 0
-
-    def assist() -> Any:
-        shared_merges.assist(*state, board)
-
-    try:
-        roles = [lead] + [assist] * (threads - 1)
-        return bool(run_on_threads(lambda role: role(), roles, threads, None, caller_works=True)[0])
-    finally:
-        board[shared_merges.RUNNING] = 0  # After Ctrl-C there may be assistants with no leader.
 
 
 def _compact(d: Floats, count: int, left: int, method: int, slots: Slots) -> Slots:

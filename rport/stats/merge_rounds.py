@@ -23,7 +23,7 @@ from rport.stats.near_pairs import by_variable, near_pairs
 
 Tree = tuple[Ints, Floats]  # R's `merge` and `height`.
 
-_ROUNDS_FROM = 1500  # With fewer clusters, the distances fit the cache.
+_ROUNDS_FROM = 2500  # With fewer clusters, the distances fit the cache.
 _QUICK_UP_TO = 10_000  # Clusters whose near merges cannot keep Ctrl-C waiting.
 _PAIRS_PER_CLUSTER = 8  # The near pairs to aim at.
 _MOST_PAIRS = 1 / 64  # Times n^2: the near pairs that ties may bring.
@@ -82,13 +82,9 @@ def merge_round(
     graph = _graph(n, near[0], near[1] * near[1] if leaves.squared else near[1])
     limit = radius * radius if leaves.squared else radius
     budget = int(_MOST_LOOK_UPS * n * n)
-    merge_near_pairs = partial(
-        near_merges.merge_near_pairs, leaves, method, limit, budget, graph, slots, partners, nodes
-    )
-    if n <= _QUICK_UP_TO:
-        made = merge_near_pairs(*tree)
-    else:
-        made = interruptible(lambda: merge_near_pairs(*tree))
+    state = (graph, slots, partners, nodes, tree)
+    merge_near_pairs = partial(near_merges.merge_near_pairs, leaves, method, limit, budget, *state)
+    made = merge_near_pairs() if n <= _QUICK_UP_TO else interruptible(merge_near_pairs)
 
     left = n - made
     if made < _LEAST_MERGES * n or not fits(4 * left * left):
