@@ -53,7 +53,13 @@ def _silhouettes_from_data() -> None:
 
 
 def _trees() -> None:
-    r.hclust(data=np.arange(3100.0))  # Only a large tree is compacted, and shared by threads.
+    line = np.arange(2600.0)
+    r.hclust(data=line)  # Many objects merge in rounds.
+    r.hclust(data=line, method="centroid")  # These cannot, and their distances are compacted.
+    tied = r.dist(line).values.copy()
+    tied[: len(line) - 1] = 128
+    tied[0] = np.nextafter(128, 129)  # An average rounds this down, into a tie with the others.
+    r.hclust(r.Dist(tied, len(line)), "average")
     r.hclust(data=np.arange(300.0), method="single")  # Many objects go by a spanning tree.
     r.hclust(r.dist(np.arange(300.0)), "single")
     tree = r.hclust(r.dist(X))

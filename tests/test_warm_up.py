@@ -35,9 +35,8 @@ def kernels():
 def test_the_calls_reach_every_kernel(pytestconfig):
     command = [sys.executable, "-c", UNUSED_KERNELS]
     unused = set(json.loads(subprocess.check_output(command, cwd=pytestconfig.rootpath)))
-    alone = {"hclust.assist"} if rport._runtime.threads.thread_count() == 1 else set()
     private = {name for name in unused if "._" in name}  # Only other kernels call these.
-    assert unused - private - alone == set()
+    assert unused - private == set()
 
 
 def test_the_command_reports_each_family(command, monkeypatch):

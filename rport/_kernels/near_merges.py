@@ -50,7 +50,7 @@ class Leaves(NamedTuple):
 
 
 class Graph(NamedTuple):
-    """Edge e has two halves, 2e and 2e + 1, each in the list of the slot that the other leads to."""
+    """Edge e has two halves, 2e and 2e + 1, one in the list of each of its slots."""
 
     end: Any  # The slot that each half leads to.
     length: Any  # Of each edge, or Inf once it is dropped.
@@ -58,7 +58,7 @@ class Graph(NamedTuple):
     first: Any  # The first half in each slot's list.
     node: Any  # The node in each slot.
     ring: Any  # For each leaf, the next of its cluster.
-    halves: Any  # For each slot, the halves to it from the two that are merging. They start as NONE.
+    halves: Any  # For each slot, the halves to it from the two that are merging, or NONE.
     touched: Any  # The slots that have such a half.
     todo: Any  # The two stacks of `_between`.
     found: Any

@@ -1,4 +1,4 @@
-"""The merges of any linkage, one after another, in a working copy of the distances."""
+"""The merges of any linkage: in rounds while those pay, and then one at a time."""
 
 import numpy as np
 
@@ -22,17 +22,25 @@ _LEAST_BATCHES = 7  # So that the chance to compact comes often enough.
 
 
 def agglomerate(
-    source: Floats, work: Floats | None, n: int, linkage: str, sizes: Floats | float
+    source: Floats, work: Floats | None, n: int, p: int, linkage: str, sizes: Floats | float
 ) -> Tree | None:
-    """R's `merge` and `height`, or None if a distance is NA or infinite.
+    """R's `merge` and `height`. The heights of "ward.D2" are left squared.
 
-    `work` is the distances again, with `SPARE` more values, if they may be overwritten. The heights
-    of "ward.D2" are left squared.
+    If p is 0, `source` is R's vector of distances, and None means that one is NA or infinite.
+    `work` is then the same vector, with `SPARE` more values, if it may be overwritten.
+    Otherwise `source` is rows of p finite values, and None means that their Euclidean distances
+    must be stored after all.
     """
-    method, tree, clusters = _begin(n, linkage, sizes)
-    leaves = Leaves(source, n, 0, method == kernels.WARD_D2)
-    if merged := merge_round(leaves, method, clusters, tree):
-        return _finish(*merged, method, tree)
+    method = LINKAGES.index(linkage)
+    tree = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
+    leaves = Leaves(source, n, p, method == kernels.WARD_D2)
+    clusters = Clusters(sizes, np.arange(-1, -n - 1, -1), None)
+    while merged := merge_round(leaves, method, clusters, tree):
+        work, clusters = merged
+        leaves = Leaves(frozen(work[:-SPARE]), len(clusters.nodes), 0, False)
+    if leaves.p:
+        return None
+
     if work is None:
         require_memory(
             source.nbytes,
@@ -42,41 +50,12 @@ def agglomerate(
         work = np.empty(len(source) + SPARE)
     slots = new_slots(method, clusters.sizes, clusters.nodes)
     if not _prepare(leaves, work, method, slots, tree):
+        if leaves.n < n:
+            raise _overflow(method)
         return None
-    _merge_all(work, n, method, slots, tree)
-    return tree
-
-
-def agglomerate_rows(values: Floats, linkage: str, sizes: Floats | float) -> Tree | None:
-    """The same from finite observations, with no table of all their Euclidean distances.
-
-    Returns None if they are not suited to that.
-    """
-    n, p = values.shape
-    method, tree, clusters = _begin(n, linkage, sizes)
-    leaves = Leaves(frozen(values.ravel()), n, p, method == kernels.WARD_D2)
-    merged = merge_round(leaves, method, clusters, tree)
-    return _finish(*merged, method, tree) if merged else None
-
-
-def _begin(n: int, linkage: str, sizes: Floats | float) -> tuple[int, Tree, Clusters]:
-    tree = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
-    return LINKAGES.index(linkage), tree, Clusters(sizes, np.arange(-1, -n - 1, -1), None)
-
-
-def _finish(d: Floats, clusters: Clusters, method: int, tree: Tree) -> Tree:
-    """Make the merges that are left after a round."""
-    while True:
-        leaves = Leaves(frozen(d[:-SPARE]), len(clusters.nodes), 0, False)
-        if not (merged := merge_round(leaves, method, clusters, tree)):
-            break
-        d, clusters = merged
-    slots = new_slots(method, clusters.sizes, clusters.nodes)
-    if not _prepare(leaves, d, method, slots, tree):
-        raise _overflow(method)
-    named = np.flatnonzero(clusters.partners != NONE)
-    slots.partner[named] = clusters.partners[named]
-    _merge_all(d, leaves.n, method, slots, tree)
+    if clusters.partners is not None:
+        np.copyto(slots.partner[: leaves.n], clusters.partners, where=clusters.partners != NONE)
+    _merge_all(work, leaves.n, method, slots, tree)
     return tree
 
 

@@ -12,7 +12,7 @@ from rport._core.labels import read_labels, require_same_order, row_order
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, Numbers, TableLike
 from rport._kernels.hclust import SPARE
-from rport.stats.agglomeration import agglomerate, agglomerate_rows
+from rport.stats.agglomeration import agglomerate
 from rport.stats.dist import Rows, read_rows
 from rport.stats.distances import Dist, not_finite, read_dist
 from rport.stats.single_linkage import link_distances, link_rows, needs_no_distances
@@ -55,8 +55,9 @@ def hclust(
         The size of each object, if the objects are clusters themselves. The default is 1 for all.
     data : table, optional
         Observations, one to a row. ``hclust(data=x, metric=m, p=p)`` gives the tree of
-        ``hclust(dist(x, m, p=p))`` in half the memory. Single linkage of Euclidean distances in
-        up to 32 columns stores no distances at all. R has no such argument.
+        ``hclust(dist(x, m, p=p))`` with no second copy of the distances. For Euclidean distances in
+        up to 32 columns, single linkage stores none at all, and the others, apart from "centroid"
+        and "median", mostly store less than half of them. R has no such argument.
     metric : str, optional
         With `data`, one of the methods of `dist`. The default is "euclidean".
     p : float, default 2
@@ -147,7 +148,8 @@ def _link_rows(rows: Rows, linkage: str, sizes: Floats | float) -> tuple[Ints, F
     if needs_no_distances(rows):
         if _by_spanning_tree(linkage, rows.n):
             return link_rows(rows.matrix.values)
-        if tree := agglomerate_rows(rows.matrix.values, linkage, sizes):
+        values = frozen(rows.matrix.values.ravel())
+        if tree := agglomerate(values, None, rows.n, rows.p, linkage, sizes):
             return tree
     work = rows.distances(SPARE)
     source = frozen(work[:-SPARE])
@@ -165,4 +167,4 @@ def _link(
     """
     if _by_spanning_tree(linkage, n):
         return link_distances(source, n)
-    return agglomerate(source, work, n, linkage, sizes)
+    return agglomerate(source, work, n, 0, linkage, sizes)

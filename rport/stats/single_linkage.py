@@ -99,6 +99,8 @@ def _neighbours(d: Floats, n: int, radius: float) -> neighbours.Neighbours:
         return none
     pairs, distances = found
     ends = np.bincount(pairs.ravel(), minlength=n + 1).cumsum()
-    lists = neighbours.Neighbours(radius, ends, np.empty(pairs.size, np.int64), np.empty(pairs.size))
+    lists = neighbours.Neighbours(
+        radius, ends, np.empty(pairs.size, np.int64), np.empty(pairs.size)
+    )
     neighbours.sort_by_object(pairs, distances, lists)
     return lists
