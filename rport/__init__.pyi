@@ -74,6 +74,7 @@ from .cluster.silinfo import SilInfo as SilInfo
 from .cluster.twins import coefHier as coefHier
 from .clvalid.dunn import dunn as dunn
 from .dendextend.colored_bars import colored_bars as colored_bars
+from .dendextend.coloring import assign_values_to_leaves_nodePar as assign_values_to_leaves_nodePar
 from .dendextend.coloring import color_branches as color_branches
 from .dendextend.coloring import color_labels as color_labels
 from .dendextend.coloring import labels_colors as labels_colors
@@ -86,7 +87,14 @@ from .dendextend.fowlkes_mallows import FMIndex as FMIndex
 from .dendextend.fowlkes_mallows import cor_FM_index as cor_FM_index
 from .dendextend.ggdend import GGDend as GGDend
 from .dendextend.ggdend import as_ggdend as as_ggdend
+from .dendextend.renumber import match_order_by_labels as match_order_by_labels
+from .dendextend.renumber import sort_levels_values as sort_levels_values
 from .dendextend.settings import set as set
+from .dendextend.shape import get_branches_heights as get_branches_heights
+from .dendextend.shape import hang_dendrogram as hang_dendrogram
+from .dendextend.shape import ladderize as ladderize
+from .dendextend.shape import nleaves as nleaves
+from .dendextend.shape import unbranch as unbranch
 from .dendextend.tree_correlations import cor_bakers_gamma as cor_bakers_gamma
 from .dendextend.tree_correlations import cor_common_nodes as cor_common_nodes
 from .dendextend.tree_correlations import cor_dendlist as cor_dendlist
@@ -145,6 +153,9 @@ from .generics import predict as predict
 from .ggdendro.dendro_data import DendroData as DendroData
 from .ggdendro.dendro_data import dendro_data as dendro_data
 from .ggdendro.ggdendrogram import ggdendrogram as ggdendrogram
+from .ggdendro.parts import label as label
+from .ggdendro.parts import segment as segment
+from .ggdendro.parts import theme_dendro as theme_dendro
 from .ggfortify.autoplot import autoplot as autoplot
 from .gplots.colorpanel import bluered as bluered
 from .gplots.colorpanel import colorpanel as colorpanel

@@ -93,6 +93,7 @@ def translate(call: RecordedCall, declared: RFunction, decode: Decoder = decode)
         by_position = by_position[1:]  # The file's contents, which stand in for its path.
     if not _WITHHELD.isdisjoint(by_position):
         raise UnsupportedError("too many arguments are given by position")
+    shown += [(name, repr(x), None) for name, x in declared.fixed.items() if isinstance(x, str)]
     python.text = call_line(declared, [(keyword, text) for keyword, text, _ in shown])
     return python
 

@@ -6,15 +6,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rport._core.registry import RArgument
 from rport._core.types import Bools, Ints
 from rport._format import as_string
 from rport.stats import _nodes
 from rport.stats._dendrogram_in_r import plain_values
 from rport.stats._leaf_values import places_by_leaf
-from rport.stats._rows import edited
+from rport.stats._rows import edited, with_r_labels
 from rport.stats.dendrogram import Dendrogram, texts_of
 
 _UNCHANGED = (np.inf, "Inf")  # dendextend's value for "leave this node as it is".
+
+
+def replacing(**fixed: str) -> dict[str, Any]:
+    """The traits of one of R's replacements, as in ``labels(dend) <- value``, for `r_function`."""
+
+    def adapt(arguments: list[RArgument]) -> list[RArgument]:
+        if len(arguments) != 2:
+            raise NotImplementedError("rport's counterpart takes just the tree and `value`")
+        tree, value = with_r_labels(arguments)
+        return [tree._replace(name=""), value]
+
+    return {"takes": ("dendrogram",), "general": True, "adapt": adapt, "fixed": fixed}
 
 
 def read_values(given: Any, name: str) -> list[Any]:
@@ -74,6 +87,8 @@ def _with_setting(attributes: dict[str, Any], group: str, name: str, value: Any)
     if value in _UNCHANGED:
         return attributes
     settings = {**attributes.get(group, {}), name: value}
+    if value is None:
+        del settings[name]
     if group == "nodePar":
         settings.setdefault("pch", np.nan)  # Without it, R would draw a symbol at the node.
     return attributes | {group: settings}

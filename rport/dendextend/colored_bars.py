@@ -17,13 +17,12 @@ from rport.graphics.colors import colors as read_colors
 from rport.graphics.geometry import corners
 from rport.graphics.labels import label_texts
 from rport.graphics.lettering import font_size, write
-from rport.graphics.style import LINE, positive
+from rport.graphics.style import positive
 from rport.stats._leaf_values import places_by_leaf, places_by_observation
 from rport.stats.dendrogram import checked_dendrogram
 from rport.stats.tree import TreeLike
 
 _BAR = 14.0  # Points.
-_MOST_OUTLINED = 150  # With more cells than this in a bar, their outlines would hide the colours.
 
 
 def colored_bars(
@@ -111,8 +110,7 @@ def colored_bars(
     cells = corners(leaves - 0.5, edges[:-1], leaves + 0.5, edges[1:])
     pair = (ax.transData, ax.transAxes)
     transform = blended_transform_factory(*(pair[::-1] if horiz else pair))
-    outline = "black" if n <= _MOST_OUTLINED else "face"
-    look: dict[str, Any] = {"facecolors": shades, "edgecolors": outline, "linewidths": LINE / 2}
+    look: dict[str, Any] = {"facecolors": shades, "edgecolors": "none", "antialiaseds": False}
     drawn = PolyCollection(list(cells[..., ::-1] if horiz else cells), transform=transform, **look)
     ax.add_collection(drawn, autolim=False).set_clip_on(False)
     for name, middle in zip(names, (edges[:-1, 0] + edges[1:, 0]) / 2, strict=True):

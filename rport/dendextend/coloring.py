@@ -10,13 +10,15 @@ from rport._core import errors
 from rport._core.arguments import as_bool, as_float, as_int
 from rport._core.errors import WHOLE_RESULT, DataWarning, ExtraWarning, RefusedError, depart
 from rport._core.inputs import read_vector
-from rport._core.registry import r_function
+from rport._core.layout import RepeatedName
+from rport._core.registry import R_WARNS_BY_CHANCE, r_function
 from rport._core.types import Ints, VectorLike
 from rport.dendextend._looks import (
     label_list,
     node_clusters,
     of_one_type,
     read_values,
+    replacing,
     with_leaf_looks,
     with_looks,
 )
@@ -200,6 +202,46 @@ def labels_colors(dend: TreeLike, labels: bool = True) -> pd.Series | np.ndarray
     return colors if as_bool(labels, "labels") else colors.to_numpy()
 
 
+@r_function("dendextend", "labels_colors<-", **replacing(nodePar="lab.col"))
+@r_function("dendextend", general=True, adapt=with_r_labels)
+def assign_values_to_leaves_nodePar(dend: TreeLike, value: Any, nodePar: str) -> Dendrogram:
+    """Change one setting of each leaf's label or symbol.
+
+    R: ``assign_values_to_leaves_nodePar(dend, 0.5, "lab.cex")``.
+    rport: ``r.assign_values_to_leaves_nodePar(dend, 0.5, "lab.cex")``.
+
+    Parameters
+    ----------
+    dend : Dendrogram
+        A dendrogram, or any other tree.
+    value : one value or several
+        Recycled over the leaves from left to right. A Series or a dict is matched by label.
+        None removes the setting.
+    nodePar : str
+        R's name of the setting, such as "lab.cex", "lab.font" or "pch".
+
+    Returns
+    -------
+    Dendrogram
+        The changed tree.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> dend = r.assign_values_to_leaves_nodePar(r.hclust(r.dist([0, 9])), [19, 1], "pch")
+    >>> r.attr(dend[0], "nodePar")
+    {'pch': 19}
+    """
+    if not isinstance(nodePar, str):
+        raise TypeError(f"`nodePar` must be the name of a setting, not {nodePar!r}")
+    tree = checked_dendrogram(dend)
+    if value is not None:
+        return with_leaf_looks(tree, nodePar, value, "value")
+    depart("R warns that it has no values to recycle", R_WARNS_BY_CHANCE)
+    leaves = np.flatnonzero(tree.size == 1)
+    return with_looks(tree, "nodePar", nodePar, leaves, [None], np.zeros_like(leaves))
+
+
 def leaf_clusters(tree: Dendrogram, k: Any, h: Any) -> Ints:
     """Each leaf's cluster, numbered from left to right. Without a cut, each leaf is one."""
     if k is None and h is None:
@@ -243,10 +285,13 @@ def _with_group_labels(tree: Dendrogram, along: Ints, given: Any, palette: list[
     if len(texts) != len(numbers):
         raise ValueError(f"`groupLabels` has {len(texts)} labels for {len(numbers)} clusters")
     stems = np.flatnonzero(_nodes.topmost(tree.size, node_clusters(tree, along) > 0))
-    tree = with_looks(tree, "edgePar", "p.border", stems, palette, numbers - 1)
-    for stem, text in zip(stems, texts, strict=True):
-        tree.attributes[stem] = tree.attributes[stem] | {"edgetext": text}
-    return tree
+    attributes = tree.attributes.copy()
+    for stem, text, color in zip(stems, texts, palette, strict=True):
+        line = attributes[stem].get("edgePar", {})
+        # As in R, a label that replaces another keeps the border of the first.
+        border = RepeatedName("p.border") if "p.border" in line else "p.border"
+        attributes[stem] = attributes[stem] | {"edgePar": line | {border: color}, "edgetext": text}
+    return edited(tree, attributes=attributes)
 
 
 def _with_named_colors(tree: Dendrogram, labels: list[str], colors: list[Any]) -> Dendrogram:

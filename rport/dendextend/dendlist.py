@@ -30,6 +30,7 @@ class DendList(list[Dendrogram], Classed):
     """
 
     r_class: ClassVar[tuple[str, ...]] = ("dendlist",)
+    drawn_by: ClassVar[str] = "rport:tanglegram"
 
     def __init__(self, trees: Iterable[Dendrogram] = (), names: Iterable[str] = ()) -> None:
         super().__init__(trees)

@@ -15,6 +15,7 @@ from rport.dendextend._looks import (
     label_list,
     leaves_named,
     read_values,
+    replacing,
     with_leaf_looks,
     with_looks,
 )
@@ -26,6 +27,7 @@ from rport.dendextend.coloring import (
     with_cluster_looks,
 )
 from rport.dendextend.dendlist import DendList, picked
+from rport.dendextend.shape import hang_dendrogram
 from rport.stats import _nodes
 from rport.stats._leaf_values import places_by_leaf, places_by_observation
 from rport.stats._rows import edited, with_r_labels
@@ -37,6 +39,7 @@ from rport.stats.tree import TreeLike
 def set(dend: DendList, what: str, value: Any = None, *args: Any, **options: Any) -> DendList: ...
 @overload
 def set(dend: TreeLike, what: str, value: Any = None, *args: Any, **options: Any) -> Dendrogram: ...
+@r_function("dendextend", "labels<-", **replacing(what="labels"))
 @r_function("dendextend", takes=("dendrogram", "dendlist"), adapt=with_r_labels)
 def set(
     dend: TreeLike | DendList,
@@ -201,17 +204,14 @@ def _by_height(name: str, tree: Dendrogram, value: Any) -> Dendrogram:
         value = viridis(1000, end=0.9)[::-1]
     values = read_values(np.linspace(1, 10, 1000) if value is None else value, "value")
     if not np.ptp(tree.height):
-        depart("R fails where all nodes have one height", R_FAILS)
+        depart("R fails, or sets NA, where all nodes have one height", R_FAILS, "attributes")
     share = (tree.height - tree.height.min()) / (np.ptp(tree.height) or 1)
     picks = np.rint(share * (len(values) - 1) + 1).astype(np.int64) - 1
     return with_looks(tree, "edgePar", name, np.arange(len(picks)), values, picks)
 
 
 def _hung(tree: Dendrogram, value: Any, hang_height: Any = None) -> Dendrogram:
-    share = 0.1 if value is None else as_float(value, "value")
-    drop = share * tree.height[0] if hang_height is None else as_float(hang_height, "hang_height")
-    hanging = 0.0 if share < 0 else tree.height[_nodes.parents(tree.size)] - drop
-    return edited(tree, height=np.where(tree.size == 1, hanging, tree.height))
+    return hang_dendrogram(tree, 0.1 if value is None else as_float(value, "value"), hang_height)
 
 
 def _ranked(tree: Dendrogram, value: Any, diff_height: float = 1) -> Dendrogram:

@@ -25,6 +25,7 @@ def plot(x: Any, *args: Any, ax: Axes | None = None, **kwargs: Any) -> Axes:
         What to draw. Its class chooses the picture:
 
         - A tree: a dendrogram (`labels`, `hang`, `main`, `sub`, `xlab`, `ylab`, `cex`, ...).
+        - A `dendlist`: its `tanglegram`.
         - A `prcomp`: its `screeplot`.
         - A `silhouette` or a `pam`: a bar for each observation (`col`, `border`, `main`, ...).
         - FactoMineR's `PCA` or `HCPC`: the maps and trees that their result classes describe.
@@ -56,6 +57,8 @@ def plot(x: Any, *args: Any, ax: Axes | None = None, **kwargs: Any) -> Axes:
     >>> r.plot([62, 25, 9, 4], type="b").get_xlabel()
     'Index'
     """
+    if hasattr(type(x), "drawn_by"):
+        return _own_picture(x, *args, ax=ax, **kwargs)
     draw = pairs if is_wide_frame(x) else plot_xy
     return draw(x, *args, ax=ax, **kwargs)
 
@@ -64,7 +67,7 @@ plot.register(Dist)(plot_xy)
 
 
 @plot.register(Result)
-def _own_picture(x: Result, *args: Any, **kwargs: Any) -> Axes:
+def _own_picture(x: Any, *args: Any, **kwargs: Any) -> Axes:
     """A class from a layer above this one names the function of its picture in `drawn_by`."""
     if not hasattr(x, "drawn_by"):
         raise TypeError(f"there is no plot of a {type(x).__name__}")

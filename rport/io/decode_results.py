@@ -12,7 +12,7 @@ from rport._core.registry import r_class_of
 from rport._core.result import Result
 from rport.io import decode_vectors as vectors
 from rport.io.classes import alternatives, classes_for, field_types
-from rport.io.values import ATOMIC, NUMERIC, Foreign, RValue, UnsupportedError
+from rport.io.values import ATOMIC, NULL, NUMERIC, Foreign, RValue, UnsupportedError
 
 
 class Converter(Protocol):
@@ -131,9 +131,10 @@ class _Stored:
 
     def settings(self, name: str) -> Any:
         found = self.value.attribute(name)
-        if found.kind != "list" or not found.names or len(set(found.names)) == len(found):
+        if found.kind != "list" or found.classes or not (found.names and all(found.names)):
             return self.attribute(name)
         settings: dict[str, Any] = {}
         for key, part in zip(found.names, found.data, strict=True):
-            settings[RepeatedName(key) if key in settings else key] = self.decoder.decode(part)
+            if part.kind != NULL.kind:
+                settings[RepeatedName(key) if key in settings else key] = self.decoder.decode(part)
         return settings

@@ -27,6 +27,10 @@ restyled <- function(dend) {
         type = pick("all", "any"), TF_values = pick(3, c(3, 4), c(Inf, 2))),
     set(dend, paste0("by_lists_branches_", pick("col", "lwd")),
         list(some_labels(dend), some_labels(dend))),
+    hang.dendrogram(dend, pick(0.2, -1)), hang.dendrogram(dend, hang_height = h),
+    ladderize(dend, chance(0.5)), `labels<-`(dend, value = paste0("m", seq_len(n))),
+    { labels_colors(dend) <- some_colors(); if (chance(0.3)) labels_colors(dend) <- NULL; dend },
+    assign_values_to_leaves_nodePar(dend, between(1, 3, pick(1, n)), pick("lab.font", "pch")),
     set(dend, "hang_leaves", pick(0.1, 0.3, -1)),
     set(dend, pick("rank_branches", "highlight_branches_lwd", "clear_branches", "clear_leaves",
                    "labels_to_character", "highlight_branches_col"))
@@ -48,6 +52,12 @@ for (i in seq_len(count / 22)) {
   attempt(cutree(pick(dend, tree), h = one_of(tree$height), order_clusters_as_data = chance(0.5)))
   for (turn in 1:3) attempt(dend <- restyled(dend))
   attempt(labels_colors(dend))
+  attempt(pick(
+    nleaves(pick(dend, tree)), get_branches_heights(dend, chance(0.5), chance(0.5), chance(0.5)),
+    unbranch(dend, between(1, 2)), unbranch(first, 2, new_root_height = 99),
+    sort_levels_values(cutree(tree, k[1])[tree$order], decreasing = chance(0.3)),
+    match_order_by_labels(first, rev(second)), segment(dendro_data(tree)), label(dendro_data(tree))
+  ))
   capture.output(str(dend))
   attempt(as.ggdend(dend, pick("rectangle", "triangle")))
   plot.new() # dendro_data draws the nodes' symbols.

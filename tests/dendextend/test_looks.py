@@ -9,6 +9,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 import rport as r
+from tests.graphics.looking import look
 
 ARRESTS = r.datasets.load("USArrests").head(12)
 TREE = r.hclust(r.dist(ARRESTS))
@@ -109,3 +110,9 @@ def test_results_are_pickled_and_saved(tmp_path):
         for copy in (r.readRDS(tmp_path / "value.rds"), pickle.loads(pickle.dumps(value))):
             assert type(copy) is type(value)
             assert repr(copy) == repr(value)
+
+
+def test_the_plot_of_a_dendlist_is_its_tanglegram():
+    trees = [r.hclust(r.dist([0, 9, 1, 5]), method) for method in ("single", "complete")]
+    drawn = r.plot(r.dendlist(*trees), ax=Figure().gca())
+    assert look(drawn) == look(r.tanglegram(*trees, ax=Figure().gca()))
