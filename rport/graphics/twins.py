@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from rport._core.arguments import as_bool, as_int
+from rport._core.arguments import as_bool, as_float, as_int
 from rport._core.inputs import read_vector
 from rport.cluster.agnes import Agnes
 from rport.cluster.twins import Twins
@@ -23,6 +23,7 @@ from rport.graphics.style import LINE
 from rport.stats.tree import TreeLike, as_hclust, checked_tree, leaves_and_gaps
 
 _MOST_BORDERED = 100  # With more bars, their borders would hide them.
+_ROUND_INTERVALS = 8
 
 
 def pltree(
@@ -66,13 +67,18 @@ def bannerplot(
     main: Any = None,
     sub: Any = None,
     xlab: Any = "Height",
-    *,
-    col: Any = (2, 0),
+    adj: float = 0,
+    col: Any = None,
     border: Any = 0,
+    axes: bool = True,
+    frame_plot: bool | None = None,
     rev_xax: bool | None = None,
+    xax_pretty: bool | int = True,
     labels: Any = None,
     nmax_lab: int = 35,
     max_strlen: int = 5,
+    *,
+    frame: bool | None = None,
     yaxRight: bool | None = None,
     ax: Axes | None = None,
 ) -> Axes:
@@ -90,8 +96,14 @@ def bannerplot(
         Whether the heights rise from the left. The `plot` of `diana` has them fall.
     main, sub, xlab : str, optional
         The titles.
-    col : two colours
-        Of the left and the right part of each bar.
+    adj : float, default 0
+        Where `main` stands, from 0 for the left to 1 for the right.
+    col : two colours, optional
+        Of the left and the right part of each bar. By default, the part beyond the join is red.
+    axes, frame_plot, frame : bool
+        Whether to draw the axes and, by default alike, a box. `frame` is short for `frame_plot`.
+    xax_pretty : bool or int, default True
+        Whether the ticks are at round heights, or roughly how many of those. False gives tenths.
     border : colour
         Of the bars' edges.
     rev_xax, yaxRight : bool, optional
@@ -124,9 +136,14 @@ def bannerplot(
     from_left = as_bool(fromLeft, "fromLeft")
     counts_down = not from_left if rev_xax is None else as_bool(rev_xax, "rev_xax")
     labels_right = from_left if yaxRight is None else as_bool(yaxRight, "yaxRight")
+    if col is None:
+        col = (0, 2) if from_left else (2, 0)
+    adj, has_axes = as_float(adj, "adj"), as_bool(axes, "axes")
+    has_frame = canvas.read_frame(frame_plot, frame, has_axes)
+    intervals = _ROUND_INTERVALS if xax_pretty is True else as_int(xax_pretty or 0, "xax_pretty", 0)
     fills, edge = np.resize(colors(col), 2).tolist(), color(border, "border")
     texts, length = label_texts(labels, n, "labels", tree.labels), as_int(max_strlen, "max_strlen")
-    shown: Any = leaves if n <= as_int(nmax_lab, "nmax_lab", 0) else []
+    shown: Any = leaves if n <= as_int(nmax_lab, "nmax_lab", 0) and has_axes else []
 
     ax = canvas.new_plot(ax)
     top, places = heights.max() or 1.0, np.arange(n - 1.0)
@@ -139,7 +156,12 @@ def bannerplot(
     ax.set(xlim=(left, right), ylim=(n - 1, 0))
     ax.set_yticks(range(len(shown)), [texts[leaf][:length] for leaf in shown], **AS_TYPED)
     ax.yaxis.set_ticks_position("right" if labels_right else "left")
+    ticks = canvas.round_ticks(0, top, intervals + 1) if intervals else np.linspace(0, top, 11)
+    ax.set_xticks(ticks if has_axes else [])
+    if not has_frame:
+        canvas.keep_spines(ax, *["bottom"] * has_axes)
     canvas.titles(ax, main, sub, xlab)
+    ax.title.set(x=adj, ha="left" if adj < 1 / 3 else "right" if adj > 2 / 3 else "center")
     return ax
 
 
@@ -152,6 +174,8 @@ def plot_twins(
     nmax_lab: int = 35,
     max_strlen: int = 5,
     *,
+    adj: float = 0,
+    xax_pretty: bool | int = True,
     labels: Any = None,
     ax: Axes | None = None,
     **arguments: Any,
@@ -165,8 +189,6 @@ def plot_twins(
         kind = "Agglomerative" if is_agnes else "Divisive"
         sub = f"{kind} Coefficient =  {round(coef(x), 2):g}"
     if 1 in chosen:
-        own: dict[str, Any] = {"col": (0, 2) if is_agnes else (2, 0)}
-        own |= {} if 2 in chosen else arguments
         drawn = bannerplot(
             x,  # type: ignore[arg-type]
             fromLeft=is_agnes,
@@ -175,8 +197,10 @@ def plot_twins(
             labels=labels,
             nmax_lab=nmax_lab,
             max_strlen=max_strlen,
+            adj=adj,
+            xax_pretty=xax_pretty,
             ax=ax,
-            **own,
+            **({} if 2 in chosen else arguments),
         )
     if 2 in chosen:
         drawn = pltree(x, main, labels, sub=sub, ax=ax, **arguments)  # type: ignore[arg-type]

@@ -93,3 +93,13 @@ def test_clusplot_finds_the_distances_of_a_small_fit(function):
     assert fit.diss is None
     expected = r.clusplot(distances, fit.clustering, diss=True)
     assert r.clusplot(fit).Shading.tolist() == expected.Shading.tolist()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "red_part"), [({}, 1), ({"fromLeft": False}, 0), ({"col": [2, 0]}, 0)]
+)
+def test_the_red_part_of_a_banner_is_on_rs_side(arguments, red_part):
+    ax = r.bannerplot(r.agnes(X), xax_pretty=False, **arguments)
+    opacities = [part.get_facecolor()[0, 3] for part in ax.collections]
+    assert (opacities[red_part], opacities[1 - red_part]) == (1, 0)
+    assert len(ax.get_xticks()) == 11
