@@ -168,6 +168,9 @@ class _Growing(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        return self._file.seek(offset, whence)
+
     def readinto(self, buffer: Any) -> int:
         while True:
             has_ended = self._process.has_ended()  # Asked first, or R's last bytes could be missed.

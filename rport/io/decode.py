@@ -18,6 +18,7 @@ from rport.io.row_numbers import relabelled, to_positions
 from rport.io.values import (
     CODE,
     NA_INTEGER,
+    NUMERIC,
     RValue,
     UnreadableError,
     UnsupportedError,
@@ -86,7 +87,7 @@ class Decoder:
         if value.kind == "raw" and len(value.shape) == 1:
             return value.data.tobytes()
         if value.shape == (1,) and not vectors.has_na(value):
-            return vectors.flat(value).tolist()[0]
+            return vectors.bare(value)
         return vectors.array(value)
 
     def needs_labels(self, value: RValue) -> bool:
@@ -103,7 +104,8 @@ class Decoder:
         names = value.names
         if names and (len(set(names)) < len(names) or not all(names)):
             raise UnsupportedError("a list in which names repeat or are missing")
-        items = [self.decode(part) for part in value.data]
+        # Most elements of a long list are bare, and need none of `convert`'s questions.
+        items = [vectors.bare(x) if vectors.is_bare(x) else self.decode(x) for x in value.data]
         return dict(zip(names, items, strict=True)) if names else items
 
     def series(self, value: RValue) -> pd.Series:
@@ -128,8 +130,11 @@ class Decoder:
         set_scaling(table, {name: self.series(x).astype(float) for name, x in fitting.items()})
         return table
 
-    def columns(self, name: str, value: RValue, height: int) -> Iterator[tuple[str, pd.Series]]:
+    def columns(self, name: str, value: RValue, height: int) -> Iterator[tuple[str, Any]]:
         """One column of a data frame. A matrix or a table in it is spread out, as R prints it."""
+        if value.kind in NUMERIC and not value.attributes and len(value) == height:
+            yield name, vectors.bare_column(value)  # A Series would be most of a wide table's cost.
+            return
         if "data.frame" in value.classes and value.kind == "list":
             inner: list[tuple[Any, RValue]] = list(zip(value.names or (), value.data, strict=True))
         elif len(value.shape) == 2 and value.shape[0] == height and value.inside is None:
@@ -203,7 +208,7 @@ def _row_labels(row_names: RValue) -> pd.Index:
     return labels
 
 
-def _table(columns: list[pd.Series], rows: pd.Index, names: pd.Index | None) -> pd.DataFrame:
+def _table(columns: list[Any], rows: pd.Index, names: pd.Index | None) -> pd.DataFrame:
     table = pd.DataFrame(dict(enumerate(columns)), index=pd.RangeIndex(len(rows)))
     table.index = rows
     table.columns = pd.RangeIndex(len(columns)) if names is None else names

@@ -1,6 +1,7 @@
 """R's atomic vectors, and their names, as numpy's and pandas' arrays."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from rport.io.values import (
     NA_PAYLOAD,
     RValue,
     UnsupportedError,
+    strings,
 )
 
 TRANSPARENT = frozenset(
@@ -25,6 +27,7 @@ TRANSPARENT = frozenset(
 )
 """Classes that leave the meaning of the values as it is."""
 _LOW_WORD = 0xFFFFFFFF
+_FEW = 64
 
 
 def is_plain(value: RValue) -> bool:
@@ -37,7 +40,9 @@ def has_na(value: RValue) -> bool:
     """Whether there is an NA that numpy has no value for."""
     if value.kind == "character":
         return None in value.data
-    return value.kind in ("logical", "integer") and bool((value.data == NA_INTEGER).any())
+    if value.kind not in ("logical", "integer"):
+        return False
+    return NA_INTEGER in (value.data.tolist() if len(value.data) < _FEW else value.data)
 
 
 def flat(value: RValue) -> np.ndarray:
@@ -50,7 +55,7 @@ def flat(value: RValue) -> np.ndarray:
         raise UnsupportedError(f"an R {value.kind} where a vector is expected")
     if value.kind == "double":
         values = value.data.copy()
-        if (missing := np.isnan(values)).any():
+        if np.count_nonzero(missing := np.isnan(values)):
             is_na = values[missing].view(np.int64) & _LOW_WORD == NA_PAYLOAD
             values[missing] = np.where(is_na, np.nan, NAN)
         return values
@@ -63,6 +68,25 @@ def flat(value: RValue) -> np.ndarray:
 
 def array(value: RValue) -> np.ndarray:
     return flat(value).reshape(value.shape, order="F")
+
+
+def is_bare(value: RValue) -> bool:
+    """Whether it is numbers or text without attributes, and with no NA that pandas must hold."""
+    if value.attributes or value.kind not in ("logical", "integer", "double", "character"):
+        return False
+    return value.kind == "double" or not has_na(value)
+
+
+def bare(value: RValue) -> Any:
+    """Python's own number or text for a vector of one, and an array for any other."""
+    if len(value.data) != 1:
+        return flat(value)
+    if value.kind == "character":
+        return value.data[0]
+    only = value.data.item()
+    if only != only:
+        return flat(value).item()
+    return bool(only) if value.kind == "logical" else only
 
 
 def bare_column(value: RValue) -> Any:
@@ -83,7 +107,19 @@ def column_reader(value: RValue) -> Callable[[RValue], Any] | None:
 def index(labels: RValue | None, title: str | None = None) -> pd.Index | None:
     if not labels:
         return None
+    if labels.kind == "character" and len(labels) < _FEW:
+        return _known_index(tuple(labels.data)).copy(title or None, deep=True)
+    return _new_index(labels, title)
+
+
+def _new_index(labels: RValue, title: str | None = None) -> pd.Index:
     return pd.Index(flat(labels), name=title or None, dtype=object if has_na(labels) else None)
+
+
+@lru_cache(maxsize=64)
+def _known_index(labels: tuple[str | None, ...]) -> pd.Index:
+    """The elements of a list often have the same names, and an index is quicker to copy."""
+    return _new_index(strings(labels))
 
 
 def axes(value: RValue) -> list[pd.Index | None]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._attributes import added_attributes, named_scaling
+from rport._attributes import ORIGIN, added_attributes, named_scaling
 from rport._core.call import RCall
 from rport._core.classed import as_in_r
 from rport._core.errors import TooLargeError
@@ -114,6 +114,10 @@ class Encoder:
 
     def frame_columns(self, x: pd.DataFrame) -> list[tuple[str, RValue]]:
         names = _labels(x.columns).data or [f"V{j + 1}" for j in range(x.shape[1])]
+        if ORIGIN not in x.attrs and set(x.dtypes.array) == _ONLY_DOUBLES and len(x) < len(names):
+            # A wide table is converted whole, since a Series for each column would cost the most.
+            cells = vectors.atomic(x.to_numpy()).data.reshape((len(names), len(x)))
+            return [(name, RValue("double", part)) for name, part in zip(names, cells, strict=True)]
         columns = []
         for name, (_, column) in zip(names, x.items(), strict=True):
             with _Blaming("column ", name):
@@ -134,12 +138,16 @@ class Encoder:
 
     def _list(self, x: Any, matrix: bool | None) -> RValue:
         if not isinstance(x, Mapping):
-            return RValue("list", [self.encode(item, matrix) for item in x])
+            return RValue("list", [self._element(item, matrix) for item in x])
         items = []
         for name, item in x.items():
             with _Blaming("", name):
-                items.append(self.encode(item, matrix))
+                items.append(self._element(item, matrix))
         return RValue("list", items, {"names": strings(map(str, x))} if x else {})
+
+    def _element(self, x: Any, matrix: bool | None) -> RValue:
+        """`encode`, by a short cut for the single values that most long lists hold."""
+        return (self._depth <= MAX_NESTING and _simple(x)) or self.encode(x, matrix)
 
     def _array(self, x: np.ndarray, mixes: bool = False) -> RValue:
         """With `mixes`, text among numbers makes them all text."""
@@ -232,6 +240,10 @@ class Encoder:
 
 def _simple(x: Any) -> RValue | None:
     """The values that need no look at their contents. For any other, None."""
+    if type(x) in (float, np.float64):
+        return RValue("double", np.array([x])) if x == x else None
+    if type(x) in _CONTAINERS:
+        return None
     if x is None or isinstance(x, RValue):
         return x or NULL
     if isinstance(x, Inert):
@@ -246,8 +258,6 @@ def _simple(x: Any) -> RValue | None:
         return RValue("logical", np.array([x], np.int32))
     if type(x) in (int, np.int64) and -_LARGEST_INTEGER <= x <= _LARGEST_INTEGER:
         return integers([x])
-    if type(x) in (float, np.float64) and x == x:
-        return RValue("double", np.array([x]))
     return None
 
 

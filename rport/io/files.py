@@ -19,6 +19,8 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+LOOK_AHEAD = 2**20
+"""The bytes that a reader buffers, and in which the parser can find many items at once."""
 _GZIP_LEVEL = 3  # Faster than R's 6, for a slightly larger file.
 
 COMPRESSORS: dict[str, Callable[[Any], Any]] = {
@@ -46,7 +48,7 @@ def open_decompressed(path: Path) -> Any:
     """Open a file for reading, through the decompressor that its first bytes call for."""
     with path.open("rb") as file:
         opener = _OPENERS.get(file.read(3))
-    return io.BufferedReader(opener(path)) if opener else path.open("rb")
+    return io.BufferedReader(opener(path) if opener else io.FileIO(path), LOOK_AHEAD)
 
 
 def decompressed(file: BinaryIO) -> Any:

@@ -24,6 +24,7 @@ from rport.io.stream_format import Type
 from rport.io.values import Inert, RValue
 
 _IN_RESULT = "_origin"
+_CHUNK = 2**15  # Numbers that are compared at once.
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,9 @@ class OriginDecoder(InertDecoder):
         digester = _Digester(self.row_numbers)
         with suppress(TypeError, ValueError):  # It has arrived, even if it cannot go back.
             returning = digester.encode(found)
-            if (digest := _digest(returning)) != _digest(value):
+            if not _are_identical(returning, value):
                 origin = Origin()
-                origin.stored, origin.digest = value, digest
+                origin.stored, origin.digest = value, _digest(returning)
                 is_table = "data.frame" in value.classes and "data.frame" in returning.classes
                 origin.columns = _lossy_columns(value, returning) if is_table else {}
                 if type(found) is pd.DataFrame:  # pandas 2 caches columns, with the attrs they had.
@@ -134,6 +135,8 @@ def _key(x: Any) -> str:
 
 
 def _origin(x: Any) -> Origin | None:
+    if type(x) in (float, int, str, bool, np.ndarray):
+        return None
     found = _carrier(x).get(_key(x)) if not isinstance(x, Inert) and _can_carry(x) else None
     return found if isinstance(found, Origin) else None
 
@@ -157,9 +160,9 @@ def _lossy_columns(stored: RValue, returning: RValue) -> dict[str, _Column]:
     for name, column in zip(stored.names or (), stored.data, strict=False):
         span = slice(start, start := start + _width(column))
         labels = list(map(str, (returning.names or [])[span]))
-        digests = [_digest(part) for part in returning.data[span]]
-        if labels and digests != [_digest(column)]:
-            found[labels[0]] = _Column(str(name), column, labels, digests)
+        parts = returning.data[span]
+        if labels and not (len(parts) == 1 and _are_identical(parts[0], column)):
+            found[labels[0]] = _Column(str(name), column, labels, list(map(_digest, parts)))
     return found
 
 
@@ -169,18 +172,53 @@ def _width(column: RValue) -> int:
     return column.shape[1] if len(column.shape) == 2 and column.inside is None else 1
 
 
+def _are_identical(first: RValue, second: RValue) -> bool:
+    """Whether their digests would be equal, which is quicker to see without making them."""
+    waiting = [(first, second)]
+    while waiting:
+        one, other = waiting.pop()
+        if one is other:
+            continue
+        if _is_kept(one) or _is_kept(other) or _outline(one) != _outline(other):
+            return False
+        waiting += [(part, other.attributes[name]) for name, part in one.attributes.items()]
+        if one.kind == "list":
+            waiting += zip(one.data, other.data, strict=True)
+        elif isinstance(one.data, np.ndarray):
+            if not _have_same_bits(one.data, other.data):
+                return False
+        elif one.data != other.data:
+            return False
+    return True
+
+
+def _have_same_bits(one: np.ndarray, other: np.ndarray) -> bool:
+    return all(
+        one[start : start + _CHUNK].tobytes() == other[start : start + _CHUNK].tobytes()
+        for start in range(0, len(one), _CHUNK)
+    )
+
+
+def _is_kept(value: RValue) -> bool:
+    """Whether it only ever goes back as the very object that was read."""
+    return value.inside is not None and not value.is_a(Type.OBJECT)
+
+
+def _outline(value: RValue) -> tuple[str, int, bool, list[str]]:
+    return value.kind, len(value.data), value.is_s4, sorted(value.attributes)
+
+
 def _digest(value: RValue) -> bytes:
     """Equal for values that R would find identical, down to the bits of their numbers."""
     digest = hashlib.sha256()
     waiting = [value]
     while waiting:
         part = waiting.pop()
-        if part.inside is not None and not part.is_a(Type.OBJECT):  # Kept, and so never rebuilt.
+        if _is_kept(part):
             digest.update(b"%d;" % id(part))
             continue
-        names = sorted(part.attributes)
-        digest.update(ascii((part.kind, len(part), part.is_s4, names)).encode())
-        waiting += [part.attributes[name] for name in names]
+        digest.update(ascii(_outline(part)).encode())
+        waiting += [part.attributes[name] for name in sorted(part.attributes)]
         if part.kind == "list":
             waiting += part.data
         elif isinstance(part.data, np.ndarray):

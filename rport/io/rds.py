@@ -9,7 +9,7 @@ from rport._core.arguments import as_bool, choice
 from rport.io.files import COMPRESSORS
 from rport.io.origin import OriginDecoder, OriginEncoder
 from rport.io.serialize import write_file, write_workspace
-from rport.io.unserialize import read_file, read_workspace
+from rport.io.unserialize import read_file, read_workspace, without_collecting
 from rport.io.values import RValue, UnreadableError
 
 Compression: TypeAlias = bool | Literal["gzip", "bzip2", "xz", "zstd"]
@@ -192,14 +192,16 @@ def to_python(value: RValue, source: str, row_numbers: bool) -> Any:
     """Convert all of `value`. `source` is how an error calls it."""
     decoder = OriginDecoder(as_bool(row_numbers, "row_numbers"))
     try:
-        return decoder.decode(value)
+        with without_collecting():
+            return decoder.decode(value)
     except UnreadableError as error:
         raise UnreadableError(f"{source} {error}") from None
 
 
 def to_value(x: Any, matrix: bool | None, row_numbers: bool) -> RValue:
     encoder = OriginEncoder(as_bool(row_numbers, "row_numbers"))
-    return encoder.encode(x, None if matrix is None else as_bool(matrix, "matrix"))
+    with without_collecting():
+        return encoder.encode(x, None if matrix is None else as_bool(matrix, "matrix"))
 
 
 def _compression(compress: Compression) -> str:

@@ -22,6 +22,9 @@ _WRITTEN_BY_R = 0x040000
 _OLDEST_R = 0x020300
 _CHUNK = 2**16  # Values that are converted at once, so that writing needs no copy of a vector.
 _FEW_STRINGS = 32
+_VECTOR_CODES = {kind: int(code) for kind, code in stream.VECTOR_TYPES.items()}
+_STORED = {kind: np.dtype(">" + dtype) for kind, dtype in stream.DTYPES.items()}
+_two_words = struct.Struct(">2i").pack
 _GAP = "\0".ljust(stream.STRING_HEAD)
 
 
@@ -52,7 +55,9 @@ class _Writer:
     """Each method writes the start of an item and returns what follows, so that none recurses."""
 
     def __init__(self, output: Any, is_from_r: bool) -> None:
-        self._write = output.write
+        self._output = output
+        self._pending = bytearray()  # A compressor is slow to take a few bytes at a time.
+        self._write = self._pending.extend
         self._is_from_r = is_from_r
         self._references: dict[str | RValue, int] = {}
 
@@ -72,6 +77,7 @@ class _Writer:
                         f"the value is past the limit of {limits.MAX_OBJECTS:,} objects"
                     )
                 waiting += reversed(self._item(item))
+        self._flush()
 
     def _item(self, value: RValue) -> list[Any]:
         if value.inside is not None:
@@ -88,16 +94,22 @@ class _Writer:
         is_checked = value.attributes and not self._is_from_r and "data.frame" in value.classes
         if is_checked and value.attribute("row.names").kind == "character":
             _require_unique(value.attribute("row.names").data)
-        self._write(_words(_flags(stream.VECTOR_TYPES[value.kind], value), len(value)))
-        if value.kind == "list":
-            return [*value.data, *_attributes(value)]
-        for start in range(0, len(value), _CHUNK):
-            chunk = value.data[start : start + _CHUNK]
-            if value.kind == "character":
-                self._write(_strings(chunk))
-            else:
-                self._write(np.asarray(chunk, dtype=">" + stream.DTYPES[value.kind]).tobytes())
-        return _attributes(value)
+        kind, data = value.kind, value.data
+        self._write(_two_words(_flags(_VECTOR_CODES[kind], value), len(data)))
+        following = _attributes(value) if value.attributes else []
+        if kind == "list":
+            return [*data, *following]
+        for start in range(0, len(data), _CHUNK):
+            chunk = data[start : start + _CHUNK] if len(data) > _CHUNK else data
+            is_text = kind == "character"
+            self._write(_strings(chunk) if is_text else np.asarray(chunk, _STORED[kind]).tobytes())
+            if len(self._pending) > _CHUNK:
+                self._flush()
+        return following
+
+    def _flush(self) -> None:
+        self._output.write(self._pending)
+        self._pending.clear()
 
     def _other(self, value: RValue, inside: Inside) -> list[Any]:
         flags, attributes = _flags(inside.type, value), _attributes(value)
@@ -151,6 +163,7 @@ def _words(*numbers: int) -> bytes:
 
 
 _TAGGED_CELL = _words(Type.PAIRLIST | stream.HAS_TAG)
+_ASCII_STRING, _UTF8_STRING = Type.STRING | stream.ASCII, Type.STRING | stream.UTF8
 _END = _words(Type.NULL)
 
 
@@ -183,7 +196,7 @@ def _string(text: str | None) -> bytes:
     if "\0" in text:
         raise ValueError(f"R's strings cannot hold a NUL character, as {text[:40]!r} does")
     raw = text.encode()
-    return _words(Type.STRING | (stream.ASCII if text.isascii() else stream.UTF8), len(raw)) + raw
+    return _two_words(_ASCII_STRING if text.isascii() else _UTF8_STRING, len(raw)) + raw
 
 
 def _strings(texts: Sequence[Any]) -> bytes | bytearray:
@@ -201,7 +214,7 @@ def _strings(texts: Sequence[Any]) -> bytes | bytearray:
     if len(starts) != len(texts):  # One holds a NUL itself, and is to be refused.
         return b"".join(map(_string, texts))
     heads = np.empty((len(texts), 2), ">i4")
-    heads[:, 0] = Type.STRING | (stream.ASCII if joined.isascii() else stream.UTF8)
+    heads[:, 0] = _ASCII_STRING if joined.isascii() else _UTF8_STRING
     heads[:, 1] = np.diff(starts, append=len(packed)) - stream.STRING_HEAD
     heads[missing] = Type.STRING, stream.NA_LENGTH
     stream.heads_at_each_byte(packed)[starts] = heads.view(np.uint64).ravel()

@@ -8,6 +8,10 @@ from rport.io.values import RValue, UnreadableError, counted_rows
 
 def require_sound(value: RValue) -> None:
     """Raise a ValueError unless R's own attributes fit the value."""
+    if len(value.attributes) == 1 and value.inside is None:  # The usual case, and a quick one.
+        names = value.attribute("names")
+        if names.kind == "character" and len(names.data) == len(value.data):
+            return
     names, dim, dimnames, classes = map(value.attribute, ("names", "dim", "dimnames", "class"))
     if classes and (classes.kind != "character" or None in classes.data):
         raise ValueError("a class is not text")

@@ -2,13 +2,27 @@
 
 import re
 import struct
+from io import BufferedReader
 from typing import Any, BinaryIO, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rport._core.types import Ints
+from rport.io.stream_format import (
+    ASCII,
+    DTYPES,
+    NA_LENGTH,
+    STRING_HEAD,
+    UTF8,
+    Type,
+    heads_at_each_byte,
+)
 from rport.io.values import NA_INTEGER, NA_REAL
 
+_CHUNK = 2**17  # Numbers that are read at once, so that reading needs no copy of a vector.
+_USUAL_STRING = 128
+_STRINGS_BLOCK = 2**18
 _LONGEST_NUMBER = 64
 _LONGEST_ESCAPE = 4
 _ESCAPE = re.compile(rb"\\([0-7]{1,3}|.)", re.DOTALL)
@@ -18,9 +32,11 @@ _CONTROLS = dict(zip(b"ntvbrfa", b"\n\t\v\b\r\f\a", strict=True))
 class BinarySource:
     """`order` is ">" for XDR, or the byte order of the machine that wrote a native stream."""
 
-    def __init__(self, stream: BinaryIO, order: Literal["<", ">"]) -> None:
+    def __init__(self, stream: BufferedReader, order: Literal["<", ">"]) -> None:
+        self._stream = stream
         self._read = stream.read
-        self._order = order
+        self._block, self._block_start = b"", 0
+        self._dtypes = {name: np.dtype(name).newbyteorder(order) for name in DTYPES.values()}
         self._unpack_one = struct.Struct(f"{order}i").unpack
         self._unpack_two = struct.Struct(f"{order}ii").unpack
 
@@ -37,8 +53,65 @@ class BinarySource:
         return found
 
     def array(self, dtype: str, length: int) -> NDArray[Any]:
-        stored = np.dtype(dtype).newbyteorder(self._order)
-        return np.frombuffer(self.text(length * stored.itemsize), stored).astype(dtype)
+        stored = self._dtypes[dtype]
+        if length < _CHUNK:
+            return np.frombuffer(self.text(length * stored.itemsize), stored).astype(dtype)
+        found = np.empty(length, dtype)
+        for start in range(0, length, _CHUNK):
+            part = found[start : start + _CHUNK]
+            part[:] = np.frombuffer(self.text(part.nbytes), stored)
+        return found
+
+    def ahead(self) -> tuple[bytes, int]:
+        """A block that holds some of the bytes that come next, and where in it they start."""
+        position = self.position()
+        if position >= self._block_start + len(self._block):
+            self._block, self._block_start = self._stream.peek(), position
+        return self._block, position - self._block_start
+
+    def position(self) -> int:
+        return self._stream.tell()
+
+    def plain_strings(self, most: int, is_native_utf8: bool) -> tuple[list[Any], int]:
+        """As many of the next strings as numpy can read at once, and the bytes of their text."""
+        ahead, at = self.ahead()
+        block = bytearray(ahead[at : at + min(most * _USUAL_STRING, _STRINGS_BLOCK)])
+        starts, lengths = self._strings_in(block, is_native_utf8)
+        starts, lengths = starts[:most], lengths[:most]
+        if not len(starts):
+            return [], 0
+        del block[starts[-1] + STRING_HEAD + max(lengths[-1], 0) :]
+        heads_at_each_byte(block)[starts] = 0
+        size = len(block) - STRING_HEAD * len(starts)
+        if np.count_nonzero(np.frombuffer(block, np.uint8)) != size:  # A string holds a zero.
+            return [], 0
+        try:
+            found: list[Any] = block.decode().split("\0" * STRING_HEAD)[1:]
+        except UnicodeDecodeError:
+            return [], 0
+        for at in np.flatnonzero(lengths == NA_LENGTH).tolist():
+            found[at] = None
+        self._read(len(block))
+        return found, size
+
+    def _strings_in(self, block: bytearray, is_native_utf8: bool) -> tuple[Ints, Ints]:
+        """The starts and lengths of the whole strings in UTF-8 with which `block` begins.
+
+        Whatever looks like a string's head is a guess, which holds if the string before ends there.
+        """
+        words, stored = heads_at_each_byte(block), self._dtypes["i4"]
+        type_at = np.array([1], stored).view(np.uint8).argmax()
+        types = np.frombuffer(block, np.uint8)[type_at:][: len(words)]
+        starts = np.flatnonzero(types == Type.STRING)
+        flags, lengths = words[starts].view(stored).reshape(-1, 2).T.astype(np.int64)
+        ends = starts + STRING_HEAD + np.maximum(lengths, 0)
+        is_utf8 = (flags == Type.STRING | ASCII) | (flags == Type.STRING | UTF8)
+        is_utf8 |= (flags == Type.STRING) & (is_native_utf8 | (lengths == NA_LENGTH))
+        is_head = is_utf8 & (lengths >= NA_LENGTH) & (ends <= len(block))
+        starts, lengths, ends = starts[is_head], lengths[is_head], ends[is_head]
+        follows = starts == np.append(0, ends[:-1])
+        count = len(starts) if follows.all() else follows.argmin()
+        return starts[:count], lengths[:count]
 
 
 class AsciiSource:

@@ -4,6 +4,7 @@ R's values can be nested far deeper than Python may recurse. So each method that
 yields the step that reads it, and `Parser.read` keeps the unfinished steps on a list of its own.
 """
 
+from collections import defaultdict, deque
 from collections.abc import Generator
 from typing import Any, TypeAlias
 
@@ -20,8 +21,11 @@ from rport.io.stream_format import Type
 from rport.io.values import NULL, Inside, RValue, UnreadableError
 
 Steps: TypeAlias = Generator[Any, RValue, RValue]
+_Function: TypeAlias = tuple[memoryview, int, RValue]
+"""Its bytes, the number of objects in it, and its value."""
 
-_KINDS = {code: kind for kind, code in stream.VECTOR_TYPES.items()}
+_ATOMIC_KINDS = {int(code): kind for kind, code in stream.VECTOR_TYPES.items() if kind != "list"}
+_ITEM_BYTES = {kind: np.dtype(dtype).itemsize for kind, dtype in stream.DTYPES.items()}
 _DESCRIPTIONS = {
     **dict.fromkeys([*stream.FIXED_ENVIRONMENTS, *stream.NAMED_ENVIRONMENTS], "environment"),
     **dict.fromkeys([Type.CLOSURE, Type.SPECIAL, Type.BUILTIN], "function"),
@@ -38,6 +42,7 @@ _ITEMS_IN_CELL = {int(code): 1 + (code != plain) for code, plain in _CELLS_IN_BY
 # Plain integers are quicker to look up and compare than members of an enumeration.
 _NULL, _REFERENCE = int(Type.NULL), int(Type.REFERENCE)
 _LIST, _PAIRLIST = int(Type.LIST), int(Type.PAIRLIST)
+_NAMED_CELL = Type.PAIRLIST | stream.HAS_TAG
 _BYTECODE, _REPEAT, _REPEATED = int(Type.BYTECODE), int(Type.REPEAT), int(Type.REPEATED)
 # A recording holds code and other objects as one string with such a class.
 _MARKS = {(f"rport_{kind}",): kind for kind in ("call", "formula", "function", "other")}
@@ -46,6 +51,10 @@ _NESTED_MARK = ("rport_nested",)
 _BYTES_PER_STRING = 64
 _BYTES_PER_OBJECT = 400
 _SHORT_STRING = 256
+_MANY_STRINGS = 512
+_START_OF_FUNCTION = 256  # Bytes by which a function is looked up among the earlier ones.
+_MOST_ALIKE = 16
+_ALWAYS_ROOM = 1000  # So few bytes or items are not worth asking for.
 
 
 class Parser:
@@ -63,10 +72,14 @@ class Parser:
         self.undecodable: str | None = None
         """The first string whose bytes are not valid in its encoding."""
         self._references: list[RValue] = []
+        self._functions: dict[tuple[int, bytes], deque[_Function]] = defaultdict(
+            lambda: deque(maxlen=_MOST_ALIKE)
+        )
         self._bytes = self._objects = self._strings = 0
 
     def read(self) -> RValue:
         self._references.clear()
+        self._functions.clear()
         unfinished: list[Steps] = []
         step = self._item()
         while True:
@@ -89,27 +102,33 @@ class Parser:
         self._bytes += size
         if size < 0 or self._bytes > limits.MAX_BYTES:  # R marks the longest vectors with -1.
             raise UnreadableError(f"is past the limit of {limits.MAX_BYTES >> 30} GiB of data")
-        _require_room(2 * size)
+        if size > _ALWAYS_ROOM:
+            _require_room(2 * size)
 
     def spend_strings(self, count: int) -> None:
         self.spend(4 * count)
         self._strings += count
-        _require_count(self._strings, limits.MAX_STRINGS, "strings")
-        _require_room(_BYTES_PER_STRING * count)
+        if self._strings > limits.MAX_STRINGS:
+            raise _too_many(limits.MAX_STRINGS, "strings")
+        if count > _ALWAYS_ROOM:
+            _require_room(_BYTES_PER_STRING * count)
 
     def _item(self, flags: int | None = None) -> RValue | Steps:
         """The next value if it holds no others, or else the steps that read it."""
         flags = self.source.integer() if flags is None else flags
         code = flags & stream.TYPE_MASK
         self._objects += 1
-        _require_count(self._objects, limits.MAX_OBJECTS, "objects")
+        if self._objects > limits.MAX_OBJECTS:
+            raise _too_many(limits.MAX_OBJECTS, "objects")
         if code == _NULL:
             return NULL
         if code == _REFERENCE:
             return self._referenced(flags >> stream.REFERENCE_SHIFT or self.source.integer())
-        if code in _KINDS and code != Type.LIST:
-            vector = self._vector(_KINDS[Type(code)])
+        if kind := _ATOMIC_KINDS.get(code):
+            vector = self._vector(kind)
             return self._finished(vector, flags) if flags & stream.HAS_ATTRIBUTES else vector
+        if code == _LIST:
+            return self._list(flags)
         if code == Type.SYMBOL:
             self._references.append(symbol := _new(code, names=self._texts(1)))
             return symbol
@@ -121,13 +140,13 @@ class Parser:
             return named
         if code in stream.CHAINS:
             return self._chain(flags)
-        return self._composite(flags)
+        return self._function(flags) if code == Type.CLOSURE else self._composite(flags)
 
     def _referenced(self, number: int) -> RValue:
         if not 1 <= number <= len(self._references):
             raise ValueError("a value refers to one that is not there")
         found = self._references[number - 1]
-        if found.is_a(Type.SYMBOL):  # A name is stored once, however often it is used.
+        if found.kind == "call":  # A name is stored once, however often it is used.
             self.spend(len(_name(found)))
         return found
 
@@ -135,12 +154,24 @@ class Parser:
         length = self.source.integer()
         if kind == "character":
             return RValue(kind, self._texts(length))
-        dtype = stream.DTYPES[kind]
-        self.spend(length * np.dtype(dtype).itemsize)
-        return RValue(kind, self.source.array(dtype, length))
+        self.spend(length * _ITEM_BYTES[kind])
+        return RValue(kind, self.source.array(stream.DTYPES[kind], length))
 
     def _texts(self, count: int) -> list[Any]:
         self.spend_strings(count)
+        if count < _MANY_STRINGS or not isinstance(self.source, BinarySource):
+            return self._one_by_one(count)
+        found: list[Any] = []
+        is_native_utf8 = self.encoding.lower() == "utf-8"
+        while left := count - len(found):
+            texts, size = self.source.plain_strings(left, is_native_utf8)
+            self.spend(size)
+            found += texts
+            if len(texts) < _MANY_STRINGS:  # Another encoding, long strings, or the block's end.
+                found += self._one_by_one(min(left - len(texts), 4 * _MANY_STRINGS))
+        return found
+
+    def _one_by_one(self, count: int) -> list[Any]:
         head, text = self.source.two_integers, self.source.text
         string, type_mask, is_ascii = int(Type.STRING), stream.TYPE_MASK, stream.ASCII
         found: list[str | None] = []
@@ -177,7 +208,7 @@ class Parser:
     def _finished(self, value: RValue, flags: int) -> Steps:
         """`value` with the attributes that follow it."""
         if flags & stream.HAS_ATTRIBUTES:
-            _set_attributes(value, (yield self._item()))
+            yield from self._attributes(value)
         value.is_s4 = bool(flags & stream.IS_S4)
         if self._as_stored or "class" not in value.attributes:
             return value
@@ -187,6 +218,23 @@ class Parser:
         if value.kind == "list" and value.classes == _NESTED_MARK:
             return _nested(value.data)
         return value
+
+    def _attributes(self, value: RValue) -> Generator[Any, RValue, None]:
+        """A pairlist, as `_chain` reads one, but with no value made of it."""
+        flags = self.source.integer()
+        while flags == _NAMED_CELL:
+            name = self._item()
+            name = _name(name if isinstance(name, RValue) else (yield name))
+            part = self._item()
+            value.attributes[name] = with_text(part if isinstance(part, RValue) else (yield part))
+            flags = self.source.integer()
+        if flags != _NULL:
+            rest = yield self._item(flags)
+            value.attributes |= {name: with_text(part) for name, part in rest.pairs()}
+        require_sound(value)
+
+    def _list(self, flags: int) -> Steps:
+        return (yield from self._finished(RValue("list", (yield from self._elements())), flags))
 
     def _chain(self, flags: int) -> Steps:
         """A pairlist or a call. Its cells are gathered in a loop, since there can be millions."""
@@ -205,8 +253,6 @@ class Parser:
 
     def _composite(self, flags: int) -> Steps:
         code = flags & stream.TYPE_MASK
-        if code == Type.LIST:
-            return (yield from self._finished(RValue("list", (yield from self._elements())), flags))
         value = _new(code)
         assert value.inside is not None
         parts = value.inside.parts
@@ -239,8 +285,7 @@ class Parser:
                 self.spend(length := self.source.integer())
                 value.inside.names.append(self.source.text(length).decode())
             case Type.BYTECODE:
-                self.source.integer()  # How many of its calls are repeated.
-                parts.append((yield self._bytecode({})))
+                parts.append((yield self._bytecode()))
             case Type.OBJECT:
                 pass
             case _:
@@ -250,15 +295,47 @@ class Parser:
     def _elements(self) -> Generator[Any, RValue, list[RValue]]:
         length = self.source.integer()
         self.spend(4 * length)
-        _require_count(self._objects + length, limits.MAX_OBJECTS, "objects")
-        _require_room(_BYTES_PER_OBJECT * length)
+        if self._objects + length > limits.MAX_OBJECTS:
+            raise _too_many(limits.MAX_OBJECTS, "objects")
+        if length > _ALWAYS_ROOM:
+            _require_room(_BYTES_PER_OBJECT * length)
         elements = []
         for _ in range(length):
-            elements.append(with_text((yield self._item())))
+            part = self._item()
+            elements.append(with_text(part if isinstance(part, RValue) else (yield part)))
         return elements
 
-    def _bytecode(self, repeated: dict[int, RValue]) -> Steps:
+    def _function(self, flags: int) -> RValue | Steps:
+        """R stores a function again wherever it is used, which in a ggplot is hundreds of times.
+
+        So one that has the bytes of an earlier one is not parsed again.
+        """
+        if not isinstance(self.source, BinarySource):
+            return self._composite(flags)
+        block, at = self.source.ahead()
+        alike = self._functions[flags, block[at : at + _START_OF_FUNCTION]]
+        for stored, objects, function in alike:
+            if block.startswith(stored, at):
+                self.spend(len(self.source.text(len(stored))))
+                self._objects += objects
+                return function
+        return self._new_function(flags, memoryview(block)[at:], self.source, alike)
+
+    def _new_function(
+        self, flags: int, ahead: memoryview, source: BinarySource, alike: deque[_Function]
+    ) -> Steps:
+        start, objects, references = source.position(), self._objects, len(self._references)
+        function = yield self._composite(flags)
+        size = source.position() - start
+        # The same bytes would make a new environment, if these made one.
+        if size <= len(ahead) and references == len(self._references):
+            alike.append((ahead[:size], self._objects - objects, function))
+        return function
+
+    def _bytecode(self) -> Steps:
         """The code that was compiled, which is the first constant. R compiles it again."""
+        repeated: dict[int, RValue] = {}
+        self.source.integer()  # How many of its calls are repeated.
         yield self._item()
         count = self.source.integer()
         source = (yield self._constant(repeated, self.source.integer())) if count > 0 else NULL
@@ -299,8 +376,8 @@ class Parser:
             has_attributes = bool(flags & stream.HAS_ATTRIBUTES)
             if code in stream.CHAINS:
                 items += 2 + has_attributes + bool(flags & stream.HAS_TAG)
-            elif code in _KINDS and code != _LIST:
-                self._vector(_KINDS[code])  # type: ignore[index]
+            elif code in _ATOMIC_KINDS:
+                self._vector(_ATOMIC_KINDS[code])
                 items += has_attributes
             else:
                 yield self._item(flags)
@@ -359,9 +436,8 @@ def _set_attributes(value: RValue, attributes: RValue) -> None:
     require_sound(value)
 
 
-def _require_count(count: int, limit: int, what: str) -> None:
-    if count > limit:
-        raise UnreadableError(f"is past the limit of {limit:,} {what}")
+def _too_many(limit: int, what: str) -> UnreadableError:
+    return UnreadableError(f"is past the limit of {limit:,} {what}")
 
 
 def _require_room(size: int) -> None:

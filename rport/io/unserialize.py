@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rport._core.errors import DataWarning, TooLargeError, warn
-from rport.io.files import COMPRESSION_ERRORS, open_decompressed
+from rport.io.files import COMPRESSION_ERRORS, LOOK_AHEAD, open_decompressed
 from rport.io.language import with_text
 from rport.io.soundness import require_shallow
 from rport.io.sources import AsciiSource, BinarySource
@@ -39,7 +39,7 @@ def read_file(path: Path) -> RValue:
 
 
 def read_bytes(serialized: bytes, name: str) -> RValue:
-    return read_stream(io.BufferedReader(io.BytesIO(serialized)), name)
+    return read_stream(io.BufferedReader(io.BytesIO(serialized), LOOK_AHEAD), name)
 
 
 def read_stream(stream: Any, name: str) -> RValue:
@@ -144,7 +144,7 @@ def _read_header(source: AsciiSource | BinarySource) -> str:
 
 @contextmanager
 def without_collecting() -> Iterator[None]:
-    """Parsing makes no garbage, and the collector would walk its millions of objects many times."""
+    """For work that makes no garbage, but millions of objects for the collector to walk."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
