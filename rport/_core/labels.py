@@ -16,6 +16,8 @@ from rport._core.other_libraries import with_labels
 from rport._core.result import Result
 from rport._core.types import Ints
 
+_SPARSEST_CODES = 64  # Row numbers that are no sparser than this need no hashing.
+
 
 def names_of(index: pd.Index) -> pd.Index | None:
     """Return None for pandas' default 0, 1, 2, ..., which is R's "no names"."""
@@ -126,16 +128,14 @@ def require_same_order(
     for default, other in ((first, second), (second, first)):
         if names_of(default) is None and not _may_be_positions(other):
             return
-    ours, theirs = first, second
-    if not (first.dtype.kind == second.dtype.kind == "i" and not (first.hasnans or second.hasnans)):
-        ours, theirs = _as_strings(first), _as_strings(second)
-    if not (is_shared := ours.isin(theirs)).any():
-        return
-    misplaced = (ours != theirs) & (is_shared | theirs.isin(ours))
+    ours, theirs = _as_codes(first, second)
+    in_first, in_second = np.zeros((2, max(ours.max(), theirs.max()) + 1), bool)
+    in_first[ours] = in_second[theirs] = True
+    misplaced = (ours != theirs) & (in_second[ours] | in_first[theirs])
     if not misplaced.any():
         return
     if names_of(first) is None or names_of(second) is None:
-        if set(ours) != set(theirs):
+        if set(ours.tolist()) != set(theirs.tolist()):
             return
         if names_of(first) is None:
             advice = _advice_for_default_index(second_name, first_name)
@@ -155,6 +155,23 @@ def require_same_order(
         f"have {position(first, at)} and {position(second, at)}. {advice}. For a tree or "
         "distances, do that to the table that they were made from"
     )
+
+
+def _as_codes(first: pd.Index, second: pd.Index) -> list[np.ndarray]:
+    """The labels of two indexes of one length, as small numbers, equal where their text is."""
+    if _is_whole(second) and not _is_whole(first):
+        return _as_codes(second, first)[::-1]
+    if _is_whole(first) and _is_text(second) and not second.str.fullmatch(r"-?\d+").any():
+        return np.split(np.arange(2 * len(first)), 2)  # No label is shared.
+    if not (_is_whole(first) and _is_whole(second)):
+        first, second = (x if _is_text(x) else _as_strings(x) for x in (first, second))
+    elif all(0 <= x.min() <= x.max() < _SPARSEST_CODES * len(x) for x in (first, second)):
+        return [x.to_numpy(np.int64) for x in (first, second)]
+    return np.split(first.append(second).factorize()[0], 2)
+
+
+def _is_whole(labels: pd.Index) -> bool:
+    return labels.dtype.kind == "i" and not labels.hasnans
 
 
 def _may_be_positions(labels: pd.Index) -> bool:
@@ -188,7 +205,11 @@ def _obstacle(given: pd.Index, rows: pd.Index, name: str, owner: str) -> str:
     return f"`{name}` has no label {absent}. Select the same rows of both"
 
 
+def _is_text(labels: pd.Index) -> bool:
+    return labels.inferred_type == "string" and not labels.hasnans
+
+
 def _as_strings(labels: pd.Index) -> pd.Index:
-    if labels.inferred_type == "string" and not labels.hasnans:
+    if _is_text(labels):
         return labels.astype(object)
     return pd.Index([str(label) for label in labels], dtype=object)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from numpy.typing import NDArray
 
 from rport.graphics import canvas
@@ -26,6 +25,7 @@ from rport.graphics.heat_layout import (
 )
 from rport.graphics.heat_layout import Side as Side  # Pickles of 0.1.0 look for it here.
 from rport.graphics.lettering import measure, write
+from rport.graphics.many_boxes import ManyBoxes
 from rport.graphics.many_texts import ManyTexts
 from rport.graphics.style import LINE
 
@@ -245,6 +245,6 @@ def _border(heat: HeatMap, layout: Layout) -> str | None:
 
 
 def _fill(ax: Axes, boxes: Any, rgba: NDArray[np.uint8], border: str | None, gid: str) -> None:
-    shapes = PolyCollection(boxes, fc=rgba / 255, ec=border or "none", lw=0.6, gid=gid)
+    shapes = ManyBoxes(boxes, fc=rgba / 255, ec=border or "none", lw=0.6, gid=gid)
     shapes.set_antialiased(False)  # Smoothed edges would show as seams.
     ax.add_collection(shapes, autolim=False)

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.artist import Artist, allow_rasterization
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.backends.backend_pdf import PdfFile
 from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
@@ -51,7 +52,10 @@ class ManyTexts(Artist):
         ):
             alike[color, size][text].append(i)
         as_outlines = isinstance(renderer, RendererAgg) or bool(self.get_path_effects())
-        draw = self._stamp if as_outlines or len(self.texts) > _MOST_SEARCHABLE else self._write
+        draw = self._write
+        if as_outlines or len(self.texts) > _MOST_SEARCHABLE:
+            is_pdf = isinstance(getattr(renderer, "file", None), PdfFile)
+            draw = self._stamp_in_pdf if is_pdf else self._stamp
         for (color, size), cells in alike.items():
             context = renderer.new_gc()
             context.set_foreground(color)
@@ -71,10 +75,12 @@ class ManyTexts(Artist):
         """Each line of text, with the left end of its baseline in every cell that has it."""
         found = []
         across, up = self.anchor
+        letters = set("".join(cells)) - {"\n"}
+        advances = {letter: _letter(letter, self.font)[1] for letter in letters}
         for text, members in cells.items():
             lines = text.split("\n")
             for number, line in enumerate(lines):
-                width = sum(_letter(letter, self.font)[1] for letter in line)
+                width = sum(advances[letter] for letter in line)
                 rise = ((len(lines) - 1) * (1 - up) - number) * LINE_HEIGHT - CAPITAL_HEIGHT * up
                 if line:
                     found.append((line, centres[members] + (-width * across * em, rise * em)))
@@ -101,6 +107,29 @@ class ManyTexts(Artist):
             renderer.draw_markers(
                 context, outline, Affine2D().scale(em), where, IdentityTransform(), fill
             )
+
+    def _stamp_in_pdf(
+        self,
+        renderer: Any,
+        context: GraphicsContextBase,
+        lines: list[tuple[str, Floats]],
+        size: float,
+    ) -> None:
+        """The same stamps, written as PDF's operators: matplotlib takes 8 µs to place each."""
+        renderer.check_gc(context, to_rgba(context.get_rgb()))
+        file, em = renderer.file, Affine2D().scale(size)  # A PDF's unit is the point.
+        style = context.get_joinstyle(), context.get_capstyle()
+        stamps = {}
+        for letter in sorted(set("".join(line for line, _ in lines))):
+            outline, advance = _letter(letter, self.font)
+            stamps[letter] = b"1 0 0 1 %.3f 0 cm " % (advance * size)
+            if len(outline):
+                name = file.markerObject(outline, em, True, False, 0, *style)
+                stamps[letter] = name.pdfRepr() + b" Do " + stamps[letter]
+        for line, places in lines:
+            stamped = b"q 1 0 0 1 %.2f %.2f cm " + b"".join(map(stamps.__getitem__, line)) + b"Q\n"
+            places = places[np.isfinite(places).all(axis=1)]
+            file.write(stamped * len(places) % tuple(places.ravel().tolist()))
 
     def _write(
         self,

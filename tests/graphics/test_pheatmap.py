@@ -252,3 +252,13 @@ def test_annotation_is_the_old_name_of_annotation_col():
     assert (
         look(r.pheatmap(ARRESTS[:5], annotation=groups[:2], annotation_col=groups).ax) == expected
     )
+
+
+def test_a_pdf_of_many_cells_has_each_box_and_each_letter(tmp_path):
+    x = np.random.default_rng(1).normal(size=(60, 20))
+    with matplotlib.rc_context({"pdf.compression": 0}):
+        r.pheatmap(x, display_numbers=True, legend=False, filename=tmp_path / "a.pdf")
+    written = (tmp_path / "a.pdf").read_bytes()
+    assert written.count(b" Do ") == sum(len(f"{value:.2f}") for value in x.flat)
+    closed_boxes = re.findall(rb" m\s(?:\S+ \S+ l\s){3}\s*h\s", written)
+    assert x.size <= len(closed_boxes) < x.size + 10  # The page and a few letters are boxes too.
