@@ -56,7 +56,7 @@ class Slots(NamedTuple):
 
 
 @intrinsic
-def _least_lane(context: Any, vector: Any) -> Any:
+def least_lane(context: Any, vector: Any) -> Any:
     """The least of the lanes, none of which is NaN."""
 
     def emit(builder: Any, vector: Any) -> Any:
@@ -95,10 +95,10 @@ def first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> t
         lowest = min(min(splat(np.inf), low), high)  # A dead slot may hold NaN.
         blocks, least = where(lowest < least, splat(k), blocks), min(least, lowest)
         k += 2 * LANES
-    best = _least_lane(least)
+    best = least_lane(least)
     if best == np.inf:
         return best, stop
-    k = np.int64(_least_lane(where(least == splat(best), blocks, splat(np.inf))))
+    k = np.int64(least_lane(where(least == splat(best), blocks, splat(np.inf))))
     low = load(values, at + k) + load(closed, k)
     high = load(values, at + k + LANES) + load(closed, k + LANES)
     return best, k + lowest_bit(bits(low == splat(best)) | bits(high == splat(best)) << LANES)

@@ -137,6 +137,7 @@ def _on_bits(name: str, *flags: Any) -> Any:
 
 
 lowest_bit = _on_bits("cttz", ir.IntType(1)(0))
+leading_zeros = _on_bits("ctlz", ir.IntType(1)(0))
 bit_count = _on_bits("ctpop")
 
 

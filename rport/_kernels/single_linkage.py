@@ -14,9 +14,12 @@ import numpy as np
 from rport._kernels.hclust import in_merge_order
 from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.near_merges import distance_of, offset_of
-from rport._kernels.simd import peek, poke, prefetch
+from rport._kernels.rows import lowest_bit
+from rport._kernels.simd import peek, poke, prefetch_far
+from rport._kernels.spanning_tree import WORD, set_bit
 
-_AHEAD = 32  # Pairs between a prefetch and its use.
+_AHEAD = 64  # Pairs between a prefetch and its use.
+_SORT_FROM = 8  # Waiting points are put in order if they are more than one in so many.
 _NEIGHBOURS_PER_PAIR = 8  # That can be read in the time that looking up one distance takes.
 POINT = np.dtype(
     [
@@ -81,103 +84,127 @@ def _first_partner(points: Any, pairs: Any, done: int, slot: int) -> int:
 def _list_waiting(points: Any, ends: Any, start: int, stop: int, slot: int, waiting: Any) -> int:
     """List the points of a group's other clusters, each with its slot, and return their number."""
     group, count = start + 1, 0
+    points[slot].listed = group
     for at in range(2 * start, 2 * stop):
-        points[_slot(points, peek(ends, at))].listed = group
-    for point in range(slot + 1, len(points)):  # In order, as they lie in a row of distances.
-        owner = _slot(points, point)
-        waiting[count, 0], waiting[count, 1] = point, owner
-        count += (points[owner].listed == group) & (owner != slot)
+        point = owner = _slot(points, peek(ends, at))
+        if points[owner].listed != group:
+            points[owner].listed = group
+            for _ in range(points[owner].members):
+                waiting[count, 0], waiting[count, 1] = point, owner
+                point, count = points[point].next, count + 1
+    if count * _SORT_FROM > len(points):
+        count = 0
+        for point in range(slot + 1, len(points)):  # In order, as they lie in a row of distances.
+            owner = _slot(points, point)
+            waiting[count, 0], waiting[count, 1] = point, owner
+            count += (points[owner].listed == group) & (owner != slot)
     return count
 
 
 @step
-def _touch(points: Any, other: int, owner: int, group: int, frontier: Any, reached: int) -> int:
-    """Note that the growing cluster touches a point, and return the clusters on the frontier."""
+def _touch(points: Any, other: int, owner: int, group: int, frontier: Any) -> None:
+    """Note that the growing cluster touches a point, and put its cluster on the frontier."""
     points[other].touched = group
-    if points[owner].reached == group:
-        return reached
-    points[owner].reached, frontier[reached] = group, owner
-    return reached + 1
+    if points[owner].reached != group:
+        points[owner].reached = group
+        set_bit(frontier, owner)
 
 
 @step
 def _touch_neighbours(
-    near: Any, height: float, point: int, slot: int, group: int, reached: int, work: Any
-) -> int:
-    """Find what a point touches among its neighbours, and return the clusters on the frontier."""
+    near: Any, height: float, point: int, slot: int, group: int, work: Any
+) -> None:
+    """Find what a point touches among its neighbours."""
     points, _, _, frontier = work
     for place in range(near.starts[point], near.starts[point + 1]):
         if peek(near.distances, place) == height:
             other = peek(near.others, place)
             owner = _slot(points, other)
             if owner != slot:
-                reached = _touch(points, other, owner, group, frontier, reached)
-    return reached
+                _touch(points, other, owner, group, frontier)
+
+
+@step
+def _touch_from_waiting(
+    near: Any, height: float, cluster: int, group: int, count: int, work: Any
+) -> None:
+    """Find what a whole cluster touches, among the neighbours of the fewer points that wait."""
+    points, _, waiting, frontier = work
+    for at in range(count):
+        other, owner = peek(waiting, 2 * at), peek(waiting, 2 * at + 1)
+        for place in range(near.starts[other], near.starts[other + 1]):
+            is_tied = peek(near.distances, place) == height
+            if is_tied and _slot(points, peek(near.others, place)) == cluster:
+                _touch(points, other, owner, group, frontier)
+                break
 
 
 @step
 def _touch_waiting(
-    source: Any, p: int, height: float, point: int, first: bool, group: int, counts: Any, work: Any
-) -> tuple[int, int]:
-    """Find what a point touches among those waiting, and update the counts (waiting, reached).
+    source: Any, p: int, height: float, point: int, first: bool, group: int, count: int, work: Any
+) -> int:
+    """Find what a point touches among the `count` that wait, and return the number that still do.
 
     The first partner depends on every point that the `first` cluster touches. After that, one point
     of each cluster is enough.
     """
     points, _, waiting, frontier = work
-    n, (count, reached) = len(points), counts
+    n = len(points)
     kept, later_point, later = 0, point, _AHEAD
     for at in range(count):
         while later >= count:
             later_point, later = points[later_point].next, later - count
         if p == 0:
-            prefetch(source, offset_of(n, later_point, peek(waiting, 2 * later)))
+            prefetch_far(source, offset_of(n, later_point, peek(waiting, 2 * later)))
         later += 1
         other, owner = peek(waiting, 2 * at), peek(waiting, 2 * at + 1)
         if not first and points[owner].reached == group:
             continue
         if distance_of(source, n, p, point, other) == height:
-            reached = _touch(points, other, owner, group, frontier, reached)
+            _touch(points, other, owner, group, frontier)
         else:
             poke(waiting, 2 * kept, other)
             poke(waiting, 2 * kept + 1, owner)
             kept += 1
-    return kept, reached
+    return kept
 
 
 @step
 def _order_group(
     source: Any, p: int, near: Any, height: float, start: int, stop: int, count: int, work: Any
 ) -> None:
-    """Fill in the higher slots of pairs start..stop-1, with `count` points waiting."""
+    """Fill in the higher slots of pairs start..stop-1, with `count` points waiting.
+
+    The frontier has a bit for each cluster that the growing one touches and has yet to take in.
+    """
     points, pairs, _, frontier = work
     group, slot = start + 1, pairs[start, 0]
-    newest, reached = slot, np.int64(0)
+    newest, has_lists = slot, height <= near.radius
     for row in range(start, stop):
-        point = newest
-        while count:
-            neighbours = near.starts[point + 1] - near.starts[point]
-            if height <= near.radius and neighbours < _NEIGHBOURS_PER_PAIR * count:
-                reached = _touch_neighbours(near, height, point, slot, group, reached, work)
-            else:
-                count, reached = _touch_waiting(
-                    source, p, height, point, row == start, group, (count, reached), work
-                )
-            point = points[point].next
-            if point == newest:
-                break
-        if row == start and reached > 1:
-            newest = _first_partner(points, pairs, start, slot)
+        if has_lists and count < points[newest].members:
+            _touch_from_waiting(near, height, newest, group, count, work)
         else:
-            newest = len(points)
-            for at in range(reached):
-                newest = min(newest, peek(frontier, at))
+            point = newest
+            while count:
+                neighbours = near.starts[point + 1] - near.starts[point]
+                if has_lists and neighbours < _NEIGHBOURS_PER_PAIR * count:
+                    _touch_neighbours(near, height, point, slot, group, work)
+                else:
+                    first = row == start
+                    count = _touch_waiting(source, p, height, point, first, group, count, work)
+                point = points[point].next
+                if point == newest:
+                    break
+        word = slot // WORD
+        while peek(frontier, word) == 0:
+            word += 1
+        newest = word * WORD + lowest_bit(peek(frontier, word))
+        # The lowest is the first partner too, if it came near before the slot last looked.
+        lowest = points[newest]
+        if row == start and lowest.touched != group and lowest.node > points[slot].node:
+            newest = _first_partner(points, pairs, start, slot)
         pairs[row, 1] = newest
-        place = 0
-        while frontier[place] != newest:
-            place += 1
-        reached -= 1
-        frontier[place] = frontier[reached]
+        poke(frontier, newest // WORD, peek(frontier, newest // WORD) ^ 1 << newest % WORD)
 
 
 @borrowing_kernel
@@ -188,7 +215,7 @@ def merge_groups(
     points, pairs, waiting, _ = work
     for point in range(len(points)):
         points[point].leader = points[point].next = point
-        points[point].node = -point - 1
+        points[point].node, points[point].members = -point - 1, 1
     start = np.int64(0)  # For a literal 0, numba would compile the steps a second time.
     while start < len(merge):
         slot, stop = pairs[start, 0], start + 1
@@ -203,5 +230,6 @@ def merge_groups(
             low, high = points[slot], points[pairs[row, 1]]
             merge[row, 0], merge[row, 1] = in_merge_order(low.node, high.node)
             low.node, high.leader = row + 1, slot
+            low.members += high.members
             low.next, high.next = high.next, low.next
         start = stop

@@ -5,6 +5,7 @@ import numpy as np
 from rport._core.inputs import frozen
 from rport._core.types import Floats, Ints
 from rport._kernels import neighbours, single_linkage, spanning_tree
+from rport._kernels.simd import LANES
 from rport._runtime.progress import Progress
 from rport._runtime.threads import checkpoint, interruptible, spans
 from rport.stats.dist import Rows
@@ -26,14 +27,17 @@ def needs_no_distances(rows: Rows) -> bool:
 
 def link_distances(d: Floats, n: int) -> tuple[Ints, Floats] | None:
     """R's `merge` and `height`, or None if a distance is NA or infinite."""
-    parent, length, reach = np.zeros(n, np.int64), np.full(n, np.inf), np.zeros(n)
+    parent, reached = np.zeros((2, n + LANES), np.int64)
+    length, reach = np.full((2, n + LANES), np.inf)
+    levels = np.full((spanning_tree.ANCHORS, n + LANES), -np.inf)  # All begin as the last point.
+    forest = spanning_tree.Forest(parent, length, levels, reach, reached)
     with Progress("hclust", n * n) as progress:
-        for start, stop in reversed(spans(n, _PIECE // n)):
+        for start, stop in reversed(spans(n - 1, _PIECE // n)):
             checkpoint()
-            if not spanning_tree.insert_points(d, start, stop, parent, length, reach):
+            if not spanning_tree.insert_points(d, n, start, stop, forest):
                 return None
             progress.advance((n - start) ** 2 - (n - stop) ** 2)
-    return _merges(np.arange(1, n), parent[1:], length[1:], d, 0)
+    return _merges(np.arange(1, n), parent[1:n], length[1:n], d, 0)
 
 
 def link_rows(values: Floats) -> tuple[Ints, Floats]:
@@ -69,7 +73,7 @@ def _merges(
     pairs[:, 0] = lowest[by_group]
     radius = _radius(height, pairs[:, 0], joined[by_group]) if p == 0 else -np.inf
     near = _neighbours(source, n, radius)
-    work = (points, pairs, waiting, np.empty(n, np.int64))
+    work = (points, pairs, waiting, np.zeros(n // spanning_tree.WORD + 1, np.int64))
 
     def merge_groups() -> None:
         single_linkage.merge_groups(source, p, near, ends[by_group], height, work, merge)

@@ -33,6 +33,18 @@ def test_tied_distances_that_are_no_metric_merge_as_in_the_general_algorithm(mon
         assert spanned == general
 
 
+@pytest.mark.parametrize("groups", [1, 3, 40])
+@pytest.mark.parametrize("digits", [1, 10])
+def test_groups_that_lie_apart_merge_as_in_the_general_algorithm(monkeypatch, groups, digits):
+    rng = np.random.default_rng(groups)
+    x = (
+        rng.normal(size=(700, 2))
+        + 30 * rng.normal(size=(groups, 2))[rng.integers(groups, size=700)]
+    )
+    general, spanned = both_ways(monkeypatch, r.dist(x.round(digits)))
+    assert spanned == general
+
+
 @pytest.mark.parametrize("radius", [0, 2, np.inf])
 def test_lists_of_neighbours_change_no_merge(monkeypatch, radius):
     monkeypatch.setattr(single_linkage, "_FEW_PAIRS", 1)
