@@ -13,7 +13,7 @@ from numba.extending import intrinsic
 
 from rport._kernels.extended import extend, join, split
 from rport._kernels.jit import borrowing_kernel, step
-from rport._kernels.scale import moment_of, term
+from rport._kernels.scale import SPREAD, moment_of
 from rport._kernels.simd import LANES, bits, instruction, lane, load, splat
 from rport._kernels.soft_extended import leading_power
 
@@ -26,10 +26,10 @@ _SAFE_POWER = 1e280  # Up to it, and down to its reciprocal, all these shares ar
 
 
 @borrowing_kernel
-def long_column_moment(x: Any, center: float, squared: bool) -> float:
+def long_column_moment(x: Any, center: float, kind: int) -> float:
     """What `scale.column_moment` gives for one contiguous column."""
     high = low = power = 0.0
-    missing = 0
+    missing, squared = 0, kind == SPREAD
     for start in range(0, len(x), _RUN):
         if start + _RUN <= len(x) and 1 / _SAFE_POWER < power < _SAFE_POWER:
             coarse, fine, reach, odd, above, below = _rounded_run(x, start, center, squared, power)
@@ -42,12 +42,14 @@ def long_column_moment(x: Any, center: float, squared: bool) -> float:
                 continue
         total = join(high, low)
         for k in range(start, min(start + _RUN, len(x))):
-            value, is_missing = term(x[k], center, squared)
-            total += extend(value)
-            missing += is_missing
+            value = x[k] - center
+            if value == value:
+                total += extend(value * value if squared else value)
+            else:
+                missing += 1
         high, low = split(total)
         power = leading_power(high)
-    return moment_of(join(high, low), float(len(x) - missing), squared)
+    return moment_of(join(high, low), float(len(x) - missing), kind)
 
 
 @step

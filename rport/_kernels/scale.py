@@ -1,37 +1,42 @@
 """Column sums in R's long double, and the centring and scaling that use them."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from rport._kernels.extended import extend, join, narrow, split
-from rport._kernels.jit import kernel, step
+from rport._kernels.jit import borrowing_kernel, kernel, step
 from rport._kernels.nan import mark_nan
-from rport._kernels.simd import peek, prefetch
+from rport._kernels.numba_private import compact
+from rport._kernels.rows import lane_sum, lanes_below, load_first
+from rport._kernels.simd import LANES, load, peek, poke, prefetch, splat, store, where
 
-GROUP = 4  # Columns summed side by side, to hide the latency of an 80-bit addition.
+SUM, MEAN, SPREAD = range(3)  # The spread is the root mean square, with n - 1.
+GROUP = 6  # Columns summed side by side, to hide the latency of an 80-bit addition.
 # A spread this small, next to the mean or in itself, may be nothing but rounding.
 RELATIVE_NOISE, ABSOLUTE_NOISE = 1e-8, 1e-150
-_AHEAD = 24  # Values between a prefetch and its use. The CPU cannot follow a band's many rows.
+_BAND = 64  # Rows whose terms are made ready at once.
+_STRIPE = 64 * GROUP  # Columns of row-major input that are taken from top to bottom at once.
+# The work space holds a band's terms, and then three vectors for each group of columns.
+_TERMS = _BAND * LANES
+_HIGH, _LOW, _MISSING, _PER_GROUP = range(0, 4 * LANES, LANES)
+
+
+def work_space(columns: int) -> Any:
+    """What one call of `column_moment` needs."""
+    return np.zeros(_TERMS + _PER_GROUP * (columns // GROUP + 1))
 
 
 @step
-def term(value: float, center: float, squared: bool) -> tuple[float, int]:
-    """What a value adds to its column's sum, and 1 if it is missing."""
-    value -= center
-    if value != value:
-        return 0.0, 1
-    return value * value if squared else value, 0
+def moment_of(total: Any, count: float, kind: int) -> Any:
+    if kind == SPREAD:
+        return math.sqrt(narrow(total) / (count - 1 if count > 1 else 1.0))
+    return narrow(total / extend(count) if kind == MEAN else total)
 
 
-@step
-def moment_of(total: Any, count: float, squared: bool) -> Any:
-    return (
-        np.sqrt(narrow(total) / max(1.0, count - 1)) if squared else narrow(total / extend(count))
-    )
-
-
-@kernel
+@borrowing_kernel
+@compact
 def column_moment(
     x: Any,
     row_step: int,
@@ -39,47 +44,136 @@ def column_moment(
     n: int,
     first: int,
     last: int,
-    band: int,
     center: Any,
-    squared: bool,
+    kind: int,
+    skip_missing: bool,
+    work: Any,
     out: Any,
 ) -> int:
-    """For columns first..last-1 less `center`: R's mean or, if `squared`, R's root mean square.
+    """R's sum, mean or spread of columns first..last-1 less `center`.
 
-    Rows go `band` at a time, so that row-major input is read from memory once. Between bands a
-    sum has only a double's range. Returns how many results deserve a second look: those that are
-    not finite, or that are a spread too small to tell from rounding.
+    Between bands of rows a sum has only a double's range. Returns how many results deserve a second
+    look: those that are not finite, or that are a spread too small to tell from rounding.
     """
-    sums = np.zeros(3 * (last - first + GROUP))
-    for top in range(0, n, band):
-        for j in range(first, last, GROUP):
-            j1, j2, j3 = min(j + 1, last - 1), min(j + 2, last - 1), min(j + 3, last - 1)
-            c0, c1, c2, c3 = center[j], center[j1], center[j2], center[j3]
-            at = 3 * (j - first)
-            s0, s1 = join(sums[at], sums[at + 1]), join(sums[at + 3], sums[at + 4])
-            s2, s3 = join(sums[at + 6], sums[at + 7]), join(sums[at + 9], sums[at + 10])
-            for i in range(top, min(top + band, n)):
-                row = i * row_step
-                prefetch(x, row + j * column_step + _AHEAD)
-                t0, m0 = term(peek(x, row + j * column_step), c0, squared)
-                t1, m1 = term(peek(x, row + j1 * column_step), c1, squared)
-                t2, m2 = term(peek(x, row + j2 * column_step), c2, squared)
-                t3, m3 = term(peek(x, row + j3 * column_step), c3, squared)
-                s0, s1, s2, s3 = s0 + extend(t0), s1 + extend(t1), s2 + extend(t2), s3 + extend(t3)
-                if m0 | m1 | m2 | m3:
-                    for offset, missing in enumerate((m0, m1, m2, m3)):
-                        sums[at + 3 * offset + 2] += missing
-            for offset, total in enumerate((s0, s1, s2, s3)):
-                here = at + 3 * offset
-                sums[here], sums[here + 1] = split(total)
-                if top + band >= n and j + offset < last:
-                    out[j + offset] = moment_of(total, n - sums[here + 2], squared)
+    by_row = row_step > 1
+    stripe = min(_STRIPE, last - first) if by_row else GROUP
+    for left in range(first, last, stripe):
+        for top in range(0, n, _BAND):
+            height, corner = min(_BAND, n - top), top * row_step + left * column_step
+            later = corner + _BAND * row_step if top + _BAND < n else (left + stripe) * column_step
+            ahead = later, np.int64(0), stripe if by_row else _BAND, row_step * column_step
+            for j in range(left, min(left + stripe, last), GROUP):
+                at, width = corner + (j - left) * column_step, min(GROUP, last - j)
+                sums = _TERMS + (j - first) // GROUP * _PER_GROUP
+                if by_row:
+                    _terms_by_row(x, at, row_step, height, width, center, j, kind, work, sums)
+                else:
+                    _terms_by_column(x, at, column_step, height, width, center, j, kind, work, sums)
+                ahead = _add_terms(work, height, by_row, sums, x, ahead)
     doubtful = 0
     for j in range(first, last):
-        noise = max(RELATIVE_NOISE * abs(center[j]), ABSOLUTE_NOISE)
-        if not np.isfinite(out[j]) or (squared and out[j] <= noise):
-            doubtful += 1
+        at = _TERMS + (j - first) // GROUP * _PER_GROUP + (j - first) % GROUP
+        missing = peek(work, at + _MISSING)
+        moment = moment_of(_take(work, at), n - missing, kind)
+        out[j] = moment = moment if skip_missing or missing == 0 else np.nan
+        is_noise = (moment <= RELATIVE_NOISE * abs(center[j])) | (moment <= ABSOLUTE_NOISE)
+        doubtful += (moment - moment != 0) | ((kind == SPREAD) & is_noise)
     return doubtful
+
+
+@step
+def _terms_by_row(
+    x: Any,
+    at: int,
+    row_step: int,
+    height: int,
+    width: int,
+    center: Any,
+    j: int,
+    kind: int,
+    work: Any,
+    sums: int,
+) -> None:
+    shift, missing = load_first(center, j, width), load(work, sums + _MISSING)
+    for i in range(height):
+        missing += _put_terms(
+            load_first(x, at + i * row_step, width) - shift, kind, work, i * LANES
+        )
+    store(work, sums + _MISSING, missing)
+
+
+@step
+def _terms_by_column(
+    x: Any,
+    at: int,
+    column_step: int,
+    height: int,
+    width: int,
+    center: Any,
+    j: int,
+    kind: int,
+    work: Any,
+    sums: int,
+) -> None:
+    for column in range(width):
+        shift, missing, top = splat(center[j + column]), splat(0.0), at + column * column_step
+        for i in range(0, height, LANES):
+            values = load_first(x, top + i, height - i) - shift
+            values = where(lanes_below(height - i), values, splat(0.0))
+            missing += _put_terms(values, kind, work, column * _BAND + i)
+        work[sums + _MISSING + column] += lane_sum(missing)
+
+
+@step
+def _put_terms(values: Any, kind: int, work: Any, at: int) -> Any:
+    """Store what the values add to their sums, and return 1 for each that is missing."""
+    terms = values * values if kind == SPREAD else values
+    store(work, at, where(values == values, terms, splat(0.0)))
+    return where(values == values, splat(0.0), splat(1.0))
+
+
+@step
+def _add_terms(work: Any, height: int, by_row: bool, sums: int, x: Any, ahead: Any) -> Any:
+    """Add a band's terms, and meanwhile fetch as many of the next band's, in the order of memory.
+
+    `ahead` is a line's start, the place in it, its length and the step to the next.
+    """
+    line, place, length, apart = ahead
+    down, across = (LANES, 1) if by_row else (1, _BAND)
+    a, b, c = _take(work, sums), _take(work, sums + 1), _take(work, sums + 2)
+    d, e, f = _take(work, sums + 3), _take(work, sums + 4), _take(work, sums + 5)
+    for i in range(height):
+        prefetch(x, line + place)
+        prefetch(x, line + place + GROUP - 1)
+        place += GROUP
+        if place >= length:
+            line, place = line + apart, place - length
+        at = i * down
+        a += extend(peek(work, at))
+        b += extend(peek(work, at + across))
+        c += extend(peek(work, at + 2 * across))
+        d += extend(peek(work, at + 3 * across))
+        e += extend(peek(work, at + 4 * across))
+        f += extend(peek(work, at + 5 * across))
+    _leave(work, sums, a)
+    _leave(work, sums + 1, b)
+    _leave(work, sums + 2, c)
+    _leave(work, sums + 3, d)
+    _leave(work, sums + 4, e)
+    _leave(work, sums + 5, f)
+    return line, place, length, apart
+
+
+@step
+def _take(work: Any, at: int) -> Any:
+    return join(peek(work, at + _HIGH), peek(work, at + _LOW))
+
+
+@step
+def _leave(work: Any, at: int, total: Any) -> None:
+    high, low = split(total)
+    poke(work, at + _HIGH, high)
+    poke(work, at + _LOW, low)
 
 
 @kernel

@@ -7,12 +7,13 @@ import pandas as pd
 
 from rport._core.arguments import as_bool, as_int
 from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
-from rport._core.inputs import Matrix, as_pandas, flat, frozen, read_matrix, series
+from rport._core.inputs import Matrix, as_pandas, read_matrix, series
 from rport._core.registry import TABLES, r_function
 from rport._core.types import Floats, TableLike
 from rport._format import NAN, is_matrix
 from rport._format.numbers import is_nan
-from rport._kernels.margins import line_sums
+from rport._kernels.scale import MEAN, SUM
+from rport.base._column_moments import column_moments
 from rport.base.rounding import shaped_like
 
 _SMALL: dict[str, Any] = {"takes": (*TABLES, "table"), "general": True, "incidental": True}
@@ -208,8 +209,7 @@ def _margin(x: Any, margin: int, na_rm: Any, dims: Any, average: bool) -> pd.Ser
 def margin_sums(values: Floats, margin: int, na_rm: bool = False, average: bool = False) -> Floats:
     """The sum or mean of each row (margin 1) or column (margin 2), in R's long double."""
     lines = values if margin == _ROWS else values.T
-    found = np.empty(len(lines))
-    line_sums(*flat(frozen(lines)), lines.shape[1], na_rm, average, found)
+    found = column_moments(lines.T, MEAN if average else SUM, skip_missing=na_rm)[0]
     if (undefined := np.isnan(found)).any():
         has_na = _is_na(lines[undefined]).any(axis=1) & (not na_rm)
         found[undefined] = np.where(has_na, np.nan, NAN)

@@ -16,7 +16,8 @@ from rport._core.types import ArrayConvertible, Floats, Numbers, TableLike
 from rport._format.numbers import is_nan
 from rport._format.values import plain
 from rport._kernels.extended import long_mean
-from rport._kernels.margins import line_sums
+from rport._kernels.scale import MEAN
+from rport.base._column_moments import column_moments
 
 
 @r_function("base", takes=(*TABLES, "dist"), general=True, incidental=True, passable=True)
@@ -74,8 +75,7 @@ def mean_of(values: Floats, kind: str = "numeric") -> float:
     if kind == "numeric":
         found = float(long_mean(values))
     else:
-        line_sums(values, 0, 1, len(values), False, True, means := np.empty(1))
-        found = float(means[0])
+        found = float(column_moments(values[:, None], MEAN)[0][0])
     return _format.NAN if math.isnan(found) else found
 
 

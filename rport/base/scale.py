@@ -22,21 +22,12 @@ from rport._core.memory import require_memory
 from rport._core.registry import TABLES, r_function
 from rport._core.types import Floats, Numbers, TableLike
 from rport._kernels.checksum import MODULUS, checksum_lines
-from rport._kernels.long_column import long_column_moment
-from rport._kernels.scale import (
-    ABSOLUTE_NOISE,
-    GROUP,
-    RELATIVE_NOISE,
-    column_moment,
-    shift_and_divide,
-)
-from rport._runtime.threads import for_each, spans, thread_count
+from rport._kernels.scale import MEAN, SPREAD, shift_and_divide
+from rport._runtime.threads import for_each, spans
+from rport.base._column_moments import PIECE, column_moments, noise
 
-_PIECE = 2**19  # Values that are worth a thread's start.
 _CACHED = 2**16  # Values that are still in the cache when their checksum is taken.
-_LONG = 2**20  # Rows from which a column by itself is worth compiling a kernel for.
 _COLUMNS_NAMED = 5
-_SHRINK = 2.0**-64  # Exact, and small enough that no column's sum then overflows.
 
 
 @r_function(
@@ -133,35 +124,30 @@ def standardize(
     is_lone = p == 1 and n > _CACHED  # A long column is cut into rows, to be shared by threads.
     lines, width = (n, p) if by_row or is_lone else (p, n)
     source, out = flat(values)[0], np.empty(n * p)
+    bits, lines_cached = frozen(out.view(np.uint64)), _CACHED // max(width, 1) or 1
 
     def work(span: tuple[int, int]) -> None:
-        for start, stop in spans(span[1] - span[0], _CACHED // max(width, 1)):
-            part = span[0] + start, span[0] + stop
+        for start in range(span[0], span[1], lines_cached):
+            stop = min(start + lines_cached, span[1])
             if is_lone:
-                rows, count = slice(*part), stop - start
+                rows, count = slice(start, stop), stop - start
                 shift_and_divide(source[rows], count, False, center, scale, 0, 1, out[rows])
             else:
-                shift_and_divide(source, width, by_row, center, scale, *part, out)
+                shift_and_divide(source, width, by_row, center, scale, start, stop, out)
             if checksums is not None and width:
-                bits = frozen(out.view(np.uint64))
-                checksums.append(int(checksum_lines(bits, width, by_row or is_lone, *part)))
+                checksums.append(checksum_lines(bits, width, by_row or is_lone, start, stop))
 
-    for_each(work, spans(lines, 2 * _PIECE // max(width, 1)), "scale")
+    for_each(work, spans(lines, 2 * PIECE // max(width, 1)), "scale")
     return out.reshape(n, p) if by_row else out.reshape(p, n).T
 
 
 def _scaling(x: Matrix, center: Any, scale: Any) -> tuple[Floats | None, Floats | None, list[str]]:
     """The centres, the divisors, and a description of each column that they turn into NaN."""
     center, scale = _argument(center, "center", x), _argument(scale, "scale", x)
-    zeros = np.zeros(x.values.shape[1])
-    means, doubtful = _moment(x.values, zeros, False) if center is True else (center, False)
-    if doubtful:  # A sum may have left a double's range, though not that of R's long double.
-        again = ~np.isfinite(means)
-        shrunk = x.values[:, again] * _SHRINK
-        means[again] = _moment(shrunk, zeros, False)[0] / _SHRINK
+    means, doubtful = column_moments(x.values, MEAN) if center is True else (center, False)
     divisors = scale
     if scale is True:
-        divisors, doubtful = _moment(x.values, zeros if means is None else means, True)
+        divisors, doubtful = column_moments(x.values, SPREAD, means)
     ruined = _ruined_columns(x, means, divisors, center is True, scale is True) if doubtful else []
     return means, divisors, ruined
 
@@ -184,45 +170,12 @@ def _argument(value: Any, name: str, x: Matrix) -> Any:
     return values.copy()
 
 
-def _moment(values: Floats, center: Floats, squared: bool) -> tuple[Floats, bool]:
-    n, p = values.shape
-    if n == 0:
-        return np.full(p, 0.0 if squared else np.nan), False
-    out = np.empty(p)
-    source, row_step, column_step = flat(values)
-    if n >= _LONG and row_step == 1 and p < GROUP:
-        out[:] = for_each(
-            lambda j: long_column_moment(source[j * n : (j + 1) * n], center[j], squared),
-            range(p),
-            "scale",
-        )
-        return out, not np.isfinite(out).all() or (squared and any(out <= _noise(center)))
-    band = (64 if p > 100 else 256) if row_step > 1 else n
-    width = p
-    if n * p > _PIECE:  # Row-major input is cut least, since each piece reads most of every row.
-        width = min(-(-p // thread_count()), 2**27 // n) if row_step > 1 else _PIECE // n
-        width = GROUP * max(1, -(-width // GROUP))
-    doubts: list[int] = []
-    for_each(
-        lambda span: doubts.append(
-            column_moment(source, row_step, column_step, n, *span, band, center, squared, out)
-        ),
-        spans(p, width),
-        "scale",
-    )
-    return out, any(doubts)
-
-
-def _noise(centers: Floats) -> Floats:
-    return np.maximum(RELATIVE_NOISE * abs(centers), ABSOLUTE_NOISE)
-
-
 def _ruined_columns(x: Matrix, means: Any, divisors: Any, centred: bool, scaled: bool) -> list[str]:
     """Find the constant and infinite columns, and mend the constant ones that rounding hid."""
     shifts = np.zeros(x.values.shape[1]) if means is None else means
     doubtful = ~np.isfinite(shifts)
     if scaled:
-        doubtful |= np.isinf(divisors) | (divisors <= _noise(shifts))
+        doubtful |= np.isinf(divisors) | (divisors <= noise(shifts))
     ruined = []
     for j in np.flatnonzero(doubtful).tolist():
         column = x.values[:, j]

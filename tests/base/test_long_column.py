@@ -1,13 +1,11 @@
 """A long column's terms are rounded side by side, and give the bits of the sum taken in turn."""
 
-from importlib import import_module
-
 import numpy as np
 import pytest
 
 import rport as r
+from rport.base import _column_moments
 
-scaling = import_module("rport.base.scale")
 N = 100_003
 KINDS = {
     "normal": lambda rng: rng.normal(size=N),
@@ -35,7 +33,7 @@ def test_a_long_column_has_the_bits_of_a_short_one(kind, columns, monkeypatch):
     rng = np.random.default_rng(1)
     x = np.array([KINDS[kind](rng) for _ in range(columns)]).T
     expected = r.scale(np.c_[x, x])
-    monkeypatch.setattr(scaling, "_LONG", 0)
+    monkeypatch.setattr(_column_moments, "_LONG", 0)
     found = r.scale(x)
     np.testing.assert_array_equal(found, expected.iloc[:, :columns])
     for name in ("scaled:center", "scaled:scale"):
@@ -44,6 +42,6 @@ def test_a_long_column_has_the_bits_of_a_short_one(kind, columns, monkeypatch):
 
 @pytest.mark.parametrize(("odd_one", "words"), [(0.1, "constant"), (np.inf, "infinite")])
 def test_a_long_column_that_cannot_be_scaled_is_named(odd_one, words, monkeypatch):
-    monkeypatch.setattr(scaling, "_LONG", 0)
+    monkeypatch.setattr(_column_moments, "_LONG", 0)
     with pytest.warns(r.ExtraWarning, match=words):
         r.scale(np.append(np.full(N, 0.1), odd_one))
