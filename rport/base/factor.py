@@ -44,6 +44,9 @@ def read_factor(x: Any, name: str) -> Factor:
         x = np.asarray(x).ravel(order="F")
     if isinstance(x.dtype, pd.CategoricalDtype):
         return Factor(x.cat.codes.to_numpy(dtype=np.int64), x.cat.categories, was_factor=True)
+    is_whole = isinstance(x.dtype, np.dtype) and x.dtype.kind == "i"
+    if is_whole and x.size and (counted := _by_counting(np.asarray(x))):
+        return counted
     try:
         _require_room_for_levels(x, name)
         codes, distinct = pd.factorize(x)
@@ -64,6 +67,17 @@ def read_factor(x: Any, name: str) -> Factor:
     recoded = np.full(len(order) + 1, -1)
     recoded[order] = place
     return Factor(recoded[codes], levels, merged=len(levels) < len(order))
+
+
+def _by_counting(values: Ints) -> Factor | None:
+    """The factor of small whole numbers, as the labels of clusters are, with no hashing."""
+    low, high = int(values.min()), int(values.max())
+    if max(-low, high) > values.size:
+        return None
+    offsets = np.subtract(values, low, dtype=np.int64)
+    occurs = np.bincount(offsets) > 0
+    levels = pd.Index((np.flatnonzero(occurs) + low).astype(values.dtype))
+    return Factor(offsets if occurs.all() else (occurs.cumsum() - 1)[offsets], levels)
 
 
 def _require_room_for_levels(x: Any, name: str) -> None:

@@ -67,13 +67,14 @@ def prepared(table: pd.DataFrame, qualitative: Ints) -> pd.DataFrame:
     """The table as FactoMineR keeps it: with means for missing numbers, and factors for text."""
     table = table.copy()
     quantitative = np.setdiff1d(np.arange(table.shape[1]), qualitative)
-    for j in quantitative.tolist():
+    is_numeric = np.array([kind.kind in "fiu" for kind in table.dtypes])
+    for j in quantitative[~is_numeric[quantitative]].tolist():
         if not is_quantitative(table.iloc[:, j].infer_objects()):
             raise TypeError(
                 f"column {table.columns[j]!r} of `X` is not numeric: name it in `quali_sup`, or "
                 "drop it"
             )
-    numbers = read_matrix(table.iloc[:, quantitative], "X")
+    numbers = read_matrix(columns_at(table, quantitative), "X")
     has_gaps = table.iloc[:, qualitative].isna().to_numpy().any()
     for j in np.flatnonzero(~np.isfinite(numbers.values).all(axis=0)).tolist():
         column, missing = numbers.values[:, j], np.isnan(numbers.values[:, j])
@@ -86,6 +87,11 @@ def prepared(table: pd.DataFrame, qualitative: Ints) -> pd.DataFrame:
         warn("`X` has missing values: each missing number becomes its column's mean", DataWarning)
     _make_factors(table, qualitative)
     return table
+
+
+def columns_at(table: pd.DataFrame, places: Ints) -> pd.DataFrame:
+    """The columns at these rising places, with no copy if they are all."""
+    return table if len(places) == table.shape[1] else table.iloc[:, places]
 
 
 def is_quantitative(column: pd.Series) -> bool:

@@ -15,8 +15,10 @@ from rport._core import allow
 from rport._core.arguments import as_bool, as_float, as_int, choice
 from rport._core.call import RCall, call_text
 from rport._core.errors import R_FAILS, RefusedError, depart, warn
+from rport._core.inputs import frozen
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, TableLike
+from rport._kernels.extended import long_sum
 from rport.base.random import RNG
 from rport.factominer._describe import as_counts, level_codes
 from rport.factominer._groups import Leaves, grouped
@@ -159,7 +161,7 @@ def HCPC(
         rows = np.argsort(leaves.fit.ind.coord.iloc[:, 0].to_numpy(), kind="stable")
     coord = pd.DataFrame(leaves.fit.ind.coord.iloc[rows])
     coord.attrs = {}
-    points, weights = coord.to_numpy(), leaves.fit.counts[rows] / leaves.fit.counts.sum()
+    points, weights = coord.to_numpy(), leaves.fit.counts[rows]
     grown = _grow(coord, weights, metric, method, least, most, leaves.within)
     about_tree = Components.of({"res": _with_rows(leaves.fit, rows)} | grown)
     k = k if k > 1 else about_tree.nb_clust
@@ -189,9 +191,7 @@ def HCPC(
             if (counts[rows] != counts).any():
                 depart("R sorts the rows but not their weights to describe the axes", "desc.axes")
             found.desc_axes = describe_clusters(by_axes, counts[rows], proba)
-        placed = individuals if is_grouped else fit.ind.coord
-        is_exact = is_grouped or not is_table
-        found.desc_ind = members(placed, level_codes(of_rows), metric, count, is_exact)
+        found.desc_ind = members(individuals, level_codes(of_rows), metric, count)
     found.call = Components.of(
         {"t": about_tree, "min": least, "max": most, "X": by_axes}
         | {"bw.before.consol": before, "bw.after.consol": after, "vec": False, "call": call}
@@ -227,12 +227,17 @@ def _grow(
     gains = dist(coord, metric)
     values, start = gains.values, 0
     np.square(values, out=values)
+    total = long_sum(frozen(weights))
+
+    def share(one: Any, other: Any) -> Any:  # In this order, ties among merges fall as in R.
+        return one * other / total / (one + other)
+
     if np.ptp(weights) == 0:
-        values *= weights[0] / 2
+        values *= share(weights[0], weights[0])
     else:
         for i, weight in enumerate(weights[:-1]):
             others = weights[i + 1 :]
-            values[start : start + len(others)] *= weight * others / (weight + others)
+            values[start : start + len(others)] *= share(weight, others)
             start += len(others)
     linkage: Any = "ward.D" if method == "ward" else method
     tree = hclust(gains, linkage, members=weights)

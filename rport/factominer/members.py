@@ -15,7 +15,6 @@ from rport._core.result import result
 from rport._core.types import Floats, Ints
 from rport._format import value_text
 from rport.base.margins import colMeans
-from rport.factominer._describe import has_ties
 from rport.factominer.components import Components, read_parts
 
 
@@ -86,13 +85,8 @@ def cluster_means(points: Floats, codes: Ints) -> Floats:
     return np.array([colMeans(points[codes == j]) for j in range(codes.max() + 1)])
 
 
-def members(
-    coord: pd.DataFrame, codes: Ints, metric: str, count: int, is_exact: bool
-) -> Components:
-    """Each cluster's members nearest to its centre, and those farthest from every other centre.
-
-    `is_exact` says that R would have these very coordinates, and so break ties in the same way.
-    """
+def members(coord: pd.DataFrame, codes: Ints, metric: str, count: int) -> Components:
+    """Each cluster's members nearest to its centre, and those farthest from every other centre."""
     from scipy.spatial.distance import cdist
 
     points = coord.to_numpy(dtype=np.float64)
@@ -106,9 +100,6 @@ def members(
         to_own = distances[rows, j]
         to_others = np.delete(distances[rows], j, axis=1).min(axis=1)
         for listed, values, key in ((typical, to_own, to_own), (extreme, to_others, -to_others)):
-            ranked = np.argsort(key, kind="stable")
-            if not is_exact and has_ties(values[ranked[: count + 1]]):
-                depart("rounding decides the order of members at equal distances", "desc.ind")
-            first = ranked[:count]
+            first = np.argsort(key, kind="stable")[:count]
             listed[str(j + 1)] = series(values[first], coord.index[rows[first]])
     return Components.of({"para": typical, "dist": extreme})

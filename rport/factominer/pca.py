@@ -21,13 +21,14 @@ from rport.factominer._table import (
     categories,
     category_names,
     chosen,
+    columns_at,
     is_quantitative,
     prepared,
     read_table,
     read_weights,
 )
 from rport.factominer.components import Components
-from rport.factominer.pca_result import PCAResult, Space, quotient
+from rport.factominer.pca_result import PCAResult, Space, quotient, sums_of_squares
 from rport.stats._svd import singular_vectors
 
 Places = int | str | Sequence[int] | Sequence[str] | VectorLike
@@ -126,7 +127,7 @@ def PCA(
         depart("R gives NaN for whatever has a weight of 0", *_ON_AXES)
 
     def analyse() -> PCAResult:
-        fit = _Fit(active.iloc[:, columns], counts, column_weights, scale_unit, ncp)
+        fit = _Fit(columns_at(active, columns), counts, column_weights, scale_unit, ncp)
         found = fit.active_results()
         found.call = Components.of(
             {
@@ -164,34 +165,43 @@ def PCA(
 
 
 class _Fit:
-    """The axes of the active rows and columns."""
+    """The axes of the active rows and columns.
+
+    The steps are those that give R's very bits on the same BLAS. That matters to `HCPC`, where the
+    last bits choose among the tied merges of rounded data.
+    """
 
     def __init__(
         self, table: pd.DataFrame, counts: Floats, column_weights: Floats, scale: bool, ncp: int
     ) -> None:
         self.table, self.counts = table, counts
-        self.values = table.to_numpy(dtype=np.float64)
-        self.weights = counts / long_sum(frozen(counts))
+        self.values = np.asfortranarray(table.to_numpy(dtype=np.float64))
+        shares = counts / long_sum(frozen(counts))
+        self.weights = shares / long_sum(frozen(shares))
         self.scale = scale
         self.standard, centre, deviations = self._standardized(self.values)
+        roots = np.sqrt(self.weights)[:, None]
         weighted = self.standard * np.sqrt(column_weights)
-        weighted *= np.sqrt(self.weights)[:, None]
+        weighted *= roots
         n, p = weighted.shape
-        singular, _, vectors = singular_vectors(weighted, 0, ncp)
+        singular, left, vectors = singular_vectors(weighted, ncp, ncp)
         self.singular = singular[: min(n - 1, p)]
         if not singular[0]:
             raise RefusedError("every active column of `X` is constant, so there are no axes")
         if ncp > 1 or p >= n:
-            vectors = vectors * np.where(vectors.sum(axis=0) < 0, -1, 1)
+            signs = np.where(vectors.sum(axis=0) < 0, -1, 1)
+            left, vectors = left * signs, vectors * signs
         self.is_null = singular[:ncp] < _NULL * singular[0]
         gaps = -np.diff(singular[: ncp + 1])
         if self.is_null.any() or (gaps < _TIED * singular[0]).any():
             depart("rounding decides the direction of a null or tied axis", *_ON_AXES)
         if singular[ncp - 1] < _TINY_FOR_R:
             depart("R takes the axes of tiny values for null", *_ON_AXES)
-        # V is the weighted vectors over the roots of the weights, also where a weight is 0.
-        coord = self.standard @ (vectors * np.sqrt(column_weights)[:, None])
-        self.left = coord * np.where(self.is_null, 0, 1 / singular[:ncp])
+        # U and V are the vectors over the roots of the weights. What has no weight is projected.
+        self.left = left / roots
+        directions = vectors * np.sqrt(column_weights)[:, None] / singular[:ncp]
+        self.left[counts == 0] = self.standard[counts == 0] @ directions
+        self.left[:, self.is_null] = 0
         right = vectors / np.sqrt(column_weights)[:, None]
         weightless = column_weights == 0
         right[weightless] = self._on_axes(self.standard[:, weightless]) / singular[:ncp]
@@ -295,7 +305,7 @@ class _Fit:
         return standard.T @ (self.left * self.weights[:, None])
 
     def _variables(self, coord: Floats, standard: Floats, names: pd.Index) -> Components:
-        deviations = np.sqrt(np.einsum("ij,ij,i->j", standard, standard, self.weights))
+        deviations = np.sqrt(sums_of_squares(standard.T, self.weights))
         cor = quotient(coord, deviations[:, None])
         parts: dict[str, Any] = {"coord": coord, "cor": cor, "cos2": cor**2}
         return Components.of({name: self.space.table(part, names) for name, part in parts.items()})

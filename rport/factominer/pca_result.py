@@ -46,6 +46,13 @@ def quotient(numerator: Any, denominator: Any) -> Floats:
     return np.where(np.isnan(values), NAN, values)
 
 
+def sums_of_squares(rows: Floats, weights: Floats) -> Floats:
+    """Each row's weighted sum of squares."""
+    if np.ptp(weights):
+        return np.asarray(np.einsum("ij,ij,j->i", rows, rows, weights))
+    return np.asarray(np.einsum("ij,ij->i", rows, rows) * weights[0])
+
+
 class Space(NamedTuple):
     """What it takes to place rows on the axes."""
 
@@ -60,7 +67,7 @@ class Space(NamedTuple):
         return self.describe(coord, standard, table.index)
 
     def describe(self, coord: Floats, standard: Floats, index: pd.Index) -> Components:
-        squares = np.einsum("ij,ij,j->i", standard, standard, self.weights)
+        squares = sums_of_squares(standard, self.weights)
         return Components.of(
             {
                 "coord": self.table(coord, index),

@@ -1,4 +1,4 @@
-"""fpc's ``plotcluster``, on discriminant coordinates (Seber 1984, Multivariate Observations)."""
+"""fpc's ``plotcluster``."""
 
 from string import ascii_letters
 from typing import Any, Literal
@@ -6,22 +6,22 @@ from typing import Any, Literal
 import numpy as np
 from matplotlib.axes import Axes
 
-from rport._core.arguments import as_bool
+from rport._core.arguments import as_bool, choice
 from rport._core.errors import RefusedError
 from rport._core.inputs import read_matrix, require_finite, series
 from rport._core.labels import match_rows, row_order
-from rport._core.types import Floats, Ints, TableLike, VectorLike
+from rport._core.types import Ints, TableLike, VectorLike
 from rport.base.random import RNG
 from rport.base.sample import sample
 from rport.cluster.groups import Groups, read_groups, read_label_vector, require_label_each
+from rport.fpc._projections import ASYMMETRIC, PROJECTIONS, Classes
 from rport.graphics.colors import color_names
 from rport.graphics.style import Symbols
 from rport.graphics.xy import plot_xy
-from rport.stats.cor import cov
 from rport.stats.distances import Dist
-from rport.stats.eigen import symmetric_eigenpairs
 
-_LEAST_SCATTER = 1e-6  # In any direction within the clusters: from the help of fpc's `tdecomp`.
+Method = Literal["dc", "bc", "vbc", "mvdc", "adc", "awc", "arc", "nc", "wnc", "anc"]
+
 # What R hands to `plot.xy` for the labels 1, 2, and so on.
 _FIRST_COLORS = ("black", "red", "green", "blue")
 _CHARACTERS = "1234567890" + ascii_letters
@@ -32,8 +32,8 @@ _LAST_SYMBOL = 25
 def plotcluster(
     x: TableLike,
     clvecd: VectorLike,
-    clnum: int | None = None,
-    method: Literal["dc"] | None = None,
+    clnum: int | str | None = None,
+    method: Method | None = None,
     bw: bool = False,
     ignorepoints: bool = False,
     ignorenum: float | str = 0,
@@ -47,7 +47,7 @@ def plotcluster(
     ax: Axes | None = None,
     **looks: Any,
 ) -> Axes:
-    """Draw the observations on the two discriminant coordinates, which best part the clusters.
+    """Draw the observations on the two directions that best part the clusters.
 
     R: ``plotcluster(x, km$cluster)``. rport: ``r.plotcluster(x, km.cluster)``.
 
@@ -61,10 +61,19 @@ def plotcluster(
         of squares below 1e-6 within the clusters counts as 1e-6, so scale data in tiny units.
     clvecd : vector
         Each observation's cluster. A Series is matched by label.
-    clnum : int, optional
-        In R it selects an asymmetric projection, so it is refused unless `method` is "dc".
-    method : {"dc"}, optional
-        Discriminant coordinates. R's nine other projections are refused.
+    clnum : int or str, optional
+        The cluster that an asymmetric `method` sets against all the others.
+    method : {"dc", "bc", "vbc", "mvdc", "adc", "awc", "arc", "nc", "wnc", "anc"}, optional
+        The projection: by default "dc", or "awc" if there is a `clnum`.
+
+        - "dc": discriminant coordinates, which part the clusters' means.
+        - "mvdc": differences in both means and variances.
+        - "nc", "wnc": differences among each row's 50 nearest rows, plain or weighted.
+        - "bc", "vbc" (asymmetric): Bhattacharyya coordinates, led by means or by variances.
+        - "adc", "awc", "arc", "anc" (asymmetric): `clnum` is kept compact. They are plain, weighted
+          against outliers, robust, and by nearest rows.
+
+        "mvdc", "nc", "wnc", "arc" and "anc" find a robust covariance from random starts.
     bw : bool
         Whether all points are black.
     ignorepoints : bool
@@ -73,13 +82,14 @@ def plotcluster(
         The label of those points.
     pointsbyclvecd : bool
         Whether the clusters are drawn as digits and letters, in black, red, green, blue and then
-        random colours. Otherwise they take R's symbols and palette in turn.
+        random colours. Otherwise they take R's symbols and palette in turn, and an asymmetric
+        `method` shows only which rows are in `clnum`.
     xlab, ylab : str, optional
         The titles of the axes.
     pch, col : one value or a vector, optional
         The points' symbols and colours, as in `plot`.
     rng : RNG, optional
-        The stream for the random colours, by default the global one.
+        The stream for the random starts and colours, by default the global one.
     ax : matplotlib.axes.Axes, optional
         Where to draw, by default on a new figure.
     **looks
@@ -97,7 +107,8 @@ def plotcluster(
     >>> r.plotcluster(iris.iloc[:, :4], iris["Species"]).get_xlabel()
     'dc 1'
     """
-    _require_discriminant_coordinates(method, clnum)
+    default = "dc" if clnum is None else "awc"
+    name = choice(default if method is None else method, "method", tuple(PROJECTIONS))
     bw, ignorepoints = as_bool(bw, "bw"), as_bool(ignorepoints, "ignorepoints")
     pointsbyclvecd = as_bool(pointsbyclvecd, "pointsbyclvecd")
     if isinstance(x, Dist):
@@ -113,12 +124,20 @@ def plotcluster(
     is_ignored = np.array([ignorepoints and label == ignorenum for label in groups.levels])
     is_ignored = is_ignored[groups.codes]
 
+    if is_ignored.all():
+        raise ValueError("every row of `x` is ignored")
+    chosen = _chosen_class(name, clnum, groups, numbers, ~is_ignored)
+    symbols, colors = _marks(numbers, groups, pointsbyclvecd, rng)  # R draws these first.
+
     if p == 1:
         xs, ys, titles = matrix.values[:, 0], numbers, ("x", "cluster")
     else:
-        units = _discriminant_units(matrix.values[~is_ignored], groups.codes[~is_ignored])
-        (xs, ys), titles = (matrix.values @ units[:, :2]).T, ("dc 1", "dc 2")
-    symbols, colors = _marks(numbers, groups, pointsbyclvecd, rng)
+        classes = Classes(matrix.values[~is_ignored], groups.codes[~is_ignored], chosen, rng)
+        units = PROJECTIONS[name](classes)
+        (xs, ys), titles = (matrix.values @ units[:, :2]).T, (f"{name} 1", f"{name} 2")
+    if name in ASYMMETRIC and not pointsbyclvecd:
+        colors = 1 + (groups.codes == chosen)
+        symbols = colors.astype(object)
     symbols[is_ignored] = "N"
     return plot_xy(
         xs if rows is None else series(xs, rows),
@@ -132,34 +151,18 @@ def plotcluster(
     )
 
 
-def _require_discriminant_coordinates(method: str | None, clnum: int | None) -> None:
-    if method is None and clnum is not None:
-        raise RefusedError(
-            '`clnum` selects the projection "awc", which rport does not have. '
-            "Leave it out for discriminant coordinates"
-        )
-    if method not in (None, "dc"):
-        raise RefusedError(
-            f'`method` must be "dc", not {method!r}: rport has only discriminant coordinates'
-        )
-
-
-def _discriminant_units(values: Floats, codes: Ints) -> Floats:
-    """The directions of most scatter between clusters, each with a variance of 1 within them."""
-    clusters = [values[codes == code] for code in np.unique(codes)]
-    freedom = len(values) - len(clusters)
-    if not freedom:
-        raise ValueError("`clvecd` must have a cluster of two or more rows that are not ignored")
-    within = np.sum([_scatter(cluster) for cluster in clusters if len(cluster) > 1], axis=0)
-    between = _scatter(values) - within
-    spread, axes = symmetric_eigenpairs(within)
-    whitening = axes / np.sqrt(np.maximum(spread, _LEAST_SCATTER))
-    _, directions = symmetric_eigenpairs(whitening.T @ between @ whitening)
-    return np.asarray(whitening @ directions * np.sqrt(freedom))
-
-
-def _scatter(values: Floats) -> Floats:
-    return (len(values) - 1) * np.asarray(cov(values))
+def _chosen_class(method: str, clnum: Any, groups: Groups, numbers: Ints, is_used: Any) -> int:
+    """The code of the class `clnum`. The symmetric methods start from class 1, or the first."""
+    if method not in ASYMMETRIC:
+        return int(groups.codes[is_used][np.argmax(numbers[is_used] == 1)])
+    if clnum is None:
+        raise ValueError(f"the `method` {method!r} sets one class against the rest: give `clnum`")
+    is_chosen = np.array([label == clnum for label in groups.levels])[groups.codes]
+    if not (is_chosen.any() or groups.is_numeric):  # As in R, a factor's levels count from 1.
+        is_chosen = numbers == clnum
+    if not is_chosen.any():
+        raise ValueError(f"`clnum` is {clnum!r}, which is not a class of `clvecd`")
+    return int(groups.codes[is_chosen][0])
 
 
 def _numbers(labels: Any, groups: Groups) -> Ints:

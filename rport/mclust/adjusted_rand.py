@@ -38,13 +38,14 @@ def adjustedRandIndex(x: VectorLike, y: VectorLike) -> float:
     """
     first, second = read_label_vector(x, "x").codes, read_label_vector(y, "y").codes
     require_label_each(y, len(second), "y", x, len(first), "x")
-    if _is_one_cluster(first) and _is_one_cluster(second):
-        return 1.0
+    known: slice | np.ndarray = slice(None)
     if min(first.min(initial=0), second.min(initial=0)) < 0:
         known = (first >= 0) & (second >= 0)
         warn(f"{np.count_nonzero(~known):,} rows with a missing label are left out", ExtraWarning)
-        first, second = first[known], second[known]
-    return cross(first, second).adjusted_rand()
+    crossing = cross(first[known], second[known])
+    if len(crossing.counts) <= 1 and _is_one_cluster(first) and _is_one_cluster(second):
+        return 1.0
+    return crossing.adjusted_rand()
 
 
 class Crossing(NamedTuple):
@@ -69,16 +70,18 @@ class Crossing(NamedTuple):
 
 def cross(first: Ints, second: Ints) -> Crossing:
     """Tabulate two vectors of codes from 0, in memory that is in proportion to their length."""
-    row_totals, column_totals = np.bincount(first), np.bincount(second)
-    width = max(len(column_totals), 1)
-    cells = first * width + second
-    if len(row_totals) * width <= len(cells):
+    height, width = int(first.max(initial=0)) + 1, int(second.max(initial=0)) + 1
+    cells = first * width
+    cells += second
+    if height * width <= len(cells):
         table = np.bincount(cells)
         filled = np.flatnonzero(table)
         counts = table[filled]
     else:
         filled, counts = np.unique(cells, return_counts=True)
-    return Crossing(filled // width, filled % width, counts, row_totals, column_totals)
+    rows, columns = np.divmod(filled, width)
+    row_totals, column_totals = (np.bincount(x, counts).astype(np.int64) for x in (rows, columns))
+    return Crossing(rows, columns, counts, row_totals, column_totals)
 
 
 def _pairs(sizes: Ints) -> float:

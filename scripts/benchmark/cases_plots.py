@@ -32,6 +32,12 @@ PLOTS: list[tuple[str, tuple[int, ...], Callable[..., Any], str]] = [
         "clusplot(x, km$cluster, labels = 2)",
     ),
     (
+        "plotcluster",
+        (150, 5000),
+        lambda x, km, **_: r.plotcluster(x, km.cluster),
+        "fpc::plotcluster(x, km$cluster)",
+    ),
+    (
         "fviz_cluster",
         (150, 5000),
         lambda x, km, **_: r.fviz_cluster(km, x),

@@ -32,4 +32,4 @@ def cases() -> Iterator[tuple[str, Callable[[], Case]]]:
     stats = partial(_on_distances, r.cluster_stats, "fpc::cluster.stats", 2000, 8)
     yield "cluster_stats, 2,000 rows, 8 clusters", stats
     yield "dunn, 3,000 rows, 8 clusters", partial(_on_distances, r.dunn, "clValid::dunn", 3000, 8)
-    yield "adjustedRandIndex, 1,000,000 labels, 10 clusters", partial(_adjusted_rand, 10**6, 10)
+    yield "adjustedRandIndex, 5,000,000 labels, 10 clusters", partial(_adjusted_rand, 5 * 10**6, 10)

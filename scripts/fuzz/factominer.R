@@ -11,7 +11,7 @@ for (i in seq_len(count / 6)) {
   n <- pick(between(8, 14), between(12, 70))
   p <- pick(between(1, 6), between(3, 6), between(3, 18))
   x <- matrix(normal(n * p), n) + pick(0, 3) * matrix(normal(3 * p), 3)[between(1, 3, n), ]
-  x <- as.data.frame(pick(x, round(x, 1), x * 100 + 1000))
+  x <- as.data.frame(pick(x, round(x, 1), round(x), x * 100 + 1000))
   if (chance(0.05)) x[2, ] <- x[5, ]
   if (chance(0.6)) rownames(x) <- paste0(pick("r", "row é "), seq_len(n))
   if (chance(0.1)) x[between(1, n), between(1, p)] <- NA
@@ -47,8 +47,7 @@ for (i in seq_len(count / 6)) {
   if (chance(0.3)) given$proba <- 0.3
   if (chance(0.1)) given$description <- FALSE
   if (chance(0.2) && active > 20) given$kk <- between(8, 16)
-  # In a table of rounded numbers, the last bits of the PCA would choose among tied merges.
-  if (chance(0.15)) given[[1]] <- as.data.frame(matrix(normal(n * p), n))
+  if (chance(0.2)) given[[1]] <- as.data.frame(matrix(pick(normal(n * p), between(1, 6, n * p)), n))
   clusters <- try(do.call("HCPC", given), silent = TRUE)
   if (inherits(clusters, "try-error") || is.null(clusters$desc.var)) next
   print(clusters$desc.var)

@@ -68,6 +68,34 @@ def test_the_marks_and_the_random_stream_are_rs(handed, labels, symbols, colors,
     assert r.runif(1, rng=rng)[0] == pytest.approx(next_draw, rel=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("method", "ends"),
+    [
+        ("bc", [[-5.488031, -3.413074], [0.1851482, -2.39166]]),
+        ("vbc", [[-10.14958, 3.070206], [1.365418, 2.039931]]),
+        ("mvdc", [[9.281778, 1.924262], [7.545205, 6.894194]]),
+        ("adc", [[-10.55548, 2.670878], [1.453514, 1.725946]]),
+        ("awc", [[-9.665731, 3.517636], [0.4779934, -0.5565059]]),
+        ("arc", [[-14.21759, 3.139782], [-0.292115, 0.7966745]]),
+        ("nc", [[-6.366781, 0.3200942], [-9.06695, -5.96733]]),
+        ("wnc", [[5.234797, -1.078707], [-9.700157, -5.757118]]),
+        ("anc", [[-12.45297, 4.273989], [-2.055311, -3.765286]]),
+    ],
+)
+def test_the_other_projections_and_their_draws_are_rs(handed, method, ends):
+    iris, rng = r.datasets.load("iris"), r.RNG(1)
+    found = handed(iris.iloc[:, :4], iris["Species"], 2, method, rng=rng)["xy"][:, [0, -1]]
+    signs = np.sign(found[:, :1] * np.array(ends)[:, :1])
+    np.testing.assert_allclose(found * signs, ends, rtol=1e-6)
+    next_draw = 0.5260191 if method in ("mvdc", "arc", "nc", "wnc", "anc") else 0.2655087
+    assert r.runif(1, rng=rng)[0] == pytest.approx(next_draw, rel=1e-6)
+
+
+def test_an_asymmetric_projection_marks_its_class(handed):
+    found = handed(X, np.tile(["a", "b", "c"], 4), "b", pointsbyclvecd=False)
+    assert (found["xlab"], list(found["pch"][:3])) == ("awc 1", [1, 2, 1])
+
+
 def test_other_marks(handed):
     found = handed(X, SIX - 1, ignorepoints=True, pointsbyclvecd=False)
     assert list(found["pch"][:3]) == ["N", 2, 3]
@@ -89,8 +117,9 @@ def test_every_row_is_drawn():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"method": "vbc"}, "only discriminant coordinates"),
-        ({"clnum": 1}, "awc"),
+        ({"method": "vbc"}, "give `clnum`"),
+        ({"clnum": 7}, "not a class"),
+        ({"method": "nc", "x": X.assign(constant=1)}, "one plane"),
         ({"clvecd": THREE[1:]}, "11 labels"),
         ({"clvecd": np.arange(12)}, "two or more rows"),
         ({"x": X.where(X != 10)}, "Alaska"),
