@@ -11,24 +11,11 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from rport._kernels.extended import extend, long_mean, narrow, sqrt
+from rport._kernels.extended import extend, narrow, sqrt
 from rport._kernels.jit import kernel, step
 from rport._kernels.simd import instruction, peek
 
 Block = tuple[int, int, int, int]
-
-
-@kernel
-def moments(x: Any, first: int, last: int, out: Any) -> None:
-    """Each variable's mean, variance and standard deviation, which is rounded only once."""
-    for i in range(first, last):
-        out[0, i] = long_mean(x[i])
-        mean, total = extend(out[0, i]), extend(0.0)
-        for value in x[i]:
-            deviation = extend(value) - mean
-            total += deviation * deviation
-        total /= extend(x.shape[1] - 1)
-        out[1, i], out[2, i] = narrow(total), narrow(sqrt(total))
 
 
 @kernel

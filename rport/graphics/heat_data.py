@@ -10,8 +10,8 @@ from rport._core.errors import R_FAILS, WHOLE_RESULT, RefusedError, depart
 from rport._core.inputs import Matrix, frame, frozen, position, require_same_order
 from rport._core.memory import require_memory
 from rport._core.types import Floats
-from rport._kernels.covariance import moments
 from rport.graphics.heat_arguments import named
+from rport.stats._covariance_tiles import with_moments
 from rport.stats.cor import cor
 from rport.stats.dist import METHODS, dist
 from rport.stats.distances import Dist, as_dist
@@ -115,9 +115,8 @@ def _matching(tree: Any, data: Matrix, side: str, name: str) -> HClust:
 
 
 def _mean_and_variance(rows: Floats) -> Floats:
-    out = np.empty((3, len(rows)))
-    moments(frozen(rows), 0, len(rows), out)
-    return out[:2]
+    table = with_moments(frozen(rows))
+    return np.array([table.means, table.variances])
 
 
 def require_known(d: Dist, data: Matrix, side: str, owner: str) -> None:

@@ -14,6 +14,7 @@ from rport._core.memory import require_memory
 from rport._core.types import Floats
 from rport._kernels import covariance as kernels
 from rport._kernels import covariance_screen as screening
+from rport._kernels.row_moments import DEVIATION, MEAN, ROWS, row_moments
 from rport._kernels.simd import LANES
 from rport._runtime.threads import for_each, interruptible, spans
 
@@ -51,10 +52,11 @@ def by_rows(values: Floats) -> Floats:
 
 
 def with_moments(values: Floats) -> Table:
-    out = np.empty((3, len(values)))
-    pieces = spans(len(values), max(_VALUES_PER_PIECE // values.shape[1], 1))
-    for_each(lambda span: kernels.moments(values, *span, out), pieces, "means")
-    return Table(values, out[0], out[1], out[2])
+    count, n = values.shape
+    out, edges = np.empty((DEVIATION + 1, count, 1)), np.array([0, n])
+    pieces = spans(count, ROWS * (_VALUES_PER_PIECE // (ROWS * n + 1) + 1))
+    for_each(lambda span: row_moments(values, *span, edges, out), pieces, "means")
+    return Table(values, *out[MEAN:, :, 0])
 
 
 def fill_covariances(tables: list[Table], out: Floats) -> None:

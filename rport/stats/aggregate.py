@@ -18,6 +18,7 @@ from rport.base.categorical import NA_LEVEL, NO_NA_LEVEL
 from rport.base.factor import read_factor
 from rport.stats import _statistics
 from rport.stats._formula import grouped_columns
+from rport.stats._statistics import Groups
 
 Statistic = Literal["mean", "median", "sum", "min", "max", "length", "sd", "var"]
 Columns = list[tuple[Any, pd.Series]]
@@ -100,43 +101,48 @@ def aggregate(
     if isinstance(x, str) or isinstance(given, str):
         formula, table = (x, given if data is None else data) if isinstance(x, str) else (given, x)
         values, groups = grouped_columns(formula, table, subset, na_action or "pass")
-        columns, keys = list(values.items()), list(groups.items())
+        keys = list(groups.items())
         if values.shape[1] > 1 and any(kind.kind not in "fiub" for kind in values.dtypes):
             depart("R binds the columns into one matrix, of text or of codes", WHOLE_RESULT)
     elif data is not None or subset is not None:
         raise TypeError("`data` and `subset` go with a formula")
     else:
-        columns, keys = _read_lists(x, given)
-    if not columns or not len(columns[0][1]):
+        values, keys = _read_lists(x, given)
+    if values.empty:
         raise ValueError("there are no rows or no columns to aggregate")
 
-    labels, rows, places = _groups(keys, len(columns[0][1]), as_bool(drop, "drop"))
-    if not rows:
+    labels, rows, places = _groups(keys, len(values), as_bool(drop, "drop"))
+    if not rows.size:
         depart("R makes lists of the columns when every row's group is NA", WHOLE_RESULT)
+    if name:
+        parts, titles = _statistics.by_name(name, values, rows, arguments), values.columns.tolist()
+    else:
+        assert callable(FUN)
+        results: Columns = []
+        each = rows.each()
+        for title, column in values.items():
+            results += _spread(title, [FUN(column.iloc[group], **arguments) for group in each])
+        parts, titles = [_by_position(results)], [title for title, _ in results]
     height = len(labels[0][1]) if labels else 1
-    results: Columns = []
-    for title, column in columns:
-        if name:
-            results.append((title, pd.Series(_statistics.by_name(name, column, rows, arguments))))
-        else:
-            assert callable(FUN)
-            results += _spread(title, [FUN(column.iloc[group], **arguments) for group in rows])
-    if len(rows) < height:
-        results = [(title, _padded(column, places, height)) for title, column in results]
-    table = pd.DataFrame(dict(enumerate(column for _, column in labels + results)))
-    return table.set_axis([title for title, _ in labels + results], axis=1)
+    if rows.size < height:
+        parts = [_padded(part, places, height) for part in parts]
+    table = pd.concat([_by_position(labels, -len(labels)), *parts], axis=1).sort_index(axis=1)
+    return table.set_axis([title for title, _ in labels] + titles, axis=1)
 
 
-def _read_lists(x: Any, by: Any) -> tuple[Columns, Columns]:
+def _by_position(columns: Columns, first: int = 0) -> pd.DataFrame:
+    return pd.DataFrame(dict(enumerate((column for _, column in columns), first)))
+
+
+def _read_lists(x: Any, by: Any) -> tuple[pd.DataFrame, Columns]:
     table = plain(x)
     index = row_order(table)
     if table.ndim == 1:
-        columns: Columns = [("x", pd.Series(table, name="x").infer_objects())]
+        table = pd.Series(table).infer_objects().to_frame("x")
     else:
         table = pd.DataFrame(table).infer_objects()
         if names_of(table.columns) is None:
             table = table.set_axis([f"V{j + 1}" for j in range(table.shape[1])], axis=1)
-        columns = list(table.items())
     if by is None:
         raise TypeError('`by` must say what groups the rows, as in `{"cluster": km.cluster}`')
     if isinstance(by, (Mapping, pd.DataFrame)):
@@ -158,24 +164,26 @@ def _read_lists(x: Any, by: Any) -> tuple[Columns, Columns]:
                 f"`by` has {key.size:,} values for {title!r}, but `x` has {len(table):,} rows"
             )
         keys.append((title, pd.DataFrame(key).iloc[:, 0].infer_objects()))
-    return columns, keys
+    return table, keys
 
 
-def _groups(keys: Columns, count: int, drop: bool) -> tuple[Columns, list[Ints], Ints]:
+def _groups(keys: Columns, count: int, drop: bool) -> tuple[Columns, Groups, Ints]:
     """The result's first columns, the rows of each group that has any, and its row there."""
     if not keys:
-        return [], [np.arange(count)], np.zeros(1, np.int64)
+        return [], Groups(np.arange(count), np.array([0, count])), np.zeros(1, np.int64)
     factors = [read_factor(key, str(title)) for title, key in keys]
     if any(factor.was_factor and NA_LEVEL in factor.levels for factor in factors):
         depart(NO_NA_LEVEL, WHOLE_RESULT)
-    codes = np.array([factor.codes for factor in factors])
+    most = max(len(factor.levels) for factor in factors)
+    # numpy sorts 16 bits or fewer by counting.
+    codes = np.array([factor.codes for factor in factors], np.min_scalar_type(-most - 1))
     kept = np.flatnonzero((codes >= 0).all(axis=0))
-    order = kept[np.lexsort(codes[:, kept])]
-    starts = np.flatnonzero(np.diff(codes[:, order], prepend=-1).any(axis=0))
-    rows, firsts = np.split(order, starts)[1:], order[starts]
+    order = kept[np.lexsort(codes.take(kept, axis=1))]
+    starts = np.flatnonzero(np.diff(codes.take(order, axis=1), prepend=-1).any(axis=0))
+    rows, firsts = Groups(order, np.append(starts, len(order))), order[starts]
     if drop:
         labels = [(title, key.iloc[firsts].reset_index(drop=True)) for title, key in keys]
-        return labels, rows, np.arange(len(rows))
+        return labels, rows, np.arange(rows.size)
 
     # A factor keeps its unused levels, and any other vector has those of the rows that are left.
     levels = [
@@ -191,7 +199,7 @@ def _groups(keys: Columns, count: int, drop: bool) -> tuple[Columns, list[Ints],
     for (title, key), factor, used, at in zip(keys, factors, levels, grid, strict=True):
         labels.append((title, pd.Series(factor.levels[used[at]]).astype(key.dtype)))
     found = [np.searchsorted(used, code[firsts]) for used, code in zip(levels, codes, strict=True)]
-    return labels, rows, np.ravel_multi_index(found, shape, order="F") if rows else firsts
+    return labels, rows, np.ravel_multi_index(found, shape, order="F") if rows.size else firsts
 
 
 def _spread(title: Any, results: list[Any]) -> Columns:
@@ -208,8 +216,9 @@ def _spread(title: Any, results: list[Any]) -> Columns:
     return [(f"{title}.{j + 1 if names is None else names[j]}", table[j]) for j in table]
 
 
-def _padded(column: pd.Series, places: Ints, height: int) -> pd.Series:
+def _padded(table: pd.DataFrame, places: Ints, height: int) -> pd.DataFrame:
     """With NA for the groups that have no rows."""
-    if column.dtype.kind in "ib":
-        column = column.convert_dtypes()
-    return column.set_axis(places).reindex(range(height))
+    whole = table.loc[:, [kind.kind in "ib" for kind in table.dtypes]]
+    if whole.shape[1]:
+        table = table.astype(whole.convert_dtypes().dtypes.to_dict())
+    return table.set_axis(places).reindex(range(height))

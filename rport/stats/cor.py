@@ -21,7 +21,7 @@ Use: TypeAlias = (
 Method: TypeAlias = Literal["pearson", "kendall", "spearman"] | str
 Variable: TypeAlias = pd.Series | Dist
 
-_SMALLEST_VARIANCE = 1e-290  # Below this, squares lose digits as they underflow.
+SMALLEST_VARIANCE = 1e-290  # Below this, squares lose digits as they underflow.
 
 
 # Without pandas' stubs, mypy takes each first overload here to match everything.
@@ -102,7 +102,7 @@ def sd(x: TableLike, na_rm: bool = False) -> float:
     if as_bool(na_rm, "na_rm"):
         values = values[~np.isnan(values)]
     variance = var(values)
-    if not _SMALLEST_VARIANCE < variance < math.inf:
+    if not SMALLEST_VARIANCE < variance < math.inf:
         (near_one,), (unit,) = rescaled(values[None])
         return float(np.sqrt(var(near_one)) * unit)
     return math.sqrt(variance)

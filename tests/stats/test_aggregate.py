@@ -32,3 +32,31 @@ def test_several_values_get_a_column_each():
 def test_a_formula_is_never_evaluated():
     with pytest.raises(NotImplementedError, match="only column names"):
         r.aggregate("log(v) ~ g", TABLE.assign(g=GROUPS), "mean")
+
+
+def mixed_table():
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame(rng.normal(size=(30_000, 7)) * np.logspace(-9, 9, 7)).add_prefix("v")
+    table.insert(2, "count", rng.poisson(3, len(table)))
+    table.insert(5, "flag", rng.random(len(table)) < 0.3)
+    table.loc[[5, 900], "v1"], table.loc[7, "v3"] = np.nan, np.inf
+    return table, np.minimum(rng.geometric(0.5, len(table)), 14)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("na_rm", [False, True])
+@pytest.mark.parametrize("function", [r.mean, r.var, r.sd])
+def test_all_columns_at_once_give_what_each_group_gives_alone(function, na_rm, threads):
+    table, groups = mixed_table()
+    expected = r.aggregate(table, [groups], lambda values: function(values, na_rm=na_rm))
+    with r.options(threads=threads):
+        found = r.aggregate(table, [groups], function, na_rm=na_rm)
+    pd.testing.assert_frame_equal(found, expected, check_exact=True)
+
+
+@pytest.mark.live
+@pytest.mark.parametrize("name", ["mean", "sum", "sd", "min", "length"])
+def test_a_large_mixed_table_has_rs_statistics(name):
+    table, groups = mixed_table()
+    found = r.verify(r.aggregate, table.drop(columns="flag"), {"g": groups}, name)
+    assert found.verdict == "identical"
