@@ -71,7 +71,7 @@ def take_tile(x: Any, rows: Any, first: int, tile: Any, centres: Any, squares: A
     """Give a lane to each of eight listed rows, and find their squared distances to each centre."""
     p, k = x.shape[1], len(centres)
     for j in range(0, p, LANES):
-        transpose(x, rows, first, j, tile)
+        transpose(x, rows, first, j, tile, j)
     for a in range(0, k, 2):
         square_tile(tile, p, centres, a, min(a + 1, k - 1), squares)
 

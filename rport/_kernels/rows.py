@@ -79,8 +79,8 @@ def store_ints(context: Any, array: Any, at: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def transpose(context: Any, x: Any, rows: Any, first: Any, j: Any, tile: Any) -> Any:
-    """Write columns j..j+7 of the eight rows from `rows[first]` on as vectors j..j+7 of `tile`."""
+def transpose(context: Any, x: Any, rows: Any, first: Any, j: Any, tile: Any, to: Any) -> Any:
+    """Write columns j..j+7 of the eight rows from `rows[first]` on to `tile`, from vector `to`."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
         p = builder.extract_value(array_parts(context, builder, x, values[0]).shape, 1)
@@ -99,11 +99,11 @@ def transpose(context: Any, x: Any, rows: Any, first: Any, j: Any, tile: Any) ->
                 _shuffle(builder, lines[at & ~bit], lines[at | bit], (k + (at & bit) for k in low))
                 for at in range(LANES)
             ]
-        out = _vector_at(context, builder, tile, values[4], builder.mul(values[3], _I64(LANES)))
+        out = _vector_at(context, builder, tile, values[4], builder.mul(values[5], _I64(LANES)))
         for at, line in enumerate(lines):
             builder.store(line, builder.gep(out, [_I64(at)]), align=8)
 
-    return types.void(x, rows, types.intp, types.intp, tile), emit
+    return types.void(x, rows, types.intp, types.intp, tile, types.intp), emit
 
 
 def _fold(combine: Callable[..., Any], builder: Any, vector: Any) -> Any:

@@ -71,9 +71,9 @@ def first_in_doubt(screen: Any, run: Any, turn: int, count: int) -> int:
         turn, size = _fill_batch(batch, run, turn, count)
         for at in range(size):
             _two_products(screen, at)
-        transpose(screen.facts, batch, _ROWS, 0, rows)
-        transpose(screen.centre_facts, batch, _OWNERS, 0, owners)
-        transpose(screen.centre_facts, batch, _RIVALS, 0, rivals)
+        transpose(screen.facts, batch, _ROWS, 0, rows, 0)
+        transpose(screen.centre_facts, batch, _OWNERS, 0, owners, 0)
+        transpose(screen.centre_facts, batch, _RIVALS, 0, rivals, 0)
         y = _four_vectors(rows, 0, LANES)
         near = bounds(y, _four_vectors(owners, 0, LANES), row_totals(screen.sums, 0))[1]
         far = bounds(y, _four_vectors(rivals, 0, LANES), row_totals(screen.sums, LANES))[0]

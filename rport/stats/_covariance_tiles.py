@@ -13,10 +13,12 @@ from rport._core.inputs import frozen
 from rport._core.memory import require_memory
 from rport._core.types import Floats
 from rport._kernels import covariance as kernels
+from rport._kernels import covariance_lanes as lanes
 from rport._kernels import covariance_screen as screening
+from rport._kernels.aligned import aligned_zeros
 from rport._kernels.row_moments import DEVIATION, MEAN, ROWS, row_moments
 from rport._kernels.simd import LANES
-from rport._runtime.threads import for_each, interruptible, spans
+from rport._runtime.threads import checkpoint, for_each, interruptible, spans
 
 PIECE = 2**24  # Products in one kernel call.
 _VALUES_PER_PIECE = 2**18
@@ -24,6 +26,7 @@ _BAND = 2**16  # Values that stay in the cache while they are transposed.
 _SIDE = 192  # A tile of this side stays in the cache, with its variables.
 _WORTH_SCREENING = 2**23  # Fewer products take milliseconds, and are not worth more compiling.
 _FEWEST_SCREENED = 32  # Variables on each side, among which the cost of splitting is shared.
+_MOST_PANELS = 6  # On a tile's side, so that a band of them stays in the cache.
 _SAFE_SPREAD = 2.0**400  # Up to it, and down to its reciprocal, the screen stays in range.
 
 Span = tuple[int, int]
@@ -105,32 +108,55 @@ def _for_tiles(
     """Give `put` each tile, which may have padding. Of one table, none is below the diagonal."""
     x, y, same = tables[0], tables[-1], len(tables) == 1
     n, shape = x.values.shape[1], (len(x.values), len(y.values))
-    is_screened = (
-        n <= screening.MOST_OBSERVATIONS
-        and min(shape) >= _FEWEST_SCREENED
-        and n * math.prod(shape) >= _WORTH_SCREENING
-    )
+    is_large = n * math.prod(shape) >= _WORTH_SCREENING
+    is_screened = is_large and n <= screening.MOST_OBSERVATIONS and min(shape) >= _FEWEST_SCREENED
+    is_in_lanes = is_large and not is_screened and max(shape) >= LANES and min(shape) > 1
     split = [_split(table) for table in tables] if is_screened else []
 
     def work(block: tuple[Span, Span]) -> None:
         rows, columns = slice(*block[0]), slice(*block[1])
+        pair = x.values[rows], x.means[rows], y.values[columns], y.means[columns]
+        is_diagonal = same and rows == columns
         if is_screened:
             tile = _screened(split[0].part(*block[0]), split[-1].part(*block[1]), for_distances)
+        elif is_in_lanes:
+            tile = _in_lanes(pair, is_diagonal)
         else:
             tile = np.full((rows.stop - rows.start, columns.stop - columns.start), np.nan)
-        pair = x.values[rows], x.means[rows], y.values[columns], y.means[columns]
-        kernels.covariances(*pair, same and rows == columns, tile)
+        kernels.covariances(*pair, is_diagonal, tile)
         put(tile, *block)
 
     side = min(_SIDE, math.isqrt(PIECE // n) or 1)
     side -= side % LANES if side > LANES else 0
+    if is_in_lanes:  # Wide enough to share the cost of splitting, and enough of them for threads.
+        side = LANES * min(max(max(shape) // (3 * LANES), 1), _MOST_PANELS)
     blocks = [
         (rows, columns)
         for rows in spans(shape[0], side)
         for columns in spans(shape[1], side)
         if not same or columns >= rows
     ]
-    in_pieces(work, blocks, "cor", n)
+    in_pieces(work, blocks, "cor", n * side**2)
+
+
+def _in_lanes(pair: tuple[Floats, ...], is_diagonal: bool) -> Floats:
+    """A tile's covariances, or NaN where they are in doubt. A diagonal tile gets its lower half."""
+    x, y = pair[0], pair[2]
+    if len(y) < len(x):  # The longer side fills the lanes better.
+        return _in_lanes((*pair[2:], *pair[:2]), False).T.copy()
+    n, sides = x.shape[1], [-(-len(table) // LANES) * LANES for table in (x, y)]
+    numbers = tuple(
+        np.arange(side, dtype=np.uint32).clip(max=len(table) - 1)
+        for side, table in zip(sides, (x, y), strict=True)
+    )
+    panels = [aligned_zeros((side // LANES, lanes.PANEL), np.float64) for side in sides]
+    both = panels[0], panels[0 if is_diagonal else 1]
+    sums, tile = aligned_zeros((2, *sides), np.float64), np.empty((len(x), len(y)))
+    for span in spans(n, lanes.BAND * (PIECE // (lanes.BAND * math.prod(sides)) + 1)):
+        checkpoint()
+        lanes.add_products(pair, *span, is_diagonal, numbers, both, sums)
+    lanes.divide_sums(sums, n - 1, tile)
+    return tile
 
 
 class _Split(NamedTuple):

@@ -1,7 +1,6 @@
 """The memory behind the screen with which Hartigan-Wong passes over most rows of a wide table."""
 
-import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from rport._core.inputs import frozen
 from rport._core.memory import require_memory
 from rport._core.types import Floats
+from rport._kernels.aligned import aligned_zeros
 from rport._kernels.kmeans import LEAST_CENTRE_VALUES
 from rport._kernels.rounded import FACTS, JOIN, NO_CENTRE, SQUARE, Screen, round_rows
 from rport._kernels.shorts import SUMS, WIDTH
@@ -21,7 +21,6 @@ _WIDE = 48  # From here on it pays for any number of centres.
 _LEAST_VALUES = 2**17
 _SAMPLE = 128  # Rows whose mean is the origin. Any origin is right, and a central one is quick.
 _PIECE = 2**19
-_LINE = 64  # Bytes in a cache line.
 
 
 class Rounded(NamedTuple):
@@ -71,11 +70,3 @@ def new_screen(rounded: Rounded, k: int) -> Screen:
         batch=np.zeros(4 * LANES, np.uint32),
         batch_facts=aligned_zeros((3, LANES * LANES), np.float64),
     )
-
-
-def aligned_zeros(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
-    """Zeros that begin at a cache line, so that no vector of them lies in two."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + _LINE, np.uint8)
-    start = -memory.__array_interface__["data"][0] % _LINE
-    return memory[start : start + size].view(dtype).reshape(shape)

@@ -12,6 +12,7 @@ from rport._core.inputs import Matrix, frozen, require_finite
 from rport._core.memory import require_memory
 from rport._core.types import Floats, Ints
 from rport._kernels import centres, kmeans
+from rport._kernels.aligned import aligned_zeros
 from rport._kernels.rounded import LARGEST
 from rport._kernels.rows import mark_first_rows
 from rport._kernels.simd import LANES
@@ -20,7 +21,7 @@ from rport._runtime.progress import Progress
 from rport._runtime.threads import checkpoint, in_job, spans
 from rport.base.random import RNG
 from rport.base.sampling import draw_uniformly
-from rport.stats.kmeans_screen import Rounded, aligned_zeros, new_screen, round_table, screen_pays
+from rport.stats.kmeans_screen import Rounded, new_screen, round_table, screen_pays
 
 ALGORITHMS = {
     "Hartigan-Wong": kmeans.HARTIGAN_WONG,

@@ -43,6 +43,31 @@ def test_the_screen_changes_no_bit(kind, shape, monkeypatch):
         assert found.tobytes() == wanted.tobytes()
 
 
+@pytest.mark.filterwarnings("ignore::rport.DataWarning")
+@pytest.mark.parametrize(("shape", "threads"), [((3, 70), 1), ((65, 101), 2), ((2001, 61), 2)])
+@pytest.mark.parametrize("kind", KINDS)
+def test_sums_in_lanes_change_no_bit(kind, shape, threads, monkeypatch):
+    x = KINDS[kind](np.random.default_rng(1), shape)
+    monkeypatch.setattr(tiles, "_WORTH_SCREENING", np.inf)
+    expected = results(x)
+    monkeypatch.setattr(tiles, "_WORTH_SCREENING", 0)
+    monkeypatch.setattr(tiles, "_FEWEST_SCREENED", np.inf)
+    with r.options(threads=threads):
+        for found, wanted in zip(results(x), expected, strict=True):
+            assert found.tobytes() == wanted.tobytes()
+
+
+def test_the_lanes_settle_nearly_all_cells():
+    table = tiles.with_moments(np.random.default_rng(1).normal(size=(16, 20_000)))
+    assert np.isnan(tiles._in_lanes((table.values, table.means) * 2, False)).mean() < 0.02
+
+
+@pytest.mark.live
+def test_a_tall_table_has_rs_correlations():
+    x = np.random.default_rng(1).normal(size=(20_000, 21)).round(2)
+    assert r.verify(r.cor, x).verdict == "identical"
+
+
 @pytest.mark.parametrize(("for_distances", "most"), [(False, 0.15), (True, 0.03)])
 def test_the_screen_settles_most_cells(for_distances, most):
     values = tiles.by_rows(np.random.default_rng(1).normal(size=(200, 100)))
