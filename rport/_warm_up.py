@@ -81,6 +81,7 @@ def _moments() -> None:
 
 def _many_correlations() -> None:
     r.get_dist(np.sin(np.arange(24_000.0) ** 2).reshape(400, 60), "pearson")
+    r.cor(np.sin(np.arange(140_000.0) ** 2).reshape(-1, 70))  # A tall table is summed in lanes.
 
 
 def _ordinations() -> None:
