@@ -128,6 +128,8 @@ def require_same_order(
     for default, other in ((first, second), (second, first)):
         if names_of(default) is None and not _may_be_positions(other):
             return
+    if _are_apart(first, second) or _are_apart(second, first):
+        return
     ours, theirs = _as_codes(first, second)
     in_first, in_second = np.zeros((2, max(ours.max(), theirs.max()) + 1), bool)
     in_first[ours] = in_second[theirs] = True
@@ -157,12 +159,17 @@ def require_same_order(
     )
 
 
+def _are_apart(first: pd.Index, second: pd.Index) -> bool:
+    """A quick proof that no label is shared, for labels such as cell1, cell2 and gene1, gene2."""
+    if not _is_text(second):
+        return False
+    if _is_whole(first):
+        return not second.str.fullmatch(r"-?\d+").any()
+    return _is_text(first) and first[0] < second[0] and first.max() < second.min()
+
+
 def _as_codes(first: pd.Index, second: pd.Index) -> list[np.ndarray]:
     """The labels of two indexes of one length, as small numbers, equal where their text is."""
-    if _is_whole(second) and not _is_whole(first):
-        return _as_codes(second, first)[::-1]
-    if _is_whole(first) and _is_text(second) and not second.str.fullmatch(r"-?\d+").any():
-        return np.split(np.arange(2 * len(first)), 2)  # No label is shared.
     if not (_is_whole(first) and _is_whole(second)):
         first, second = (x if _is_text(x) else _as_strings(x) for x in (first, second))
     elif all(0 <= x.min() <= x.max() < _SPARSEST_CODES * len(x) for x in (first, second)):

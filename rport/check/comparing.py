@@ -27,7 +27,9 @@ def compare_sides(
         recording = read_recording(r_side)
     else:
         return compared_with_text(
-            r_side, job.script, lambda older: run_port(replace(job, for_text=older), echo)
+            r_side,
+            job.script,
+            lambda older: run_port(replace(job, older=older, for_text=True), echo),
         )
     run = run_port(replace(job, older=OlderR.of(recording.about)), echo)
     return compared(recording, str(r_side), run, job.script)

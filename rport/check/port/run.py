@@ -78,10 +78,10 @@ class PortRun:
 class Job:
     script: Path
     arguments: Sequence[str] = ()
-    for_text: OlderR | None = None
-    """If given, the port runs as under this R, and its print-outs are kept in place of values."""
     older: OlderR = field(default_factory=OlderR)
-    """Otherwise it runs as under this one."""
+    """The port runs as under this R."""
+    for_text: bool = False
+    """Whether its print-outs are kept in place of its values."""
 
 
 def run_port(job: Job, echo: TextIO | None = None) -> PortRun:

@@ -18,8 +18,8 @@ import numpy as np
 
 import rport
 from rport._core.call import expression_at
-from rport._core.registry import RFunction, r_functions
-from rport.base.random import RNG, is_seeded, resolve
+from rport._core.registry import RFunction, declared_functions
+from rport.base.random import RNG, is_seeded, resolve, set_seed
 from rport.check.older import OlderR
 from rport.check.port.lending import Lender
 from rport.check.port.prints import catching_prints
@@ -51,13 +51,19 @@ class Tracer:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        listed = {id(entry.function): entry for entry in r_functions().values() if not entry.prints}
-        public = {name: listed.get(id(getattr(rport, name))) for name in dir(rport)}
-        watchers = {name: self._watcher(entry) for name, entry in public.items() if entry}
-        watchers["set_seed"] = self._seed_watcher(rport.set_seed)
-        originals = {name: getattr(rport, name) for name in watchers}
-        self._originals = {id(watchers[name]): originals[name] for name in watchers}
-        vars(rport).update(watchers)
+        """A name is watched when it is first used, so that a port imports only what it needs."""
+        originals = {"__getattr__": rport.__getattr__}
+
+        def watched(name: str) -> Any:
+            function = vars(rport).get(name) or originals["__getattr__"](name)
+            if watcher := self._watcher_for(function):
+                originals[name] = self._originals[id(watcher)] = function
+                vars(rport)[name] = watcher
+            return vars(rport)[name]
+
+        for name in vars(rport).keys() & dir(rport):
+            watched(name)
+        vars(rport)["__getattr__"] = watched
         try:
             yield
         finally:
@@ -88,7 +94,13 @@ class Tracer:
         """`clusGap` and others know `kmeans` by its identity."""
         return self._originals.get(id(value), value)
 
-    def _seed_watcher(self, set_seed: Callable[..., None]) -> Callable[..., None]:
+    def _watcher_for(self, function: Any) -> Callable[..., Any] | None:
+        if function is set_seed:
+            return self._seed_watcher()
+        entries = [x for x in declared_functions() if x.function is function and not x.prints]
+        return self._watcher(entries[-1]) if entries else None
+
+    def _seed_watcher(self) -> Callable[..., None]:
         @wraps(set_seed)
         def watcher(*args: Any, **kwargs: Any) -> None:
             if not self._in_call:
@@ -172,14 +184,14 @@ def _has_drawn(step: Step, rng: RNG | None) -> bool:
 def traced(job: Job) -> PortRun:
     """Run a script in this process, as the module ``__main__``."""
     script = job.script.absolute()
-    tracer = Tracer(script, keeps_values=job.for_text is None)
+    tracer = Tracer(script, keeps_values=not job.for_text)
     module = ModuleType("__main__")
     module.__file__ = str(script)
     outer, sys.modules["__main__"] = sys.modules["__main__"], module
     try:
         with tracer.watching(), ExitStack() as also:
-            if job.for_text is not None:
-                job.for_text.apply()
+            if job.for_text:
+                job.older.apply()
                 tracer.run.printed = also.enter_context(catching_prints(tracer.new_step))
             else:
                 also.enter_context(tracer.lender.lending(job.older))

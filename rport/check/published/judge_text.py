@@ -11,7 +11,7 @@ from rport.check.port.run import PortRun
 from rport.check.published.agreement import agree
 from rport.check.published.layout import Page
 from rport.check.published.reading import read_page
-from rport.check.published.search import Finding, find_all
+from rport.check.published.search import Finding, Search
 from rport.check.recording import Place
 from rport.check.report.model import Note, Report, Row, Topic
 from rport.check.report.sides import MAX_CELLS, Sides
@@ -51,9 +51,10 @@ def compared_with_text(text: Path, script: Path, run: Callable[[OlderR], PortRun
     if not page.values:
         raise ValueError(f"{text} holds no number, so it is no print-out of R's")
     attempts: list[_Attempt] = []
+    search = Search(page)
     for settings in OlderR.every():
         ran = run(settings)
-        attempts.append(_Attempt(settings, ran, find_all(page, ran.printed)))
+        attempts.append(_Attempt(settings, ran, search.find_all(ran.printed)))
         if attempts[0].run.failure or not (attempts[-1].misses or ran.failure):
             break
     best = max(attempts, key=lambda attempt: attempt.merit)  # Of equals, the first.

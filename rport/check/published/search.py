@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rport.check.port.run import Printed
 from rport.check.published.agreement import agree, paired, shared_digits, verdict_on
@@ -31,11 +31,28 @@ class Finding:
         return self.verdict is Verdict.PRINTED
 
 
-def find_all(page: Page, printed: Sequence[Printed]) -> list[Finding]:
-    """A finding for each print-out that holds values."""
+class Search:
+    """Looks on one page. Runs of a port under other settings print mostly the same texts."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._known: dict[str, list[Finding]] = {}
+
+    def find_all(self, printed: Sequence[Printed]) -> list[Finding]:
+        """A finding for each print-out that holds values."""
+        return _chosen(self._page, list(filter(None, map(self._candidates, printed))))
+
+    def _candidates(self, printed: Printed) -> list[Finding]:
+        if printed.text not in self._known:
+            lines = lines_of(printed.text)
+            found = _candidates(self._page, printed, lines) if paragraphs_of(lines) else []
+            self._known[printed.text] = found
+        return [replace(finding, printed=printed) for finding in self._known[printed.text]]
+
+
+def _chosen(page: Page, candidates: list[list[Finding]]) -> list[Finding]:
+    """The best of each print-out's candidates."""
     needed = math.log10(max(len(page.values), 1)) + _SPARE_DIGITS
-    results = [(one, lines) for one in printed if paragraphs_of(lines := lines_of(one.text))]
-    candidates = [_candidates(page, one, lines) for one, lines in results]
     findings, position = [], 0
     for found in candidates:
         for finding in found:

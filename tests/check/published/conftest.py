@@ -20,7 +20,7 @@ def report_on_text(tmp_path):
         def run(settings):
             now = r.options()
             with using(r.RNG()), r.options(lapack=now.lapack, factoextra=now.factoextra):
-                return traced(Job(script, for_text=settings))
+                return traced(Job(script, older=settings, for_text=True))
 
         return compared_with_text(page, script, run)
 
