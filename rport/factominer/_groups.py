@@ -30,6 +30,7 @@ def grouped(points: pd.DataFrame, counts: np.ndarray, kk: int, rng: RNG | None) 
     """The unscaled PCA of `kk` centres, each weighted by its number of rows."""
     if np.ptp(counts):
         raise RefusedError("with `kk`, R clusters as if the rows had no weights: leave `kk` out")
+    kk = min(kk, len(points) - int(points.duplicated().sum()))
     groups = kmeans(points, kk, iter_max=_ITERATIONS, nstart=_STARTS, rng=rng)
     centres = groups.centers.set_axis([str(j + 1) for j in range(kk)])
     fit = PCA(centres, scale_unit=False, ncp=None, row_w=np.asarray(groups.size), graph=False)

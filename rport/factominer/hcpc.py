@@ -14,11 +14,12 @@ import pandas as pd
 from rport._core import allow
 from rport._core.arguments import as_bool, as_float, as_int, choice
 from rport._core.call import RCall, call_text
-from rport._core.errors import R_FAILS, RefusedError, depart, warn
+from rport._core.errors import R_FAILS, ExtraWarning, RefusedError, depart, warn
 from rport._core.inputs import frozen
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, TableLike
 from rport._kernels.extended import long_sum
+from rport._kernels.long_sums import long_cumsum
 from rport.base.random import RNG
 from rport.factominer._describe import as_counts, level_codes
 from rport.factominer._groups import Leaves, grouped
@@ -32,6 +33,7 @@ from rport.stats.cutree import cutree
 from rport.stats.dist import dist
 from rport.stats.hclust import hclust
 from rport.stats.kmeans import kmeans
+from rport.stats.tree import HClust
 
 _PARAMETERS = (
     *("res", "nb.clust", "consol", "iter.max", "min", "max", "metric", "method", "order"),
@@ -81,6 +83,7 @@ def HCPC(
     nb_clust : int
         The number of clusters. With 1 or less it is the k, from `min` to `max`, at which the
         inertia within k clusters is the least share of that within k - 1. No click is awaited.
+        As in R, merges that are tied at the cut give fewer clusters, here with a warning.
     consol : bool
         Whether to run k-means from the centres of the tree's clusters.
     iter_max : int
@@ -167,7 +170,8 @@ def HCPC(
     k = k if k > 1 else about_tree.nb_clust
     if k > size - 1 or k < 2:
         raise ValueError(f"`min` and `max` must allow a number of clusters from 2 to {size - 1}")
-    codes = np.asarray(cutree(about_tree.tree, k)) - 1
+    codes = _cut(about_tree.tree, k)
+    k = int(codes.max()) + 1
 
     centres = cluster_means(points, codes)
     before, after = float(about_tree.inert_gain[: k - 1].sum()), None
@@ -243,7 +247,7 @@ def _grow(
     tree = hclust(gains, linkage, members=weights)
     tree.method, tree.call = method, RCall("hclust(d = dissi, method = method, members = weight)")
     heights = tree.height if within_leaves is None else np.append(within_leaves, tree.height)
-    within = heights.cumsum()[::-1]
+    within = long_cumsum(frozen(heights))[::-1]
     if least < 2 or most < 2:
         raise RefusedError("`min` and `max` must be at least 2")
     step = 1 if least <= most else -1  # R's `min:max` can run backwards.
@@ -259,6 +263,19 @@ def _grow(
         "inert.gain": heights[::-1].copy(),
         "quot": ratios,
     }
+
+
+def _cut(tree: HClust, k: int) -> Ints:
+    """Each leaf's cluster from 0. As in R, the cut is by height, so a tie there gives fewer."""
+    height = tree.height[-k : len(tree.height) - k + 2].mean()
+    count = 1 + np.count_nonzero(tree.height > height)
+    if count < 2:
+        raise RefusedError(
+            f"the last {k} merges are tied, so no cut parts them: try another `method`"
+        )
+    if count < k:
+        warn(f"merges are tied at the cut, which gives {count} clusters and not {k}", ExtraWarning)
+    return np.asarray(cutree(tree, count)) - 1
 
 
 def _with_clusters(table: pd.DataFrame, clusters: pd.Categorical) -> pd.DataFrame:

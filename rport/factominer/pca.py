@@ -283,9 +283,9 @@ class _Fit:
 
     def _standardized(self, values: Floats) -> tuple[Floats, Floats, Floats]:
         """The values, their centres and their divisors. A constant column is left at 0."""
-        centre = self.weights @ values
+        centre = self._means(values)
         centred = values - centre
-        deviations = np.sqrt(self.weights @ centred**2)
+        deviations = np.sqrt(self._means(centred**2))
         if not np.isfinite(deviations).all():
             raise ValueError("the squares of `X` are too large for a double: change its unit")
         doubtful = deviations <= np.maximum(_ROUNDING_OF_MEAN * np.abs(centre), _TINY_FOR_R)
@@ -299,6 +299,12 @@ class _Fit:
             return centred, centre, np.ones(len(centre))
         centred /= deviations
         return centred, centre, deviations
+
+    def _means(self, values: Floats) -> Floats:
+        """R's routine. For a single column, NumPy's ``@`` takes another, with other last bits."""
+        from scipy.linalg.blas import dgemv
+
+        return np.asarray(dgemv(1.0, values, self.weights, trans=True))
 
     def _on_axes(self, standard: Floats) -> Floats:
         """Each column's covariance with the standardized scores."""
