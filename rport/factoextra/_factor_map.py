@@ -152,7 +152,8 @@ class FactorMap:
         parts = [*self._guides, *self._arrows, *self._points, *self._labels, *scales]
         parts.append(p9.scale_x_continuous(expand=(0.08, 0)))
         if scatter.PANEL in self._sides[0].table:
-            parts.append(p9.facet_wrap(scatter.PANEL, labeller=as_typed))
+            labeller: Any = as_typed  # plotnine takes a function, though its types do not say so.
+            parts.append(p9.facet_wrap(scatter.PANEL, labeller=labeller))
         titles = scatter.axis_titles(self.variances, self.axes) | {"title": title or False} | keys
         plot = Plot(self._sides[0].table, p9.aes("x", "y"))
         size, coord = ((7, 6.5), p9.coord_fixed) if square else ((8, 6.5), p9.coord_cartesian)

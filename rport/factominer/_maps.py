@@ -93,8 +93,9 @@ def draw_labels(ax: Axes, named: pd.DataFrame, cex: float) -> None:
 
 def draw_key(ax: Axes, names: Any, shades: Any, given: Mapping[str, Any] | None = None) -> None:
     if len(names) <= _MOST_KEYS:
-        look = {"x": "topleft", "legend": list(names), "col": shades, "text_col": shades}
+        look: dict[str, Any] = {"x": "topleft", "legend": list(names), "pch": 20, "cex": 0.8}
+        look |= {"col": shades, "text_col": shades}
         chosen = {name.replace(".", "_"): value for name, value in (given or {}).items()}
         if chosen.get("bty") == "y":  # FactoMineR's word for a box.
             chosen["bty"] = "o"
-        legend(**(look | {"pch": 20, "cex": 0.8} | chosen), ax=ax)
+        legend(**(look | chosen), ax=ax)

@@ -160,13 +160,13 @@ def HCPC(
     k = as_int(nb_clust, "nb_clust", -1, size - 1)
 
     rows = np.arange(size)
-    if as_bool(order, "order"):
+    if order := as_bool(order, "order"):
         rows = np.argsort(leaves.fit.ind.coord.iloc[:, 0].to_numpy(), kind="stable")
     coord = pd.DataFrame(leaves.fit.ind.coord.iloc[rows])
     coord.attrs = {}
     points, weights = coord.to_numpy(), leaves.fit.counts[rows]
     grown = _grow(coord, weights, metric, method, least, most, leaves.within)
-    about_tree = Components.of({"res": _with_rows(leaves.fit, rows)} | grown)
+    about_tree = Components.of({"res": _with_rows(leaves.fit, rows, order)} | grown)
     k = k if k > 1 else about_tree.nb_clust
     if k > size - 1 or k < 2:
         raise ValueError(f"`min` and `max` must allow a number of clusters from 2 to {size - 1}")
@@ -208,9 +208,10 @@ def HCPC(
     return found
 
 
-def _with_rows(fit: PCAResult, rows: Ints) -> PCAResult:
+def _with_rows(fit: PCAResult, rows: Ints, is_sorted: bool) -> PCAResult:
     """The fit as R keeps it: with the coordinates, the weights and the data in the tree's order."""
     twin = rebuilt(fit, lambda part: part)
+    twin._sorted = is_sorted
     twin.ind.coord = fit.ind.coord.iloc[rows]
     twin.call.X = fit.active_data.iloc[rows]
     twin.call.row_w = np.asarray(fit.call.row_w)[rows]

@@ -146,6 +146,8 @@ class PCAResult(Result):
     call: Components = field(default_factory=Components)
     # Whether the data have the default index, in whose place R has "1", "2", ....
     _numbered: bool = field(default=False, kw_only=True)
+    # Whether `HCPC` has sorted the data, after which R names the rows even if none has moved.
+    _sorted: bool = field(default=False, kw_only=True)
 
     @property
     def active_data(self) -> pd.DataFrame:
@@ -172,7 +174,7 @@ class PCAResult(Result):
             for name in {"quanti.sup", "quali.sup"} & set(self.call):
                 fit.call[name] = self.call[name]
         has_all_rows = "ind.sup" not in self.call or len(self.call.X) > len(self.ind.coord)
-        if has_all_rows and names_of(self.call.X.index) is None:
+        if has_all_rows and not self._sorted and names_of(self.call.X.index) is None:
             fit.call.X = self.call.X
         return fit
 

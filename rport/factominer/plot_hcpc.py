@@ -63,7 +63,7 @@ def plot_hcpc(
     title = _TITLES[choice] if title is None else title
     call = x.as_in_r().call
     tree, codes = call.t.tree, level_codes(call.X.iloc[:, -1].array)
-    shades = maps.group_colors(codes.max() + 1)
+    shades = maps.group_colors(int(codes.max()) + 1)
     gains = tree.height[::-1][: as_int(max_plot, "max_plot", 1)]
     if choice == "bar":
         ax = canvas.new_plot(ax)

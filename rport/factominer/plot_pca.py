@@ -209,6 +209,6 @@ def _faded(shades: pd.Series, unselect: float | str) -> Any:
 def _draw_arrows(ax: Axes, tips: pd.DataFrame) -> None:
     look: dict[str, Any] = {"arrowstyle": "->", "mutation_scale": 12, "shrinkA": 0, "shrinkB": 0}
     for x, y, shade, is_active in tips[["x", "y", "color", "is_active"]].to_numpy():
-        line = {"linestyle": "-" if is_active else "--", "linewidth": LINE}
+        line: dict[str, Any] = {"linestyle": "-" if is_active else "--", "linewidth": LINE}
         ax.add_artist(FancyArrowPatch((0, 0), (x, y), color=shade, **look, **line))
     ax.update_datalim(tips[["x", "y"]].to_numpy())
