@@ -42,6 +42,9 @@ class Warnings(NamedTuple):
 def read_variables(table: pd.DataFrame, types: Any, warnings: Warnings) -> tuple[Floats, list[str]]:
     """A row of values and a letter for each column: as `types` declares, or its dtype suggests."""
     declared, names = _declared_types(types, table.columns), names_of(table.columns)
+    is_repeated = table.columns.duplicated()
+    if any(is_repeated[j] and kind.endswith("ratio") for j, kind in declared.items()):
+        depart("of several columns with one name, R transforms the first", WHOLE_RESULT)
     columns, letters = np.empty(table.shape[::-1]), ["I"] * table.shape[1]
     # Plain numbers are read at once, since pandas is slow to hand over thousands of columns.
     is_plain = np.array([isinstance(own, np.dtype) and own.kind in "fiu" for own in table.dtypes])
@@ -155,7 +158,7 @@ def _codes(column: pd.Series, where: str) -> Floats:
 
 def _binary(column: pd.Series, values: Floats, own: str, kind: str, where: str) -> Floats:
     """A binary variable as 0 and 1. Of two levels, the second is 1."""
-    present = np.unique(values[~np.isnan(values)])
+    levels: Any = np.unique(values[~np.isnan(values)])
     if own in "NO":
         levels = read_factor(column, where).levels
         numbers = pd.to_numeric(levels, errors="coerce").to_numpy(dtype=float)
@@ -164,9 +167,9 @@ def _binary(column: pd.Series, values: Floats, own: str, kind: str, where: str) 
         if len(levels) > 2:
             raise ValueError(f"{where} is declared binary, but has {len(levels)} levels")
         values = values - 1 if len(levels) != 1 else values * (numbers[0] == 1)
-    elif not np.isin(present, (0, 1)).all():
+    elif not np.isin(levels, (0, 1)).all():
         raise ValueError(f"{where} is declared binary, but has values other than 0, 1 and NA")
-    if len(present) < 2:
+    if len(levels) < 2:
         warn(f"{where} is declared binary, but does not have two different values", DataWarning)
     if kind == "asymm":
         _note_all_present(values)

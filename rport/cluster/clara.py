@@ -287,7 +287,12 @@ def _best_sample(
             if np.isinf(square.max()):
                 _report(trace, number, rows, rows[:0], np.inf)
                 continue
-            medoids = rows[sample_medoids(square, k, like_pam)]
+            places = sample_medoids(square, k, like_pam)
+            if table.stretch and np.count_nonzero(square[np.ix_(places, places)]) < k * (k - 1):
+                depart(
+                    "with NA, R can fail or crash on medoids that are no distance apart", R_FAILS
+                )
+            medoids = rows[places]
             if best is not None and np.array_equal(medoids, best.medoids):
                 _report(trace, number, rows, medoids, best.total / sampler.n)
                 continue

@@ -19,6 +19,7 @@ from rport._kernels import silhouette as kernels
 from rport._kernels.dist import PANEL
 from rport._runtime.threads import for_each, spans
 from rport.base.sample import sample
+from rport.cluster.daisy import daisy
 from rport.cluster.silhouette_result import (
     COLUMNS,
     Silhouette,
@@ -195,7 +196,10 @@ def _beyond_sample(x: Any, full: Any, subset: Any) -> Silhouette | Any:
     if metric != "euclidean":
         depart("R measures by Euclidean distances here, whatever clara used", WHOLE_RESULT)
     depart("R measures with daisy, which may warn of binary columns", R_WARNS_BY_CHANCE)
-    return silhouette(x["clustering"].iloc[rows], data=data.iloc[rows], metric=metric)
+    clusters, data = x["clustering"].iloc[rows], data.iloc[rows]
+    if data.isna().any(axis=None):  # daisy and dist round differently as they make up for NA.
+        return silhouette(clusters, daisy(data, metric, warnType=False))
+    return silhouette(clusters, data=data, metric=metric)
 
 
 def _chosen_rows(subset: Any, rows: pd.Index) -> Ints:

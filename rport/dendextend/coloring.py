@@ -305,5 +305,5 @@ def _with_named_colors(tree: Dendrogram, labels: list[str], colors: list[Any]) -
         depart("R deals out `col` from left to right, and not along `labels`", WHOLE_RESULT)
     old = read_values(tree.looks("nodePar", "lab.col")[leaves], "dend")
     new = [chosen.get(text, color) for text, color in zip(texts, old, strict=True)]
-    new = of_one_type(new)
+    new = of_one_type(old + new)[len(old) :]  # Text that is replaced counts too, as in R.
     return with_looks(tree, "nodePar", "lab.col", leaves, new, np.arange(len(leaves)))

@@ -18,10 +18,15 @@ for (i in seq_len(count)) {
   if (chance(0.1)) given[[pick("medoids.x", "keep.data")]] <- FALSE
   if (chance(0.4)) given$correct.d <- chance(0.6)
   if (any(is.infinite(unlist(x))) || sum(is.na(x)) > 0.1 * length(unlist(x))) next  # These can crash R.
+  # So can NA, also that of a constant column under `stand`, with many medoids for few different rows.
+  is_constant <- apply(as.matrix(x), 2, function(column) length(unique(column)) == 1)
+  has_gaps <- anyNA(x) || isTRUE(given$stand) && any(is_constant)
+  if (has_gaps && k > max(2, nrow(unique(na.omit(as.matrix(x)))) / 4)) next
+  if (has_gaps && all(abs(x) < 1e-150, na.rm = TRUE)) next  # All their distances are 0.
   setTimeLimit(cpu = 1)  # Rounding can keep R swapping for ever.
   fit <- try(do.call("clara", given), silent = TRUE)
   setTimeLimit()
   if (!inherits(fit, "clara") || chance(0.7)) next
   full <- pick(FALSE, FALSE, TRUE, 0.8)
-  attempt(if (k > 1 && !anyNA(x) && chance(0.4)) silhouette(fit, full = full) else summary(fit))
+  attempt(if (k > 1 && chance(0.4)) silhouette(fit, full = full) else summary(fit))
 }
