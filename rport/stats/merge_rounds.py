@@ -44,14 +44,14 @@ class Clusters(NamedTuple):
 def new_slots(method: int, sizes: Floats | float, nodes: Ints) -> Slots:
     """Slots for clusters that have no partners yet."""
     count = len(nodes)
-    nearest, size, weight, closed = np.zeros((4, count + SPARE))
+    floats = np.zeros((4, count + SPARE))
+    nearest, size, weight, closed = floats[0], floats[1], floats[2], floats[3]
     size[:count], closed[count:] = sizes, np.inf
     if method in (hclust.WARD_D, hclust.WARD_D2):
         weight[:] = size
     live = np.arange(count + SPARE)
-    live[count:] = 0
     row = (live * (2 * count - 3 - live) >> 1) - 1
-    return Slots(nearest, size, weight, closed, live.copy(), nodes.copy(), row, live, live.copy())
+    return Slots(nearest, size, weight, closed, np.empty_like(live), nodes, row, live, live.copy())
 
 
 def merge_round(
@@ -72,7 +72,7 @@ def merge_round(
     if near is None or not np.all((near[1] >= 0) & (near[1] < np.inf)):
         return None
 
-    slots = new_slots(method, clusters.sizes, clusters.nodes)
+    slots = new_slots(method, clusters.sizes, clusters.nodes.copy())  # The round may be given up.
     nodes = np.zeros(2 * n, near_merges.NODE)
     nodes["leaves"][:n], nodes["weight"][:n] = 1, slots.weight[:n]
     partners = np.full(n, NONE) if clusters.partners is None else clusters.partners

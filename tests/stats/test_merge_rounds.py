@@ -66,7 +66,7 @@ def test_a_round_leaves_each_cluster_the_partner_that_it_would_have(rounds):
         tree = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
         clusters = merge_rounds.Clusters(1.0, -1 - np.arange(n), None)
         work = np.concatenate((d, np.zeros(kernels.SPARE)))
-        slots = merge_rounds.new_slots(method, 1.0, clusters.nodes)
+        slots = merge_rounds.new_slots(method, 1.0, clusters.nodes.copy())
         kernels.agglomerate(work, n, method, slots, tree, 0, n, 0, 0)
 
         done = 0
