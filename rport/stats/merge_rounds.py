@@ -22,7 +22,7 @@ Tree = tuple[Ints, Floats]  # R's `merge` and `height`.
 
 _ROUNDS_FROM = 2500  # With fewer clusters, the distances fit the cache.
 _QUICK_UP_TO = 10_000  # Clusters whose near merges cannot keep Ctrl-C waiting.
-_PAIRS_PER_CLUSTER = 8  # The near pairs to aim at.
+_PAIRS_PER_CLUSTER = 6  # The near pairs to aim at.
 _MOST_PAIRS = 1 / 64  # Times n^2: the near pairs that ties may bring.
 _MOST_PAIRS_PER_CLUSTER = 256
 _BYTES_PER_PAIR = 48

@@ -14,7 +14,7 @@ from rport._kernels.simd import LANES
 from rport._runtime.threads import for_each
 from rport.stats.near_pairs import by_variable
 
-_PIECE = 2**23  # Distances that one kernel call visits.
+_PIECE = 384  # Leaves whose rows one kernel call works out. Listing its columns costs about ten.
 _LEAST_PIECES = 12  # A piece works twice on the pairs within it, so it must be a small share.
 _LEVELS = MOST_LEAVES.bit_length() + 1  # Rows that can wait for their other halves.
 
@@ -32,7 +32,7 @@ def catch_up(
         kernels.fill_rows(leaves, method, nodes, columns, roots, *rows, _work(columns), d, in_doubt)
 
     leaves_so_far = nodes["leaves"][roots].cumsum()
-    per_piece = max(1, min(_PIECE // n, n // _LEAST_PIECES))
+    per_piece = max(1, min(_PIECE, n // _LEAST_PIECES))
     cuts = np.searchsorted(leaves_so_far, np.arange(0, n, per_piece))
     for_each(fill, list(pairwise([*np.unique(cuts).tolist(), count])), "hclust")
 
