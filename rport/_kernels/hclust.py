@@ -98,10 +98,10 @@ def first_minimum(values: Any, at: int, closed: Any, start: int, stop: int) -> t
     best = least_lane(least)
     if best == np.inf:
         return best, stop
-    k = np.int64(least_lane(where(least == splat(best), blocks, splat(np.inf))))
-    low = load(values, at + k) + load(closed, k)
-    high = load(values, at + k + LANES) + load(closed, k + LANES)
-    return best, k + lowest_bit(bits(low == splat(best)) | bits(high == splat(best)) << LANES)
+    block: Any = np.int64(least_lane(where(least == splat(best), blocks, splat(np.inf))))
+    low = load(values, at + block) + load(closed, block)
+    high = load(values, at + block + LANES) + load(closed, block + LANES)
+    return best, block + lowest_bit(bits(low == splat(best)) | bits(high == splat(best)) << LANES)
 
 
 @step

@@ -24,8 +24,8 @@ _ROUNDS_FROM = 2500  # With fewer clusters, the distances fit the cache.
 _QUICK_UP_TO = 10_000  # Clusters whose near merges cannot keep Ctrl-C waiting.
 _PAIRS_PER_CLUSTER = 6  # The near pairs to aim at.
 _MOST_PAIRS = 1 / 64  # Times n^2: the near pairs that ties may bring.
-_MOST_PAIRS_PER_CLUSTER = 256
-_BYTES_PER_PAIR = 48
+_MOST_PAIRS_PER_CLUSTER = 256  # So that their memory grows only as n.
+_BYTES_PER_PAIR = 48  # Its two slots, its length, and their copy or its links.
 _MOST_LOOK_UPS = 1 / 64  # Times n^2: the other distances that the near merges may need.
 _LEAST_MERGES = 0.15  # The share of the clusters that a round must merge to be worth its pass.
 _IN_SAMPLE = 32  # The near pairs that a sample should hold, for their radius to be about right.
@@ -64,8 +64,12 @@ def merge_round(
     n = leaves.n
     if n < _ROUNDS_FROM or method in (hclust.MEDIAN, hclust.CENTROID):
         return None
+    # With a size or a distance below 0, a merged pair can be nearer than both its halves were.
+    if np.min(clusters.sizes) < _TINY:
+        return None
     most_pairs = min(_MOST_PAIRS, _MOST_PAIRS_PER_CLUSTER / n)
-    if np.min(clusters.sizes) < _TINY or not fits(_BYTES_PER_PAIR * most_pairs * n * n):
+    # A round leaves about half of the clusters. If they cannot fit, the refusal should not wait.
+    if not fits(max(_BYTES_PER_PAIR * most_pairs * n * n, 4 * (n / 2) ** 2)):
         return None
     radius = _radius(leaves, most_pairs)
     near = near_pairs(leaves.values, n, leaves.p, radius, most_pairs) if radius > 0 else None

@@ -15,6 +15,7 @@ _PIECE = 2**25  # Distances that one kernel call visits.
 _MOST_COLUMNS = 32  # With more, it is quicker to find all the distances first, on threads.
 _SAFE = 1e150  # No sum of so few squares of numbers below this can overflow.
 _FEW_PAIRS = 1 / 64  # Times n^2: pairs that cost little to look up, or to keep in a list.
+_FEW_NEIGHBOURS = 32  # For each object: pairs that a list always has room for.
 _QUICK_UP_TO = 5000  # Objects whose ties cannot keep Ctrl-C waiting.
 
 
@@ -98,7 +99,8 @@ def _neighbours(d: Floats, n: int, radius: float) -> neighbours.Neighbours:
     none = neighbours.Neighbours(
         -np.inf, np.zeros(n + 1, np.int64), np.empty(0, np.int64), np.empty(0)
     )
-    found = None if radius == -np.inf else near_pairs(d, n, 0, radius, _FEW_PAIRS)
+    room = max(_FEW_PAIRS, _FEW_NEIGHBOURS / n)
+    found = None if radius == -np.inf else near_pairs(d, n, 0, radius, room)
     if found is None:
         return none
     pairs, distances = found

@@ -129,6 +129,12 @@ def test_rounds_from_data_need_no_room_for_all_the_distances():
             r.hclust(data=x, method="centroid")
 
 
+def test_data_that_cannot_fit_is_refused_before_any_pair_is_measured(monkeypatch):
+    monkeypatch.delattr(merge_rounds, "near_pairs")
+    with r.options(memory=4e9), pytest.raises(r.TooLargeError):
+        r.hclust(data=np.arange(200_000.0))
+
+
 @pytest.mark.live
 @pytest.mark.parametrize("method", IN_ROUNDS)
 def test_a_large_tree_of_rounded_data_is_rs(method):
