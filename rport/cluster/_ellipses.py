@@ -12,6 +12,9 @@ from rport._runtime.threads import checkpoint
 
 _TOLERANCE, _MOST_ROUNDS = 0.01, 5000  # Those of R's ``ellipsoidhull``, from its help page.
 _FLAT_BELOW = 1e-7  # The ratio of a cluster's width to its length.
+# The sine of the angle between the columns of a cluster's covariance, below which R may draw it as a
+# line. Narrowing a cluster until R's shading is NA gives this value at every slope.
+_THIN_BELOW = 1e-3
 # The radii round a single point, as shares of the points' ranges, read off R's polygons.
 _DOT = np.array([1 / 90, 1 / 70])
 _OUTLINE_POINTS = 201
@@ -40,7 +43,7 @@ class Ellipse(NamedTuple):
 
 
 def ellipse_round(points: Floats, span: bool, ranges: Floats) -> tuple[Ellipse, bool]:
-    """The ellipse of one cluster, and whether its points lie on one line.
+    """The ellipse of one cluster, and whether its points lie on or close to one line.
 
     With `span` it is the smallest, and else it has their mean and covariance.
     """
@@ -65,7 +68,12 @@ def ellipse_round(points: Floats, span: bool, ranges: Floats) -> tuple[Ellipse, 
         checkpoint()
     # R stops short of the farthest point by up to the tolerance.
     radius_squared = weights @ squared if span else squared.max()
-    return Ellipse(centre, vectors * np.sqrt(variances * radius_squared)), False
+    return Ellipse(centre, vectors * np.sqrt(variances * radius_squared)), _is_thin(points)
+
+
+def _is_thin(points: Floats) -> bool:
+    covariance = np.cov(points.T / np.abs(points).max())
+    return bool(np.linalg.det(covariance / np.hypot(*covariance)) < _THIN_BELOW)
 
 
 def link(first: Ellipse, second: Ellipse, between_edges: bool) -> Floats | None:

@@ -265,7 +265,7 @@ def _ellipses(points: Floats, codes: Ints, span: bool) -> tuple[list[Ellipse], F
     sizes, ranges = np.bincount(codes), np.ptp(points, axis=0)
     found = [ellipse_round(points[codes == code], span, ranges) for code in range(len(sizes))]
     if any(is_flat for _, is_flat in found):
-        depart("R's ellipse round points on a line rests on rounding", "Distances", "Shading")
+        depart("R gives no true ellipse to points on or near a line", "Distances", "Shading")
     density = sizes / np.array([ellipse.area or np.nan for ellipse, _ in found])
     shading = density / (np.nansum(density) or 1) * _SHADING_RANGE + _LEAST_SHADING
     return [ellipse for ellipse, _ in found], shading
