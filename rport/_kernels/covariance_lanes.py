@@ -60,7 +60,7 @@ _JUST_UNDER_1 = 1 - 2.0**-53
 
 @borrowing_kernel
 @compact
-def split_band(x: Any, means: Any, numbers: Any, top: int, height: int, panels: Any) -> None:
+def _split_band(x: Any, means: Any, numbers: Any, top: int, height: int, panels: Any) -> None:
     """Fill the panels with a band's deviations. `numbers` lists the variables, in whole panels."""
     for number in range(len(panels)):
         panel, first = panels[number], number * LANES
@@ -93,9 +93,9 @@ def add_products(
     (x, x_means, y, y_means), (x_numbers, y_numbers), (x_panels, y_panels) = pair, numbers, panels
     for top in range(start, stop, BAND):
         height = min(BAND, stop - top)
-        split_band(x, x_means, x_numbers, top, height, x_panels)
+        _split_band(x, x_means, x_numbers, top, height, x_panels)
         if not same:
-            split_band(y, y_means, y_numbers, top, height, y_panels)
+            _split_band(y, y_means, y_numbers, top, height, y_panels)
         for i in range(0, len(x), 2):
             for j in range(0, i + 1 if same else len(y), LANES):
                 x_at, y_at = i // LANES * PANEL + i % LANES, j // LANES * PANEL

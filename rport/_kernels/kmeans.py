@@ -12,6 +12,7 @@ import numpy as np
 from rport._kernels.centres import (
     BLOCK,
     SLACK,
+    TINY,
     advance_clock,
     count_move,
     earliest,
@@ -21,6 +22,7 @@ from rport._kernels.centres import (
     latest,
     list_awake,
     note_drift,
+    rough_squares,
     square_tile,
     take_means,
     take_tile,
@@ -49,6 +51,7 @@ CONVERGED, EMPTY, OUT_OF_ITERATIONS, OUT_OF_STEPS = 0, 1, 2, 4
 STEPS_PER_ROW = 50
 # With fewer values in all the centres, a screen pays only where a row meets just two of them.
 LEAST_CENTRE_VALUES = 400
+_ROUNDING = 2.0**-50  # More than each term can add to the relative gap between two orders of a sum.
 _LARGEST_INT = 2**31 - 1
 # A turn is kept short, so that Ctrl-C is soon seen.
 _TERMS_PER_TURN = 2**21
@@ -124,15 +127,34 @@ def advance(
             if algorithm == HARTIGAN_WONG:
                 take_means(x, run.labels, run.centres, clusters)
             _sort_by_cluster(run, n)
-            now.stage, now.row = SUMS, 0
+            now.stage, now.row, is_beaten = SUMS, 0, False
+            if screen is not None:
+                is_beaten = _is_beaten(x, run)
+            if is_beaten:  # R's serial sums would be taken for nothing.
+                now.row = k * x.shape[1]
+                poke(run.squares, 0, math.inf)
         else:
-            turns -= _sum_squares(x, run, algorithm == HARTIGAN_WONG) // BLOCK
-            if now.row >= k * x.shape[1]:
+            if now.row < k * x.shape[1]:
+                turns -= _sum_squares(x, run, algorithm == HARTIGAN_WONG) // BLOCK
+            else:
                 _conclude(run, by_reference(best))
         if screen is not None:  # noqa: SIM102 (numba prunes only a plain test)
             if stage == BEGIN or stage == NEAREST_DONE:  # noqa: SIM109
                 for a in range(k):
                     round_centre(screen, run, a)
+
+
+@step
+def _is_beaten(x: Any, run: Any) -> bool:
+    """Whether a sum of squares in the quickest order shows that this start is not the best."""
+    now, total = run.now[0], 0.0
+    to_beat = min(now.to_beat, now.least if now.start else math.inf)
+    if to_beat == math.inf:
+        return False
+    for i in range(len(x)):
+        own = np.int64(peek(run.labels, i))
+        total += rough_squares(x, i, run.centres, own, own)[0]
+    return total > to_beat * (1 + x.size * _ROUNDING) + TINY
 
 
 @step

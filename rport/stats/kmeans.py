@@ -24,8 +24,7 @@ from rport._core.registry import r_function
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, Ints, TableLike
 from rport._format import value_text, vector_text
-from rport._kernels.kmeans import CONVERGED, HARTIGAN_WONG, add_total_squares
-from rport._runtime.threads import spans
+from rport._kernels.kmeans import CONVERGED, HARTIGAN_WONG
 from rport.base.random import RNG, resolve
 from rport.generics import Partition, as_partition, fitted, predict
 from rport.stats._nearest import nearest_cluster
@@ -35,7 +34,6 @@ from rport.stats.kmeans_search import Search, first_rows, guess_seconds
 from rport.stats.numbered import numbered
 
 _OUT_OF_ITERATIONS = 2  # R's code in `ifault`.
-_VALUES_PER_CALL = 2**25  # Few enough that Ctrl-C is seen soon.
 
 
 @r_function("stats", draws=True, passable=True)
@@ -95,7 +93,7 @@ def kmeans(
     -----
     `x` may have up to 2^31 - 1 rows. Input that is not a C-ordered float64 array is copied once.
     Beyond that, a call takes about 64 bytes a row, and 24 more for each start that runs at one
-    time.
+    time. Hartigan-Wong also holds a copy of a large, wide table at a quarter of its size.
 
     Starts are independent jobs. They run on threads once there is enough work, and
     ``r.options(threads=...)`` limits those. Under ``joblib.parallel_config(backend=...)`` they run
@@ -118,7 +116,8 @@ def kmeans(
     search = Search(table, iter_max, nstart, algorithm, trace)
     given = None if isinstance(centers, int) else read_matrix(centers, "centers")
     if given is None or given.values.size == 1:
-        found = search.run(search.draw(centers if given is None else given.values, stream))
+        starts = search.draw(centers if given is None else given.values, stream)
+        found = search.run(starts, with_totss=True)
     else:
         seeds = _checked_centres(given, table)
         search.check(len(seeds))
@@ -126,7 +125,7 @@ def kmeans(
             warn("`nstart` has no effect, as `centers` gives the one start", ExtraWarning)
         found = search.run(np.arange(len(seeds))[None], seeds)
     best, k = found.best, len(found.best.sizes)
-    totss = _total_squares(search.values)
+    totss = search.totss
     has_fault = found.fault != CONVERGED or (search.algorithm == HARTIGAN_WONG and k > 1)
     return KMeans(
         cluster=series(best.labels, table.index),
@@ -267,13 +266,6 @@ class _KMeansSweep(Clusterer):
     def _fitter(self, x: Matrix, rng: RNG) -> Callable[[int], Ints]:
         search = Search(x, **self.arguments)
         return lambda k: search.run(search.draw(k, rng)).best.labels
-
-
-def _total_squares(values: Floats) -> float:
-    carried = np.zeros(2)
-    for first, last in spans(values.shape[1], _VALUES_PER_CALL // len(values)):
-        add_total_squares(values, first, last, carried)
-    return float(carried[0])
 
 
 def _checked_centres(centers: Matrix, x: Matrix) -> Floats:

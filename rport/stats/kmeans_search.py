@@ -30,6 +30,7 @@ ALGORITHMS = {
     "MacQueen": kmeans.MACQUEEN,
 }
 _LEADING_COLUMNS = 8  # These mostly show that all the rows of a wide table differ.
+_VALUES_PER_CALL = 2**25  # Few enough that Ctrl-C is seen soon.
 _SAFE = 1e140  # No sum of squares of numbers below this can overflow.
 
 
@@ -57,6 +58,7 @@ class _Batch(NamedTuple):
     iter_max: int
     trace: int
     rounded: Rounded | None
+    reached: list[float]  # The least total so far, which threads share. It only saves time.
 
 
 class Search:
@@ -121,8 +123,11 @@ class Search:
                 '`algorithm="Lloyd"` takes as many'
             )
 
-    def run(self, starts: Ints, seeds: Floats | None = None) -> Found:
-        """Run every start, with R's warnings, and return the first of the best."""
+    def run(self, starts: Ints, seeds: Floats | None = None, with_totss: bool = False) -> Found:
+        """Run every start, with R's warnings, and return the first of the best.
+
+        `with_totss` lets the first thread that runs out of starts find `totss` meanwhile.
+        """
         count, k = starts.shape
         if seeds is not None:
             self._require_within_reach(seeds)
@@ -134,7 +139,7 @@ class Search:
             self._largest if seeds is None else max(self._largest, np.abs(seeds).max(initial=0))
         )
         rounded = self._rounded if screened and largest < LARGEST else None
-        batch = _Batch(seeds, starts, algorithm, self.iter_max, self.trace, rounded)
+        batch = _Batch(seeds, starts, algorithm, self.iter_max, self.trace, rounded, [np.inf])
         seconds = count * guess_seconds(self.values.shape, k)
         if count == 1 or self.trace or runs_in_place(seconds):
             found = [_run_batch(self.values, batch)]
@@ -147,12 +152,20 @@ class Search:
                 24 * n * running, f"Running {running} starts at once", "use fewer threads"
             )
             batches = [batch._replace(starts=starts[a:b]) for a, b in spans(count, size)]
-            with Progress("kmeans", len(batches)) as progress:
-                found = run_jobs(_run_batch, self.values, batches, seconds, progress)
+            jobs = [*batches, None] if with_totss else batches
+            with Progress("kmeans", len(jobs)) as progress:
+                done = run_jobs(_run_job, self.values, jobs, seconds, progress)
+            found = done[: len(batches)]
+            if with_totss:
+                self.totss = done[-1]
         for outcome in found:
             if outcome.best.endings.any():
                 self._report(outcome.best.endings)
         return min(found, key=lambda outcome: outcome.total)
+
+    @cached_property
+    def totss(self) -> float:
+        return _total_squares(self.values)
 
     @cached_property
     def _distinct(self) -> Ints:
@@ -229,8 +242,20 @@ def first_rows(values: Floats) -> Ints:
     return first.nonzero()[0]
 
 
-def _run_batch(values: Any, batch: _Batch) -> Found:
+def _run_job(values: Any, batch: _Batch | None) -> Any:
     values = frozen(np.asarray(values))
+    return _total_squares(values) if batch is None else _run_batch(values, batch)
+
+
+def _total_squares(values: Floats) -> float:
+    carried = np.zeros(2)
+    for first, last in spans(values.shape[1], _VALUES_PER_CALL // len(values)):
+        checkpoint()
+        kmeans.add_total_squares(values, first, last, carried)
+    return float(carried[0])
+
+
+def _run_batch(values: Floats, batch: _Batch) -> Found:
     seeds = values if batch.seeds is None else frozen(batch.seeds)
     count, k = batch.starts.shape
     run, best = _workspace(len(values), values.shape[1], k, count)
@@ -241,14 +266,15 @@ def _run_batch(values: Any, batch: _Batch) -> Found:
     with Progress("kmeans", count) as progress:
         while (begun := now["start"]) < count:
             checkpoint()
+            now["to_beat"] = batch.reached[0]
             kmeans.advance(*arguments, best, turns)
             if batch.trace:
                 _trace(run, len(values), batch.trace)
             if not in_job.get():
                 progress.advance(int(now["start"] - begun))
-    return Found(
-        best, float(now["least"]), int(now["best_iteration"]), int(best.endings[now["best"], 0])
-    )
+    total = float(now["least"])
+    batch.reached[0] = min(batch.reached[0], total)
+    return Found(best, total, int(now["best_iteration"]), int(best.endings[now["best"], 0]))
 
 
 def _workspace(n: int, p: int, k: int, count: int) -> tuple[centres.Run, Best]:

@@ -23,16 +23,22 @@ TABLES = {
 
 def outcome(x, k):
     try:
-        fit = r.kmeans(x, k, nstart=2, rng=r.RNG(1))
+        fit = r.kmeans(x, k, nstart=3, rng=r.RNG(1))
     except ValueError as error:
         return str(error)
-    return fit.cluster.tolist(), fit.centers.to_numpy().tolist(), fit.iter, fit.ifault
+    return (
+        fit.cluster.tolist(),
+        fit.centers.to_numpy().tolist(),
+        fit.iter,
+        fit.ifault,
+        fit.withinss.tolist(),
+    )
 
 
 @pytest.mark.parametrize("kind", TABLES)
 def test_the_screen_changes_no_result(monkeypatch, kind):
     rng = np.random.default_rng(1)
-    for _ in range(30):
+    for _ in range(20):
         x = TABLES[kind](rng, rng.integers(30, 600), int(2 ** rng.uniform(1, 9.5)))
         k = int(rng.integers(2, 25))
         monkeypatch.setattr(kmeans_search, "screen_pays", lambda values, k: False)
@@ -41,7 +47,16 @@ def test_the_screen_changes_no_result(monkeypatch, kind):
         assert outcome(x, k) == plain
 
 
+@pytest.mark.parametrize("kind", ["shapeless", "far apart"])
+def test_threads_that_share_the_least_total_keep_the_same_start(kind):
+    x, fits = TABLES[kind](np.random.default_rng(3), 1400, 100), []
+    for threads in (1, 2):
+        with r.options(threads=threads):
+            fits.append(str(r.kmeans(x, 3, nstart=12, rng=r.RNG(1))))
+    assert fits[0] == fits[1]
+
+
 @pytest.mark.live
 def test_a_wide_tied_table_has_rs_clusters():
     x = TABLES["tied"](np.random.default_rng(2), 1500, 100)
-    assert r.verify(r.kmeans, x, 9, iter_max=30).verdict == "identical"
+    assert r.verify(r.kmeans, x, 9, iter_max=30, nstart=4).verdict == "identical"
