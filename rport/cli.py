@@ -1,5 +1,7 @@
 """The ``rport`` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -60,6 +62,7 @@ def main(context: click.Context) -> None:
     from rport.check.processes import ending_cleanly
 
     context.with_resource(ending_cleanly())
+    atexit.register(gc.freeze)  # Python's last collections would take a quarter of a short check.
     for stream in (sys.stdout, sys.stderr):
         # Redirected output on Windows is in a code page such as cp1252, which lacks most letters.
         if isinstance(stream, io.TextIOWrapper):

@@ -43,9 +43,6 @@ RESULTS = "every result"
 R_WARNS_BY_CHANCE = "R's warning"
 """For `depart`: R warns on some runs only, so that its warning does not count."""
 
-# Where two packages have one name, a call that names no package means the one that R attaches.
-_ATTACHED = ("base", "stats", "utils")
-
 
 class RArgument(NamedTuple):
     """An argument of R's call, for a function's `adapt`."""
@@ -196,15 +193,9 @@ def r_functions() -> dict[str, RFunction]:
     return _functions
 
 
-def find_function(name: str, package: str | None = None) -> RFunction | None:
-    """The function that R calls `name`, in `package` if that is known."""
-    functions = r_functions()
-    for candidate in [package] if package else _ATTACHED:
-        if found := functions.get(f"{candidate}::{name}"):
-            return found
-    if package:
-        return None
-    return next((function for function in functions.values() if function.name == name), None)
+def find_declared(key: str) -> RFunction | None:
+    """The function ``package::name``, if it has been declared so far. It imports nothing."""
+    return _functions.get(key)
 
 
 def declared_functions() -> list[RFunction]:

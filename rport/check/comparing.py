@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
-from rport._core.registry import r_functions
 from rport.check.journal import Journal
 from rport.check.older import OlderR
 from rport.check.port.judge_port import compared
@@ -21,7 +20,6 @@ def compare_sides(
     """With `echo`, the output of both scripts goes there."""
     if is_script:
         with started(r_side, job.arguments, rscript=rscript, echo=echo, variables=True) as process:
-            r_functions()  # The comparison needs them, and R is busy now.
             recording = Journal(process).whole()
     elif r_side.suffix.lower() == ".rds" or is_recording(r_side):
         recording = read_recording(r_side)

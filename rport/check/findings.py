@@ -9,7 +9,6 @@ from typing import Any
 
 from tqdm import tqdm
 
-from rport._core.registry import r_functions
 from rport.check.journal import Journal, sha256_of
 from rport.check.notes import notes_on, notes_on_settings, settings_needed
 from rport.check.older import OlderR
@@ -44,7 +43,6 @@ def checked(recording: Recording, source: str, *, robustness: bool = False) -> R
 
 def checked_as_it_runs(process: RProcess, *, robustness: bool = False) -> Report:
     """The same for a script that has been started. Small calls are replayed while R goes on."""
-    r_functions()  # The replay needs them, and R is busy now.
     journal = Journal(process)
     judge = replayer(journal.recording.about)
     own_calls = (call for call in journal.while_running() if call.within is None)

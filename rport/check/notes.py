@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import rport
-from rport._core.registry import find_function, r_functions
+from rport.check.functions import find_function, ported_packages
 from rport.check.older import OlderR
 from rport.check.recording import Event, EventKind, Recording
 from rport.check.report.model import Note, Topic
@@ -78,12 +78,11 @@ def _draw(event: Event, recording: Recording) -> str:
 
 def _unrecorded(event: Event) -> tuple[Topic, str]:
     package, _, name = event.function.partition("::")
-    functions = r_functions().values()
-    masked = [function for function in functions if function.name == name]
+    masked = find_function(name)
     if masked and not event.detail:
-        theirs = f"{masked[0].package}::{name}"
+        theirs = f"{masked.package}::{name}"
         return Topic.NOT_CHECKED, f"this is {event.function}, and rport has only {theirs}"
-    is_ported = package in {"graphics", *(function.package for function in functions)}
+    is_ported = package in {"graphics", *ported_packages()}
     if is_ported and (python := _in_rport(name)):
         return Topic.PASSED_OVER, f"rport has it as r.{python}, but it is not compared"
     inside = f"; it calls {event.detail}" if event.detail else ""

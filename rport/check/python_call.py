@@ -8,8 +8,9 @@ from functools import cache
 from typing import Any
 
 import rport
-from rport._core.registry import RArgument, RFunction, find_function
+from rport._core.registry import RArgument, RFunction
 from rport.check.callbacks import Callback
+from rport.check.functions import find_function
 from rport.check.python_text import (
     argument_text,
     call_line,

@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 
 from rport._core.language import Call, Code, Constant, Symbol
 from rport._core.parsing import parse_whole
-from rport._core.registry import RFunction, find_function
+from rport._core.registry import RFunction
+from rport.check.functions import find_function
 from rport.check.recording import Argument
 from rport.io.values import RValue
 

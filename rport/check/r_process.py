@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from rport.check.processes import child_process, ending_cleanly
-from rport.check.watched import as_dcf, what_to_watch
+from rport.check.watched import as_dcf, what_is_declared
 from rport.io.limits import MAX_BYTES, MAX_CALLS
 
 OLDEST_R = "3.5"
@@ -153,9 +153,9 @@ def _write_settings(folder: Path, variables: bool, thorough: bool) -> None:
         "variables": variables,
         "thorough": thorough,
     }
-    watching, functions = what_to_watch()
-    (folder / "settings").write_text(as_dcf(settings) + watching, "utf-8")
-    (folder / "functions").write_text(functions, "utf-8")
+    declared = what_is_declared()
+    (folder / "settings").write_text(as_dcf(settings) + declared.settings, "utf-8")
+    (folder / "functions").write_text(declared.groups, "utf-8")
 
 
 def _code_and_environment(script: Path, folder: Path) -> tuple[str, dict[str, str]]:

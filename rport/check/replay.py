@@ -7,11 +7,12 @@ from functools import lru_cache, partial
 from typing import Any
 
 import rport
-from rport._core.registry import RFunction, find_function
+from rport._core.registry import RFunction
 from rport.base.random import resolve
 from rport.check.callbacks import UnknownArgumentsError
 from rport.check.chains import Chains, Source, changes
 from rport.check.compare_values import compare
+from rport.check.functions import find_function
 from rport.check.judge_call import judge
 from rport.check.older import REFERENCE_R, OlderR, is_before
 from rport.check.other_cpus import NUDGES, changes_when_nudged, is_another_cpu, platform_as_cause

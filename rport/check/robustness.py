@@ -13,10 +13,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rport._core.registry import RFunction, find_function
+from rport._core.registry import RFunction
 from rport._core.result import Result
 from rport._core.types import Ints
 from rport.base.random import set_seed
+from rport.check.functions import find_function
 from rport.check.outcome import run
 from rport.check.python_call import PythonCall, translate
 from rport.check.recording import Place, RecordedCall

@@ -1,12 +1,13 @@
 """What the recorder is to watch, in the form that it reads: R's DCF."""
 
 import hashlib
+import json
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rport._core.registry import (
     TABLES,
@@ -35,23 +36,39 @@ _FIELDS = (
 _OTHER_PLAIN_CLASSES = ("table", "xtabs", "Date", "POSIXct", "grouped_df")
 
 
-def what_to_watch() -> tuple[str, str]:
-    """The recorder's settings, and one record for each group of functions.
+class Declared(NamedTuple):
+    """What a check needs of the whole registry."""
 
-    Both follow from the registry, which is whole only once all of rport is imported, its plots too.
-    R would have to wait for that, so they are kept beside the kernels, under a hash of the source.
+    settings: str
+    """For the recorder."""
+    groups: str
+    """For the recorder: one record for each group of functions."""
+    names: list[list[str]]
+    """The package, R's name and the Python name of each function."""
+
+
+def what_is_declared() -> Declared:
+    """The registry is whole only once all of rport is imported, its plots too.
+
+    That would be a third of a short check, so this is kept beside the kernels, under a hash of the
+    source.
     """
     declared = [*declared_classes(), *(entry.function for entry in declared_functions())]
     if not all(own.__module__.partition(".")[0] == "rport" for own in declared):
-        return _settings(), _functions()
-    name = f"watched-{_source_hash()}"
+        return _from_registry()
+    name = f"declared-{_source_hash()}"
     if (kept := disk_cache.read(cache_folders(), name)) is None:
-        kept = f"{_settings()}\0{_functions()}".encode()
+        kept = json.dumps(_from_registry()).encode()
         disk_cache.write(cache_folders(), name, kept)
-    settings, _, functions = kept.decode().partition("\0")
-    return settings, functions
+    return Declared(*json.loads(kept))
 
 
+def _from_registry() -> Declared:
+    names = [[entry.package, entry.name, entry.python_name] for entry in r_functions().values()]
+    return Declared(_settings(), _groups(), sorted(names))
+
+
+@cache
 def _source_hash() -> str:
     found = hashlib.sha256()
     for path in sorted(Path(__file__).parents[1].rglob("*")):
@@ -60,7 +77,7 @@ def _source_hash() -> str:
     return found.hexdigest()[:32]
 
 
-def _functions() -> str:
+def _groups() -> str:
     """The first group that names a function decides its role."""
     groups = [*_recorded(), *_listed()]
     return "\n".join(as_dcf(dict.fromkeys(_FIELDS, "") | group) for group in groups)

@@ -13,6 +13,7 @@ from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
 from rport._core.result import Result, result
 from rport.check.bounds import Rules
 from rport.check.compare_values import compare
+from rport.check.functions import find_function
 from rport.check.match_axes import match_axes
 from rport.check.recording import Argument, RecordedCall
 from rport.check.replay import replay_call
@@ -175,9 +176,9 @@ def test_a_new_class_and_a_second_package(monkeypatch):
     def describe(x): ...
 
     describe.register(Widths)(lambda x: x)
-    assert registry.find_function("cutree", "another").recorded_classes == ("test widths",)
-    assert registry.find_function("cutree").package == "stats"
-    assert "test widths" in registry.find_function("print").recorded_classes
+    assert find_function("cutree", "another").recorded_classes == ("test widths",)
+    assert find_function("cutree").package == "stats"
+    assert "test widths" in find_function("print").recorded_classes
     assert r.assert_same(Widths(1 + 1e-15, 2.0), Widths(1.0, 2.0))
     with pytest.raises(AssertionError, match="most"):
         r.assert_same(Widths(1.0, 2 + 1e-15), Widths(1.0, 2.0))

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from rport._core.registry import find_function
 from rport.check.bounds import Rules
 from rport.check.findings import file_hash, folded_rows, report_on, warnings_of
+from rport.check.functions import find_function
 from rport.check.notes import notes_on_settings
 from rport.check.other_cpus import is_another_cpu, platform_as_cause
 from rport.check.other_formats import compare_summaries

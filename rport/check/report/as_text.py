@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Sequence
 
-from rport._core.registry import r_functions
 from rport._format import display_width, pad
+from rport.check.functions import packages_with
 from rport.check.report import wording
 from rport.check.report.model import Note, Report, Row, Topic
 
@@ -32,7 +32,7 @@ def as_text(report: Report, *, problems_only: bool = False) -> str:
 
 def _title(report: Report) -> str:
     called = {row.function for row in report.rows}
-    packages = {function.package for function in r_functions().values() if function.name in called}
+    packages = {package for name in called for package in packages_with(name)}
     # R's own packages have R's version.
     shown = [name for name in sorted(packages) if report.about.get(name) != report.about.get("R")]
     versions = ", ".join(
