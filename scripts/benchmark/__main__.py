@@ -1,9 +1,9 @@
 """Time rport beside R and its Python peers, and check in the same run that its answers are R's.
 
-    python scripts/benchmark [speed] [startup] [size] [--only TEXT]
+    python scripts/benchmark [speed] [slow] [startup] [size] [--only TEXT]
 
-It prints the Markdown tables of docs/performance.md. `speed` needs R, rpy2 and the `benchmark`
-extra, and `size` needs Linux and 18 GB.
+It prints the Markdown tables of docs/performance.md. `speed` and `slow` need R, rpy2 and the
+`benchmark` extra, and `size` needs Linux and 18 GB.
 It exits with 1 if an answer differs; a missed target is only reported.
 """
 
@@ -14,7 +14,7 @@ import click
 import psutil
 from threadpoolctl import threadpool_info
 
-PARTS = ("speed", "startup", "size")
+PARTS = ("speed", "slow", "startup", "size")
 WIDTHS = {"+avx512f": 512, "+avx": 256}
 
 
@@ -48,6 +48,10 @@ def main(parts: tuple[str, ...], only: str) -> None:
             import speed
 
             agreed = speed.report(only)
+        elif part == "slow":
+            import slow_paths
+
+            slow_paths.main()
         elif part == "startup":
             processes.report_startup()
         else:

@@ -38,6 +38,8 @@ def cases() -> Iterator[tuple[str, Callable[[], Case]]]:
     for n, target in ((500, 1), (2000, 2)):
         for method in ("single", "complete", "average", "ward.D2", "centroid"):
             yield case(f"hclust {method}", hclust, "shapeless", n, 10, method=method, target=target)
+        for method in ("single", "average"):
+            yield case(f"hclust {method}", hclust, "tied", n, 4, method=method, target=target)
     yield case("hclust single", hclust, "clustered", 5000, 10, method="single")
     for n in (2000, 5000):
         yield case("hclust single", hclust, "tied", n, 4, method="single")
