@@ -12,22 +12,19 @@ import numpy as np
 from rport._kernels.centres import (
     BLOCK,
     SLACK,
-    TINY,
     advance_clock,
     count_move,
     earliest,
-    exact_square,
     fetch_ahead,
     fit_headroom,
     latest,
     list_awake,
     note_drift,
-    rough_squares,
     square_tile,
     take_means,
     take_tile,
 )
-from rport._kernels.extended import extend, join, narrow, split
+from rport._kernels.extended import extend, narrow
 from rport._kernels.hartigan_wong import (
     optimal_transfer,
     quick_transfer,
@@ -41,6 +38,7 @@ from rport._kernels.rounded import round_centre
 from rport._kernels.rows import load_first
 from rport._kernels.screen import settle_nearest
 from rport._kernels.simd import LANES, lane, load, peek, poke, splat, sqrt, store, where
+from rport._kernels.sums_of_squares import is_beaten, sort_by_cluster, sum_squares
 
 HARTIGAN_WONG, LLOYD, MACQUEEN = range(3)
 # A start's stages. Those that end in _DONE follow a pass over the rows; NEAREST_DONE also follows
@@ -51,11 +49,9 @@ CONVERGED, EMPTY, OUT_OF_ITERATIONS, OUT_OF_STEPS = 0, 1, 2, 4
 STEPS_PER_ROW = 50
 # With fewer values in all the centres, a screen pays only where a row meets just two of them.
 LEAST_CENTRE_VALUES = 400
-_ROUNDING = 2.0**-50  # More than each term can add to the relative gap between two orders of a sum.
 _LARGEST_INT = 2**31 - 1
 # A turn is kept short, so that Ctrl-C is soon seen.
 _TERMS_PER_TURN = 2**21
-_SQUARES_PER_TURN = 2**20
 
 
 @borrowing_kernel
@@ -126,74 +122,22 @@ def advance(
         elif stage == END:
             if algorithm == HARTIGAN_WONG:
                 take_means(x, run.labels, run.centres, clusters)
-            _sort_by_cluster(run, n)
-            now.stage, now.row, is_beaten = SUMS, 0, False
+            sort_by_cluster(run, n)
+            now.stage, now.row, is_lost = SUMS, 0, False
             if screen is not None:
-                is_beaten = _is_beaten(x, run)
-            if is_beaten:  # R's serial sums would be taken for nothing.
+                is_lost = is_beaten(x, run)
+            if is_lost:  # R's serial sums would be taken for nothing.
                 now.row = k * x.shape[1]
                 poke(run.squares, 0, math.inf)
         else:
             if now.row < k * x.shape[1]:
-                turns -= _sum_squares(x, run, algorithm == HARTIGAN_WONG) // BLOCK
+                turns -= sum_squares(x, run, algorithm == HARTIGAN_WONG) // BLOCK
             else:
                 _conclude(run, by_reference(best))
         if screen is not None:  # noqa: SIM102 (numba prunes only a plain test)
             if stage == BEGIN or stage == NEAREST_DONE:  # noqa: SIM109
                 for a in range(k):
                     round_centre(screen, run, a)
-
-
-@step
-def _is_beaten(x: Any, run: Any) -> bool:
-    """Whether a sum of squares in the quickest order shows that this start is not the best."""
-    now, total = run.now[0], 0.0
-    to_beat = min(now.to_beat, now.least if now.start else math.inf)
-    if to_beat == math.inf:
-        return False
-    for i in range(len(x)):
-        own = np.int64(peek(run.labels, i))
-        total += rough_squares(x, i, run.centres, own, own)[0]
-    return total > to_beat * (1 + x.size * _ROUNDING) + TINY
-
-
-@step
-def _sort_by_cluster(run: Any, n: int) -> None:
-    """List each cluster's rows in order, where the runners-up were, and clear its sum."""
-    stop = 0
-    for a in range(len(run.clusters)):
-        run.clusters[a].listed = stop
-        stop += np.int64(run.clusters[a].members)
-        poke(run.squares, a, 0.0)
-    for i in range(n):
-        cluster = run.clusters[peek(run.labels, i)]
-        poke(run.seconds, cluster.listed, i)
-        cluster.listed += 1
-
-
-@step
-def _sum_squares(x: Any, run: Any, by_column: bool) -> int:
-    """Add some columns of one cluster to its sum of squares, and return the rows' worth done.
-
-    As in R, it is one running sum, which Hartigan-Wong fills by columns and the others by rows.
-    """
-    p, now = x.shape[1], run.now[0]
-    a, first = divmod(now.row, max(p, 1))
-    members = np.int64(run.clusters[a].members)
-    stop, total = run.clusters[a].listed, peek(run.squares, a)
-    last = min(p, first + 1 + _SQUARES_PER_TURN // (members + 1)) if by_column else p
-    if by_column:
-        for j in range(first, last):
-            mean = peek(run.centres, a * run.centres.shape[1] + j)
-            for at in range(stop - members, stop):
-                gap = peek(x, peek(run.seconds, at) * p + j) - mean
-                total += gap * gap
-    else:
-        for at in range(stop - members, stop):
-            total = exact_square(x, np.int64(peek(run.seconds, at)), run.centres, a, total)
-    poke(run.squares, a, total)
-    now.row += last - first
-    return members * (last - first) // max(p, 1)
 
 
 @step
@@ -329,21 +273,3 @@ def _follow(x: Any, run: Any, i: int, source: int, target: int) -> None:
             store(centres, at, centre + (row - centre if side else centre - row) / members)
         note_drift(centres, run.anchors, a, SLACK, now)
     count_move(centres, run.anchors, now)
-
-
-@borrowing_kernel
-@compact
-def add_total_squares(x: Any, first: int, last: int, carried: Any) -> None:
-    """Carry R's long sum of squares about the long means on through columns first..last-1."""
-    n, p = x.shape
-    total, ahead = join(carried[0], carried[1]), extend(0.0)
-    mean = 0.0
-    # An 80-bit addition is slow, so the next column's mean is summed beside this one's squares.
-    for j in range(first - 1, last):
-        here, following = max(j, first), min(j + 1, last - 1)
-        for i in range(n):
-            gap = peek(x, i * p + here) - mean
-            total += extend(gap * gap if j >= first else 0.0)
-            ahead += extend(peek(x, i * p + following))
-        mean, ahead = narrow(ahead / extend(n)), extend(0.0)
-    carried[0], carried[1] = split(total)

@@ -12,7 +12,6 @@ from rport._core.inputs import (
     as_pandas,
     flat,
     frame,
-    frozen,
     read_matrix,
     read_vector,
     series,
@@ -94,7 +93,7 @@ def scale(
         standardize(matrix.values, means, divisors, checksums), matrix.index, matrix.columns
     )
     used: dict[str, Any] = named_scaling(x)
-    for which, given, values in zip(SCALING, (center, scale), (means, divisors), strict=True):
+    for which, given, values in (SCALING[0], center, means), (SCALING[1], scale, divisors):
         if values is not None:  # As in R, numbers that were given keep their own names.
             computed = given is True or np.asarray(given).dtype == bool
             used[which] = values if computed else series(values, read_vector(given, which).index)
@@ -115,8 +114,8 @@ def standardize(
     `checksums`, if given, receives numbers that add up to the new array's `checksum`.
     """
     n, p = values.shape
-    center = np.zeros(p) if center is None else np.array(center, dtype=np.float64)
-    scale = np.ones(p) if scale is None else np.array(scale, dtype=np.float64)
+    center = np.zeros(p) if center is None else np.array(center, float)
+    scale = np.ones(p) if scale is None else np.array(scale, float)
     if center.shape != (p,) or scale.shape != (p,):
         raise ValueError(f"`center` and `scale` must have one value for each of {p} columns")
     require_memory(values.nbytes, f"scaling {n:,} x {p:,} values", "scale fewer columns at a time")
@@ -124,7 +123,8 @@ def standardize(
     is_lone = p == 1 and n > _CACHED  # A long column is cut into rows, to be shared by threads.
     lines, width = (n, p) if by_row or is_lone else (p, n)
     source, out = flat(values)[0], np.empty(n * p)
-    bits, lines_cached = frozen(out.view(np.uint64)), _CACHED // max(width, 1) or 1
+    bits, lines_cached = out.view(np.uint64), _CACHED // (width or 1) or 1
+    bits.setflags(False)
 
     def work(span: tuple[int, int]) -> None:
         for start in range(span[0], span[1], lines_cached):
@@ -137,7 +137,10 @@ def standardize(
             if checksums is not None and width:
                 checksums.append(checksum_lines(bits, width, by_row or is_lone, start, stop))
 
-    for_each(work, spans(lines, 2 * PIECE // max(width, 1)), "scale")
+    if n * p > PIECE:
+        for_each(work, spans(lines, 2 * PIECE // width), "scale")
+    else:
+        work((0, lines))
     return out.reshape(n, p) if by_row else out.reshape(p, n).T
 
 

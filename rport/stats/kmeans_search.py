@@ -16,6 +16,7 @@ from rport._kernels.aligned import aligned_zeros
 from rport._kernels.rounded import LARGEST
 from rport._kernels.rows import mark_first_rows
 from rport._kernels.simd import LANES
+from rport._kernels.sums_of_squares import add_total_squares
 from rport._runtime.jobs import run_jobs, runs_in_place, worker_count
 from rport._runtime.progress import Progress
 from rport._runtime.threads import checkpoint, in_job, spans
@@ -251,7 +252,7 @@ def _total_squares(values: Floats) -> float:
     carried = np.zeros(2)
     for first, last in spans(values.shape[1], _VALUES_PER_CALL // len(values)):
         checkpoint()
-        kmeans.add_total_squares(values, first, last, carried)
+        add_total_squares(values, first, last, carried)
     return float(carried[0])
 
 
