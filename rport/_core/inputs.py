@@ -148,14 +148,14 @@ def flat(values: Floats) -> tuple[Floats, int, int]:
     n, p = values.shape
     by_row = values.flags.c_contiguous
     memory = values.ravel("C" if by_row else "F")  # Always a new view.
-    memory.setflags(False)
+    memory.setflags(write=False)
     return (memory, p, 1) if by_row else (memory, 1, n)
 
 
 def frozen(values: NDArray[Any]) -> NDArray[Any]:
     """A read-only view."""
     view = values.view()
-    view.setflags(False)  # By name, `write` takes twice as long.
+    view.setflags(write=False)
     return view
 
 

@@ -174,7 +174,7 @@ def _square_contenders(x: Any, run: Any, screen: Any, i: int, own: int, second: 
 
 
 @step
-def quick_transfer(x: Any, run: Any, screen: Any, start: int, stop: int) -> int:
+def quick_transfer(x: Any, run: Any, screen: Any, start: int, stop: int) -> Any:
     """Swap rows with their runners-up, for one block at most, and return the next row."""
     n = len(x)
     clusters, now = run.clusters, run.now[0]

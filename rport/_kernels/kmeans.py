@@ -210,7 +210,7 @@ def _next_iteration(x: Any, run: Any, algorithm: int, iter_max: int) -> None:
 
 
 @step
-def _to_nearest(x: Any, run: Any, start: int, stop: int, online: bool) -> int:
+def _to_nearest(x: Any, run: Any, start: int, stop: int, online: bool) -> Any:
     """Give rows to their nearest centres, and return the next row."""
     now = run.now[0]
     began = latest(now)
@@ -222,8 +222,7 @@ def _to_nearest(x: Any, run: Any, start: int, stop: int, online: bool) -> int:
         while turn < last:
             nearest, seconds, margins = _nearest_two(run.squares, len(run.clusters))
             margins += splat(earliest(now))
-            i = own = np.int64(0)
-            target = 0
+            i = own = target = np.int64(0)
             while turn < last and not (online and own != target):
                 fetch_ahead(x, run.awake, turn)
                 i = np.int64(peek(run.awake, turn))

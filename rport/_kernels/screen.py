@@ -63,7 +63,7 @@ def settle_nearest(screen: Any, run: Any, start: int, stop: int) -> None:
 
 
 @step
-def first_in_doubt(screen: Any, run: Any, turn: int, count: int) -> int:
+def first_in_doubt(screen: Any, run: Any, turn: int, count: int) -> Any:
     """From `turn` on, the first of `count` awake rows that a quick transfer might move."""
     batch, facts = screen.batch, screen.batch_facts
     rows, owners, rivals = facts[0], facts[1], facts[2]

@@ -20,7 +20,9 @@ Models = Any  # numba's description of each type's parts.
 
 def short_form(models: Models, operation: Any, signature: Any) -> Callable[..., Any] | None:
     """A function of a builder and the operands that emits an operation, if there is one here."""
-    result, (first, *others) = signature.return_type, signature.args or (None,)
+    if not signature.args:
+        return None
+    result, (first, *others) = signature.return_type, signature.args
     if operation is range and result == _RANGE and set(signature.args) == {types.int64}:
         return partial(_range, models)
     if operation == "getiter" and first == _RANGE:

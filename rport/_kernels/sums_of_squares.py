@@ -31,7 +31,7 @@ def is_beaten(x: Any, run: Any) -> bool:
 @step
 def sort_by_cluster(run: Any, n: int) -> None:
     """List each cluster's rows in order, where the runners-up were, and clear its sum."""
-    stop = 0
+    stop = np.int64(0)
     for a in range(len(run.clusters)):
         run.clusters[a].listed = stop
         stop += np.int64(run.clusters[a].members)

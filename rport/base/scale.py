@@ -124,7 +124,7 @@ def standardize(
     lines, width = (n, p) if by_row or is_lone else (p, n)
     source, out = flat(values)[0], np.empty(n * p)
     bits, lines_cached = out.view(np.uint64), _CACHED // (width or 1) or 1
-    bits.setflags(False)
+    bits.setflags(write=False)
 
     def work(span: tuple[int, int]) -> None:
         for start in range(span[0], span[1], lines_cached):
