@@ -27,7 +27,7 @@ _WITHHELD = frozenset(("filename", "file", "silent", "ax", "rng", "trace_lev"))
 _LOOKS_ONLY = ("ggtheme",)
 _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail")
 
-_signature = cache(inspect.signature)
+signature_of = cache(inspect.signature)
 
 Decoder = Callable[[RValue], Any]
 
@@ -53,7 +53,7 @@ class PythonCall:
     @property
     def is_complete(self) -> bool:
         try:
-            _signature(self.declared.function).bind(*self.args, **self.kwargs)
+            signature_of(self.declared.function).bind(*self.args, **self.kwargs)
         except TypeError:
             return False
         return True

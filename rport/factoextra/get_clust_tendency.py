@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from rport._core import allow
 from rport._core.arguments import as_bool, as_int
@@ -165,6 +164,8 @@ def _drawn_rows(count: int, n: int) -> Ints:
 
 def _nearest(points: Floats, values: Floats, elsewhere: bool) -> Floats:
     """Each point's distance from the nearest row, or from the nearest that lies `elsewhere`."""
+    from scipy.spatial.distance import cdist  # Slow to import, and `readRDS` imports this module.
+
     least, step = np.empty(len(points)), max(_BLOCK // len(values), 1)
     values = np.ascontiguousarray(values)
     for start in range(0, len(points), step):

@@ -20,14 +20,16 @@ def classes_for(value: RValue) -> list[type]:
     """The classes that may hold `value`, the most specific first.
 
     A list without a class is known by its names. The packages that draw are slow to load, so they
-    are looked at only for a class that no other has.
+    are looked at only for a list, as all their results are, whose class no other has.
     """
     if not value.classes:
         names = value.names or []
         unclassed = _unclassed(_count_known(drawing=False))
         return [cls for cls, fields in unclassed if _has_names(fields, names)]
     found = _inherited(value.classes, False, _count_known(drawing=False))
-    return found or _inherited(value.classes, True, _count_known(drawing=True))
+    if found or value.kind != "list" or "data.frame" in value.classes:
+        return found
+    return _inherited(value.classes, True, _count_known(drawing=True))
 
 
 @cache

@@ -223,8 +223,8 @@ class Parser:
         """A pairlist, as `_chain` reads one, but with no value made of it."""
         flags = self.source.integer()
         while flags == _NAMED_CELL:
-            name = self._item()
-            name = _name(name if isinstance(name, RValue) else (yield name))
+            tag = self._item()
+            name = _name(tag if isinstance(tag, RValue) else (yield tag))
             part = self._item()
             value.attributes[name] = with_text(part if isinstance(part, RValue) else (yield part))
             flags = self.source.integer()

@@ -94,7 +94,7 @@ def as_csv(
     fields: np.ndarray, counts: Ints, width: int, fill: bool = False, flush: bool = False
 ) -> tuple[bytes, int]:
     """Divided lines as plain CSV, and their number. It stops at one that does not fit `width`."""
-    quotes = np.count_nonzero(fields == ord('"'))
+    quotes = int(np.count_nonzero(fields == ord('"')))
     size = len(fields) + quotes + _BYTES_AROUND_FIELD * width * len(counts)
     require_memory(2 * size, "Reading this table", "read fewer rows with `nrows`")
     written = np.empty(size, np.uint8)

@@ -12,7 +12,6 @@ from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from rport._core.registry import RFunction
 from rport.check.port.run import Step, Stored
@@ -132,6 +131,8 @@ def _by_likeness(pairs: list[Pair], steps: list[Step]) -> None:
             pair.step, pair.found = by_result[id(pair)]
         chosen = list(zip((x for x in left if not x.step), _unused(pairs, steps), strict=False))
     else:
+        from scipy.optimize import linear_sum_assignment  # It is slow to import, and seldom needed.
+
         costs = np.array([[costs_of(pair, step) for step in unused] for pair in left], float)
         # Among equally good choices, keep the order. The square makes crossing cost more.
         shifts = np.subtract.outer(np.arange(len(left)), np.arange(len(unused)))

@@ -9,7 +9,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import wraps
+from functools import cache, wraps
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
@@ -47,6 +47,7 @@ class Tracer:
         self._seed: Step | None = None
         self._known: dict[bytes, Stored] = {}
         self._bytes = 0
+        self._is_users = cache(self._is_in_folder)
         self._originals: dict[int, Callable[..., Any]] = {}
 
     @contextmanager
@@ -165,7 +166,7 @@ class Tracer:
             step.variables = {k: names_in(x) for k, x in written.items() if isinstance(x, ast.AST)}
         return step
 
-    def _is_users(self, filename: str) -> bool:
+    def _is_in_folder(self, filename: str) -> bool:
         """The script, and the modules beside it that are not installed packages."""
         if filename == self._script:
             return True

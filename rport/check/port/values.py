@@ -18,6 +18,7 @@ from rport._core.registry import RFunction
 from rport.check.assertions import compare_objects
 from rport.check.compare_values import NOT_STORED
 from rport.check.port.run import Stored, Unstored
+from rport.check.python_call import signature_of
 from rport.check.verdicts import Comparison, not_covered
 from rport.io.encode import encode
 from rport.io.values import NULL, NUMERIC, RValue, integers, named_list, present, strings
@@ -41,7 +42,7 @@ def bound_arguments(
     function: Callable[..., Any], args: Any, kwargs: dict[str, Any]
 ) -> dict[str, Any]:
     """A call's arguments by parameter, with the defaults. One that does not bind has none."""
-    signature = inspect.signature(function)
+    signature = signature_of(function)
     try:
         bound = signature.bind(*args, **kwargs)
     except TypeError:
@@ -193,5 +194,7 @@ def _digests(value: Stored | None, least_length: int = 0) -> Iterator[bytes]:
             yield from _digests(part, least_length)
     elif value.kind in NUMERIC and len(value) >= least_length:
         for column in columns_of(value) if is_table(value) else [value]:
-            numbers = np.nan_to_num(np.asarray(column.floats(), float))
+            numbers = np.asarray(column.floats(), float)
+            if not np.isfinite(numbers).all():
+                numbers = np.nan_to_num(numbers)
             yield hashlib.sha256(numbers.tobytes()).digest()
