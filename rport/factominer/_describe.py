@@ -18,8 +18,8 @@ from rport.factominer._table import categories, is_quantitative
 # sums of 2.99 and 3.
 _LEAST_COUNT = 3
 _TIED = 1e-10
-# Rounding of 1e-16 in a larger share of the variance is over 1e-10 of the rest, which is tested.
-_PERFECT = 1 - 1e-6
+_PERFECT = 1 - 1e-9  # A larger share of the variance leaves a rest that is rounding noise.
+_ROUNDING = 4 * np.finfo(float).eps  # Of a share of the variance.
 _TABLES = ("quanti", "quali", "category", "quanti.var", "test.chi2")
 
 
@@ -81,8 +81,12 @@ def f_test(explained: Any, parameters: int, total: float) -> Floats:
     freedom = total - parameters - 1
     explained = np.minimum(explained, 1.0)
     if np.any(explained > _PERFECT):
-        depart("the test of an almost perfect fit rests on rounding", *_TABLES)
-    return fdtrc(parameters, freedom, explained / (1 - explained) * freedom / parameters)
+        depart("the test of a perfect fit is rounding noise", *_TABLES)
+    p_values = fdtrc(parameters, freedom, explained / (1 - explained) * freedom / parameters)
+    # A small p-value goes as the rest to the power of half the freedom, and so does its rounding.
+    if np.any((p_values > 0) & (freedom / 2 * _ROUNDING * explained > _TIED * (1 - explained))):
+        depart("an almost perfect fit magnifies rounding in its p-value", *_TABLES)
+    return np.asarray(p_values)
 
 
 def significant(

@@ -7,7 +7,15 @@ import numpy as np
 import pandas as pd
 
 from rport._core.arguments import as_bool, as_float
-from rport._core.errors import R_FAILS, WHOLE_RESULT, DataWarning, ExtraWarning, depart, warn
+from rport._core.errors import (
+    R_FAILS,
+    WHOLE_RESULT,
+    DataWarning,
+    ExtraWarning,
+    RefusedError,
+    depart,
+    warn,
+)
 from rport._core.inputs import frame, frozen, series
 from rport._core.labels import read_labels
 from rport._core.memory import require_memory
@@ -134,7 +142,7 @@ def cluster_stats(
     n, k = len(groups.codes), len(groups.sizes)
     count = k - noisecluster  # The clusters proper come first.
     if not count:
-        raise ValueError("`clustering` has one label, so with `noisecluster` all rows are noise")
+        raise RefusedError("`clustering` has one label, so with `noisecluster` all rows are noise")
     sizes, is_clustered = groups.sizes[:count], groups.codes < count
     n_clustered, n_within = int(sizes.sum()), int((sizes * (sizes - 1) // 2).sum())
     listed = np.empty(n_clustered * (n_clustered - 1) // 2)
