@@ -81,7 +81,7 @@ def count_no_better(
     least: float,
     uniforms: Any,
     most: int,
-) -> tuple[int, int]:
+) -> tuple[int, Any]:
     """How many samples in a row do not beat the medoids `best`, and how many uniforms they take.
 
     `least` is the total distance to those medoids. `columns` has a row per variable, at least

@@ -12,8 +12,8 @@ from rport._runtime.threads import checkpoint
 
 _TOLERANCE, _MOST_ROUNDS = 0.01, 5000  # Those of R's ``ellipsoidhull``, from its help page.
 _FLAT_BELOW = 1e-7  # The ratio of a cluster's width to its length.
-# The sine of the angle between the columns of a cluster's covariance, below which R may draw it as a
-# line. Narrowing a cluster until R's shading is NA gives this value at every slope.
+# The sine of the angle between the columns of a cluster's covariance, below which R may draw it as
+# a line. Narrowing a cluster until R's shading is NA gives this value at every slope.
 _THIN_BELOW = 1e-3
 # The radii round a single point, as shares of the points' ranges, read off R's polygons.
 _DOT = np.array([1 / 90, 1 / 70])

@@ -58,7 +58,7 @@ def read_variables(table: pd.DataFrame, types: Any, warnings: Warnings) -> tuple
     if warnings.binary and len(table) >= _WARNS_OF_BINARY_FROM:
         low, high = (end.reduce(columns, axis=1, keepdims=True) for end in (np.fmin, np.fmax))
         has_two = (low < high)[:, 0] & ~((low < columns) & (columns < high)).any(axis=1)
-        binary = [position(names, j) for j in np.flatnonzero(has_two) if letters[j] == "I"]
+        binary = [position(names, j) for j in np.flatnonzero(has_two).tolist() if letters[j] == "I"]
         if binary:
             warn(
                 f"the binary columns {', '.join(binary)} are treated as interval scaled: "

@@ -134,7 +134,7 @@ class _Stored:
         if found.kind != "list" or found.classes or not (found.names and all(found.names)):
             return self.attribute(name)
         settings: dict[str, Any] = {}
-        for key, part in zip(found.names, found.data, strict=True):
+        for key, part in zip(map(str, found.names), found.data, strict=True):
             if part.kind != NULL.kind:
                 settings[RepeatedName(key) if key in settings else key] = self.decoder.decode(part)
         return settings
