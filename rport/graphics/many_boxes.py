@@ -6,9 +6,11 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.path import Path
+from matplotlib.transforms import IdentityTransform
 
 _MOST_ONE_BY_ONE = 1_000
 _CHANNELS = 4
+_DECIMALS = 3  # Of a point. More only make the file larger and slower to compress.
 
 
 class ManyBoxes(PolyCollection):
@@ -23,7 +25,8 @@ class ManyBoxes(PolyCollection):
         fills = np.resize(self.get_facecolor(), (len(boxes), _CHANNELS))
         keys = fills.view(f"V{fills[0].nbytes}").ravel()
         _, firsts, color_of = np.unique(keys, return_index=True, return_inverse=True)
-        corners = np.array([box.vertices for box in boxes])
+        corners = np.concatenate([box.vertices for box in boxes])
+        corners = self.get_transform().transform(corners).round(_DECIMALS).reshape(len(boxes), -1)
         renderer.open_group(type(self).__name__, self.get_gid())
         context = renderer.new_gc()
         context.set_clip_rectangle(self.get_clip_box() if self.get_clip_on() else None)
@@ -34,7 +37,7 @@ class ManyBoxes(PolyCollection):
         by_color = np.split(corners[color_of.argsort()], np.bincount(color_of).cumsum()[:-1])
         for fill, alike in zip(fills[firsts], by_color, strict=True):
             shape = Path(alike.reshape(-1, 2), np.tile(np.asarray(boxes[0].codes), len(alike)))
-            renderer.draw_path(context, shape, self.get_transform(), tuple(fill))
+            renderer.draw_path(context, shape, IdentityTransform(), tuple(fill))
         context.restore()
         renderer.close_group(type(self).__name__)
         self.stale = False

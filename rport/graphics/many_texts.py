@@ -119,15 +119,15 @@ class ManyTexts(Artist):
         renderer.check_gc(context, to_rgba(context.get_rgb()))
         file, em = renderer.file, Affine2D().scale(size)  # A PDF's unit is the point.
         style = context.get_joinstyle(), context.get_capstyle()
-        stamps = {}
+        stamps, moves = {}, {}
         for letter in sorted(set("".join(line for line, _ in lines))):
             outline, advance = _letter(letter, self.font)
-            stamps[letter] = b"1 0 0 1 %.3f 0 cm " % (advance * size)
-            if len(outline):
-                name = file.markerObject(outline, em, True, False, 0, *style)
-                stamps[letter] = name.pdfRepr() + b" Do " + stamps[letter]
+            name = file.markerObject(outline, em, True, False, 0, *style) if len(outline) else None
+            stamps[letter] = b"" if name is None else name.pdfRepr() + b" Do "
+            moves[letter] = stamps[letter] + b"1 0 0 1 %.3f 0 cm " % (advance * size)
         for line, places in lines:
-            stamped = b"q 1 0 0 1 %.2f %.2f cm " + b"".join(map(stamps.__getitem__, line)) + b"Q\n"
+            letters = b"".join(moves[letter] for letter in line[:-1]) + stamps[line[-1]]
+            stamped = b"q 1 0 0 1 %.2f %.2f cm " + letters + b"Q\n"
             places = places[np.isfinite(places).all(axis=1)]
             file.write(stamped * len(places) % tuple(places.ravel().tolist()))
 
