@@ -8,7 +8,8 @@ from rport._core.arguments import choice
 from rport._core.errors import WHOLE_RESULT, depart
 from rport._core.labels import read_labels, require_same_order
 from rport._core.registry import r_function
-from rport._core.types import Ints, VectorLike
+from rport._core.types import Floats, Ints, VectorLike
+from rport.base.collation import english_order
 from rport.dendextend._matching import places_among
 from rport.stats.cophenetic import cophenetic, meeting_heights
 from rport.stats.cor import cor
@@ -64,9 +65,19 @@ def cor_cophenetic(
     distances, n = read_dist(other, "dend2"), len(tree.merge) + 1
     if other.size != n:
         raise ValueError(f"`dend1` has {n} observations, but `dend2` has {other.size}")
+    places = _places_in(other, tree)
+    if isinstance(dend1, Dendrogram) and isinstance(dend2, Dendrogram):
+        # R sorts the observations of dendrograms by label, and a sum's order shows in its bits.
+        texts = np.array(dend2.label_texts(), dtype=object)[np.argsort(dend2.order, kind="stable")]
+        ranks = np.argsort(english_order(texts.tolist()))
+        places, distances = ranks[places], _heights(checked_tree(dend2, "dend2"), ranks)
+    return float(cor(_heights(tree, places), distances, method=method))
+
+
+def _heights(tree: HClust, places: Ints) -> Floats:
+    """The cophenetic distances, with each observation moved to its place."""
     leaves, gaps = leaves_and_gaps(tree.merge)
-    heights = meeting_heights(_places_in(other, tree)[leaves], gaps, tree.height)
-    return float(cor(heights, distances, method=method))
+    return meeting_heights(places[leaves], gaps, tree.height)
 
 
 def _places_in(other: Dist, tree: HClust) -> Ints:
