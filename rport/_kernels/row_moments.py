@@ -6,11 +6,11 @@ The three hide the latency of an 80-bit addition, and with their means they fill
 from typing import Any
 
 from rport._kernels.extended import extend, narrow, sqrt
-from rport._kernels.jit import borrowing_kernel, step
+from rport._kernels.jit import HAS_LONG_DOUBLE, borrowing_kernel, step
 from rport._kernels.numba_private import compact
 from rport._kernels.simd import peek
 
-ROWS = 3
+ROWS = 3 if HAS_LONG_DOUBLE else 1  # An emulated addition has no latency to hide.
 # R takes the plain mean of integers, and corrects that of doubles by a second pass.
 SUM, PLAIN_MEAN, MEAN, VARIANCE, DEVIATION = range(5)
 
@@ -23,7 +23,7 @@ def row_moments(x: Any, first: int, last: int, edges: Any, out: Any) -> None:
     Part j of a row runs from `edges[j]` to `edges[j + 1]`. A deviation is rounded only once.
     """
     for i in range(first, last, ROWS):
-        rows = i, min(i + 1, last - 1), min(i + 2, last - 1)
+        rows = i, min(i + ROWS // 2, last - 1), min(i + ROWS - 1, last - 1)
         for part in range(len(edges) - 1):
             span = edges[part], edges[part + 1]
             count, zero = extend(span[1] - span[0]), extend(0.0)
@@ -54,9 +54,10 @@ def _sums(x: Any, rows: Any, span: Any, means: Any, squared: bool) -> Any:
     a = b = c = extend(0.0)
     for k in range(span[0], span[1]):
         a += _term(peek(x, rows[0] * n + k), means[0], squared)
-        b += _term(peek(x, rows[1] * n + k), means[1], squared)
-        c += _term(peek(x, rows[2] * n + k), means[2], squared)
-    return a, b, c
+        if HAS_LONG_DOUBLE:
+            b += _term(peek(x, rows[1] * n + k), means[1], squared)
+            c += _term(peek(x, rows[2] * n + k), means[2], squared)
+    return (a, b, c) if HAS_LONG_DOUBLE else (a, a, a)
 
 
 @step

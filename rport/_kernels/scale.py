@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from rport._kernels.extended import extend, join, narrow, split
-from rport._kernels.jit import borrowing_kernel, kernel, step
+from rport._kernels.jit import HAS_LONG_DOUBLE, borrowing_kernel, kernel, step
 from rport._kernels.nan import mark_nan
 from rport._kernels.numba_private import compact
 from rport._kernels.rows import lane_sum, lanes_below, load_first
 from rport._kernels.simd import LANES, load, peek, poke, prefetch, splat, store, where
+from rport._kernels.soft_extended import Pair
 
 SUM, MEAN, SPREAD = range(3)  # The spread is the root mean square, with n - 1.
 GROUP = 6  # Columns summed side by side, to hide the latency of an 80-bit addition.
@@ -69,7 +70,10 @@ def column_moment(
                     _terms_by_row(x, at, row_step, height, width, center, j, kind, work, sums)
                 else:
                     _terms_by_column(x, at, column_step, height, width, center, j, kind, work, sums)
-                ahead = _add_terms(work, height, by_row, sums, x, ahead)
+                if HAS_LONG_DOUBLE:
+                    ahead = _add_terms(work, height, by_row, sums, x, ahead)
+                else:
+                    _add_in_software(work, height, width, by_row, sums)
     doubtful = 0
     for j in range(first, last):
         at = _TERMS + (j - first) // GROUP * _PER_GROUP + (j - first) % GROUP
@@ -162,6 +166,18 @@ def _add_terms(work: Any, height: int, by_row: bool, sums: int, x: Any, ahead: A
     _leave(work, sums + 4, e)
     _leave(work, sums + 5, f)
     return line, place, length, apart
+
+
+@step
+def _add_in_software(work: Any, height: int, width: int, by_row: bool, sums: int) -> None:
+    """An emulated addition has no latency to hide, so an idle sum would cost its full time."""
+    down, across = (LANES, 1) if by_row else (1, _BAND)
+    for column in range(width):
+        total: Any = Pair(peek(work, sums + column + _HIGH), peek(work, sums + column + _LOW))
+        for i in range(height):
+            total += extend(peek(work, i * down + column * across))
+        poke(work, sums + column + _HIGH, total.high)
+        poke(work, sums + column + _LOW, total.low)
 
 
 @step

@@ -30,7 +30,7 @@ def test_sums_and_spreads_are_those_of_one_column_at_a_time(shape, order, thread
 def test_a_sum_may_pass_the_largest_double_between_bands():
     column = np.r_[np.full(100, 1e308), np.full(100, -1e308), 3.0]
     x = np.c_[column, np.abs(column)]
-    assert r.colSums(x).tolist() == [long_sum(column), np.inf]
+    assert r.colSums(x).tolist() == [3, np.inf]  # Each partial sum is exact in 64 bits.
 
 
 @pytest.mark.live
