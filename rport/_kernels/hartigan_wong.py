@@ -180,7 +180,7 @@ def quick_transfer(x: Any, run: Any, screen: Any, start: int, stop: int) -> Any:
     clusters, now = run.clusters, run.now[0]
     began = latest(now)
     horizon = math.inf if now.steps + start < now.awake_until else began + now.headroom
-    turn, count = 0, list_awake(run.wake_at, start, stop, horizon, run.awake)
+    turn, count = np.int64(0), list_awake(run.wake_at, start, stop, horizon, run.awake)
     while turn < count:
         if screen is None:
             fetch_ahead(x, run.awake, turn)
