@@ -206,7 +206,7 @@ def _by_height(name: str, tree: Dendrogram, value: Any) -> Dendrogram:
     if not np.ptp(tree.height):
         depart("R fails, or sets NA, where all nodes have one height", R_FAILS, "attributes")
     share = (tree.height - tree.height.min()) / (np.ptp(tree.height) or 1)
-    picks = np.rint(share * (len(values) - 1) + 1).astype(np.int64) - 1
+    picks = np.rint(share * (len(values) - 1)).astype(np.int64)
     return with_looks(tree, "edgePar", name, np.arange(len(picks)), values, picks)
 
 
