@@ -6,6 +6,7 @@ from dataclasses import field
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
+import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -43,6 +44,7 @@ from rport.stats.hclust import Linkage
 from rport.stats.kmeans import KMeans, kmeans
 from rport.stats.tree import HClust, TreeLike
 
+_PDF_COMPRESSION = 4  # matplotlib's 6 is much slower, for a file that is 5% smaller.
 _FILE_DPI = 300
 
 
@@ -321,7 +323,9 @@ def pheatmap(
     if filename is not None:
         figure = canvas.figure_of(ax)
         canvas.require_pixels(figure.get_size_inches().prod() * _FILE_DPI**2)
-        figure.savefig(Path(filename).expanduser(), dpi=_FILE_DPI)
+        level = min(matplotlib.rcParams["pdf.compression"], _PDF_COMPRESSION)
+        with matplotlib.rc_context({"pdf.compression": level}):
+            figure.savefig(Path(filename).expanduser(), dpi=_FILE_DPI)
     names = [labels_at(data.index, row_order), labels_at(data.columns, column_order)]
     return Pheatmap(tree_row, tree_col, fit, _ax=ax, _heat=heat, _names=names)
 
