@@ -13,6 +13,7 @@ from rport._core.types import Floats, Ints
 from rport._format import as_text
 from rport._format.matrices import column_names
 from rport.base.factor import as_factor
+from rport.base.mean import mean_of
 
 _YES_OR_NO = ("n", "N", "y", "Y")
 
@@ -81,7 +82,7 @@ def prepared(table: pd.DataFrame, qualitative: Ints) -> pd.DataFrame:
         if missing.all() or np.isinf(column).any():
             found = "no values" if missing.all() else "an infinite value"
             raise ValueError(f"{numbers.column(j)} of `X` has {found}")
-        table.isetitem(quantitative[j], np.where(missing, column[~missing].mean(), column))
+        table.isetitem(quantitative[j], np.where(missing, mean_of(column[~missing]), column))
         has_gaps = True
     if has_gaps:
         warn("`X` has missing values: each missing number becomes its column's mean", DataWarning)
