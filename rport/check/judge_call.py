@@ -30,7 +30,7 @@ from rport.check.verdicts import SAME, Comparison, Verdict, different, not_cover
 from rport.io.classes import classes_for
 from rport.io.decode import decode
 from rport.io.encode import encode
-from rport.io.values import RValue
+from rport.io.values import CODE, RValue
 
 # That something is deprecated depends on the versions, and is no remark on the input.
 _DEPRECATION = re.compile(r"\b(is|are|was|were|been|now)\s+deprecated|deprecated feature")
@@ -210,7 +210,7 @@ def _print_outs(
         return SAME  # A factor or a data frame, which pandas shows in its own way.
     if found.verdict is not Verdict.IDENTICAL:
         value = decode(theirs)
-    elif isinstance(value, Result) and (r_call := part_at(theirs, "call")):
+    elif isinstance(value, Result) and (r_call := part_at(theirs, "call")).kind in CODE:
         value = copy(value)  # It may be one of the arguments, which later calls share.
         value.call = decode(r_call)  # type: ignore[attr-defined]
     return compare_print_out(value_text(value) + "\n", printed, about)
