@@ -10,8 +10,8 @@ from rport._kernels.jit import HAS_LONG_DOUBLE, borrowing_kernel, kernel, step
 from rport._kernels.nan import mark_nan
 from rport._kernels.numba_private import compact
 from rport._kernels.rows import lane_sum, lanes_below, load_first
-from rport._kernels.simd import LANES, load, peek, poke, prefetch, splat, store, where
-from rport._kernels.soft_extended import Pair
+from rport._kernels.simd import LANES, load, peek, poke, prefetch, splat, store, where, with_lane
+from rport._kernels.soft_extended import add_in_lanes
 
 SUM, MEAN, SPREAD = range(3)  # The spread is the root mean square, with n - 1.
 GROUP = 6  # Columns summed side by side, to hide the latency of an 80-bit addition.
@@ -170,14 +170,16 @@ def _add_terms(work: Any, height: int, by_row: bool, sums: int, x: Any, ahead: A
 
 @step
 def _add_in_software(work: Any, height: int, width: int, by_row: bool, sums: int) -> None:
-    """An emulated addition has no latency to hide, so an idle sum would cost its full time."""
-    down, across = (LANES, 1) if by_row else (1, _BAND)
-    for column in range(width):
-        total: Any = Pair(peek(work, sums + column + _HIGH), peek(work, sums + column + _LOW))
-        for i in range(height):
-            total += extend(peek(work, i * down + column * across))
-        poke(work, sums + column + _HIGH, total.high)
-        poke(work, sums + column + _LOW, total.low)
+    """Add a band's terms with no 80-bit unit, a column to each lane."""
+    high, low = load(work, sums + _HIGH), load(work, sums + _LOW)
+    for i in range(height):
+        terms = load(work, i * LANES) if by_row else splat(0.0)
+        if not by_row:
+            for column in range(GROUP):
+                terms = with_lane(terms, peek(work, column * _BAND + i), column)
+        high, low = add_in_lanes(high, low, where(lanes_below(width), terms, splat(0.0)))
+    store(work, sums + _HIGH, high)
+    store(work, sums + _LOW, low)
 
 
 @step

@@ -153,15 +153,16 @@ def prefetch_far(context: Any, array: Any, at: Any) -> Any:
     return _prefetch(array, 2)
 
 
+def in_every_lane(builder: Any, value: Any) -> Any:
+    """Within an intrinsic, `splat`."""
+    first = builder.insert_element(_DOUBLES(ir.Undefined), value, _I32(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_I32, LANES)(None))
+
+
 @intrinsic
 def splat(context: Any, value: Any) -> Any:
     """One number in every lane."""
-
-    def emit(builder: Any, value: Any) -> Any:
-        first = builder.insert_element(_DOUBLES(ir.Undefined), value, _I32(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(_I32, LANES)(None))
-
-    return instruction(VECTOR, emit, types.float64)
+    return instruction(VECTOR, in_every_lane, types.float64)
 
 
 @intrinsic

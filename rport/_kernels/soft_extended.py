@@ -11,11 +11,25 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import overload
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, overload
 
 from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.nan import mark_nan
-from rport._kernels.simd import fused, plain_and_in_place
+from rport._kernels.simd import (
+    ALL_LANES,
+    LANES,
+    VECTOR,
+    bits,
+    fused,
+    in_every_lane,
+    instruction,
+    lane,
+    plain_and_in_place,
+    splat,
+    with_lane,
+)
 
 _EXPONENT = 0x7FF << 52
 # These are shares of a number's leading power of two.
@@ -42,7 +56,7 @@ def narrow(x: Pair) -> float:
 
 
 @step
-def _two_sum(a: float, b: float) -> tuple[float, float]:
+def _two_sum(a: Any, b: Any) -> tuple[Any, Any]:
     total = a + b
     share = total - a
     return total, (a - (total - share)) + (b - share)
@@ -65,9 +79,29 @@ def _normalized(x: Pair) -> Pair:
     return Pair(high, x.low - (high - x.high))
 
 
-@step
-def leading_power(x: float) -> float:
-    return np.int64(np.float64(x).view(np.int64) & _EXPONENT).view(np.float64)
+@intrinsic
+def leading_power(context: Any, x: Any) -> Any:
+    """The power of two at or under the size of a double, or of each lane of a vector."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        pattern = ir.IntType(64)(_EXPONENT)
+        if x == VECTOR:
+            pattern = ir.VectorType(pattern.type, LANES)([pattern] * LANES)
+        kept = builder.and_(builder.bitcast(value, pattern.type), pattern)
+        return builder.bitcast(kept, value.type)
+
+    kind = VECTOR if x == VECTOR else types.float64
+    return instruction(kind, emit, kind)
+
+
+@intrinsic
+def _like(context: Any, model: Any, number: Any) -> Any:
+    """A number in the form of `model`, which is a double or a vector."""
+
+    def emit(builder: Any, _: Any, value: Any) -> Any:
+        return in_every_lane(builder, value) if model == VECTOR else value
+
+    return instruction(model, emit, model, types.float64)
 
 
 @step
@@ -84,17 +118,32 @@ def _rounded(large: float, middle: float, small: float) -> Pair:
 
 
 @step
-def _rounded_low(high: float, low: float) -> tuple[float, bool]:
+def _rounded_low(high: Any, low: Any) -> tuple[Any, Any]:
     """`low`, rounded so that the pair has 64 bits, and whether `high` alone could tell where."""
     power = leading_power(high)
-    room = min(abs(high) - power, 2 * power - abs(high))  # To the next power of two, either way.
-    rounder = power * _ROUNDER
-    return (low + rounder) - rounder, abs(low) < min(room, power * _MOST_LOW)
+    room = min(abs(high) - power, power + power - abs(high))  # To the next power, either way.
+    rounder = power * _like(high, _ROUNDER)
+    return (low + rounder) - rounder, abs(low) < min(room, power * _like(high, _MOST_LOW))
 
 
 @step
-def _is_exact(total: float, a: float, b: float) -> bool:
+def _is_exact(total: Any, a: Any, b: Any) -> Any:
     return (total - a == b) & (total - b == a)
+
+
+@step
+def add_in_lanes(high: Any, low: Any, terms: Any) -> tuple[Any, Any]:
+    """Add a vector of doubles to as many running sums, whose parts are `high` and `low`."""
+    new_high, rest = _two_sum(high, terms)
+    new_low, is_sure = _rounded_low(new_high, rest + low)
+    is_sure |= rest + low == splat(0.0)  # As in a lane that is idle.
+    settled = bits(is_sure & _is_exact(rest + low, rest, low))
+    for at in range(0 if settled == ALL_LANES else LANES):
+        if not settled >> at & 1:
+            total = _add_in_full(Pair(lane(high, at), lane(low, at)), extend(lane(terms, at)))
+            new_high = with_lane(new_high, total.high, at)
+            new_low = with_lane(new_low, total.low, at)
+    return new_high, new_low
 
 
 @step
