@@ -165,7 +165,7 @@ def read_table(
     names = ["row.names"] * has_row_names + names
 
     classes = _classes(colClasses, names)
-    if has_row_names and classes[0] is None:
+    if has_row_names and classes[0] in (None, "factor"):
         classes[0] = "character"
     is_kept_as_text = _as_is(as_is, as_bool(stringsAsFactors, "stringsAsFactors"), names)
     fill = not dialect.skip_blank if fill is None else as_bool(fill, "fill")
@@ -251,15 +251,16 @@ def _head(
     is_blank = first.fields == [b""] and dialect.skip_blank
     titles = [] if is_blank else [field.decode() for field in first.fields or [b""]]
     width = max([len(titles), *(len(line.fields) for line in lines[1:])])
-    if not width:
-        raise ValueError("the first lines are blank: pass over them with `skip`")
+    given = None if col_names is None else _texts(col_names)
+    if (not width and given is None) or not data[start : lines[-1].end].strip(b"\n"):
+        raise RefusedError("the first lines are blank: pass over them with `skip`")
     has_row_names = width == len(titles) + 1 and (has_header or header is None)
+    has_row_names &= given is None or len(given) < width  # Or else the first has a name too.
     if has_header or has_row_names:
         start = first.end
     else:
         titles = [f"V{j + 1}" for j in range(width)]
-    if col_names is not None:
-        given = _texts(col_names)
+    if given is not None:
         if start == first.end and len(given) != len(titles):
             warn(f"the header has {len(titles)} names, but `col_names` {len(given)}", DataWarning)
         titles = given
@@ -321,6 +322,8 @@ def _with_row_names(table: pd.DataFrame, row_names: Any) -> pd.DataFrame:
         raise TypeError("`row_names` must be a column's name or number, or text for each row")
     if len(given) == 1:
         j = _column_number(given.tolist()[0], table.columns.tolist(), "row_names")
+        if kind == "character" and (table.columns == table.columns[j]).sum() > 1:
+            raise ValueError(f"`row_names` = {row_names!r} names several columns: give a number")
         given = _format.as_text(table.iloc[:, j])
         table = table.iloc[:, np.delete(np.arange(table.shape[1]), j)]
     if len(given) != len(table):

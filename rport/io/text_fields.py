@@ -80,7 +80,7 @@ class Body:
         missing = [word for word in na_strings if word not in numeric]
         # pandas makes text twice as fast if it is left to find out that a column is text.
         chunks = list(self._read(columns, missing, None))
-        if not all(_is_text(cells) for chunk in chunks for _, cells in chunk.items()):
+        if not all(_is_text(cells, missing) for chunk in chunks for _, cells in chunk.items()):
             chunks = list(self._read(columns, missing, str))
         table = pd.concat(chunks, ignore_index=True)
         if numeric:
@@ -142,8 +142,12 @@ class Body:
         return ValueError(f"{problem}, pass over a title with `skip`, or pad it with `fill=True`")
 
 
-def _is_text(cells: pd.Series) -> bool:
-    return pd.api.types.infer_dtype(cells, skipna=True) == "string"
+def _is_text(cells: pd.Series, missing: list[str]) -> bool:
+    """Whole numbers that pandas finds too large come as text too, but with no word made missing."""
+    if pd.api.types.infer_dtype(cells, skipna=True) != "string":
+        return False
+    first = cells.iloc[0]
+    return not isinstance(first, str) or not (first in missing or _is_float(first))
 
 
 def _is_float(word: str) -> bool:

@@ -19,6 +19,7 @@ Givens = Callable[[float, float], tuple[float, float, float]]
 
 _EPS = np.finfo(float).eps / 2  # LAPACK's.
 _TOLERANCE = _EPS ** (7 / 8)  # The relative accuracy that is asked of each singular value.
+_TINY = 2.0**-900
 _SWEEPS_PER_VALUE = 60  # Two or three are usual.
 
 
@@ -28,18 +29,22 @@ def givens_before_3_10(f: float, g: float) -> tuple[float, float, float]:
         return 1.0, 0.0, f
     if f == 0:
         return 0.0, 1.0, g
-    r = math.hypot(f, g)
-    if f < -abs(g):
-        r = -r
-    return f / r, g / r, r
+    return _rotation(f, g, -1 if f < -abs(g) else 1)
 
 
 def givens_since_3_10(f: float, g: float) -> tuple[float, float, float]:
     """The cosine is never negative (Anderson 2017, "Algorithm 978")."""
     if g == 0:
         return 1.0, 0.0, f
-    r = -math.hypot(f, g) if f < 0 else math.hypot(f, g)
-    return f / r, g / r, r
+    return _rotation(f, g, -1 if f < 0 else 1)
+
+
+def _rotation(f: float, g: float, sign: int) -> tuple[float, float, float]:
+    """A subnormal length has too few digits to divide by, so tiny numbers are enlarged first."""
+    unit = _TINY if max(abs(f), abs(g)) < _TINY else 1.0
+    f, g = f / unit, g / unit
+    r = sign * math.hypot(f, g)
+    return f / r, g / r, r * unit
 
 
 def solve_by_sweeps(d: Floats, e: Floats, left: Floats, right: Floats, givens: Givens) -> None:

@@ -23,6 +23,7 @@ from rport.stats.svd import without_row_labels
 ASYMMETRY = 1e-8  # As a share of the largest entry: more than rounding explains.
 
 _AXES = allow.Axes(values="values", kind="eigen", vectors=("vectors",))
+_USUAL_SKEW = 32 * np.finfo(float).eps  # For each row, in the product of two of syevr's vectors.
 _TOLERANCE = 100 * np.finfo(float).eps  # That of R's `isSymmetric`.
 
 
@@ -145,7 +146,17 @@ def symmetric_eigenpairs(matrix: Floats, with_vectors: bool = True) -> tuple[Flo
         lapack.checked("dsyevr", *arguments, np.empty(size), size, integers, 10 * n)
 
     lapack.run(solve, n * n)
+    vectors = lapack.run(lambda: _at_right_angles(vectors), n * n)
     return values[::-1].copy(), vectors[:, ::-1].copy(order="F")
+
+
+def _at_right_angles(vectors: Floats) -> Floats:
+    """syevr's vectors are now and then off by a thousand roundings. A step of Newton's mends it."""
+    n, count = vectors.shape
+    excess = vectors.T @ vectors - np.eye(count)
+    if np.abs(excess).max(initial=0) <= n * _USUAL_SKEW:
+        return vectors
+    return vectors - vectors @ excess / 2
 
 
 def is_uneven(matrix: Floats) -> bool:
