@@ -43,6 +43,7 @@ NOW = np.dtype(
         *[(name, "i8") for name in ("steps", "last_move", "quiet", "moves", "awake_until")],
         *[(name, "i8") for name in ("best", "best_iteration")],
         *[(name, "f8") for name in ("clock", "drift", "headroom", "least")],
+        ("credit", "i8"),  # Roughly, the rows' worth of time that a screen has saved in this stage.
         ("to_beat", "f8"),  # A sum of squares that some start has reached, here or elsewhere.
     ]
 )

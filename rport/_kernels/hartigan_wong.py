@@ -33,7 +33,7 @@ from rport._kernels.rows import (
     lowest_bit,
     store_ints,
 )
-from rport._kernels.screen import bound_all, cheapest, first_in_doubt
+from rport._kernels.screen import DOUBT_COST, bound_all, cheapest, first_in_doubt
 from rport._kernels.simd import LANES, bits, lane, load, peek, poke, splat, sqrt, store, where
 
 _TINY_SQUARE = TINY**2
@@ -139,7 +139,9 @@ def screened_optimal_transfer(x: Any, run: Any, screen: Any, start: int, stop: i
         far, most_far = peek(screen.lows, rival), peek(screen.highs, rival)
         leave, join = clusters[own].leave, clusters[rival].join
         moves = most_far * join < least_near * leave
+        now.credit += 1
         if not (sure and (moves or far * join > near * leave)):
+            now.credit -= DOUBT_COST
             _square_contenders(x, run, screen, i, own, second)
             rival, moves = _choose(run.squares, np.int64(0), clusters, own, second, i + 1)
             far = peek(screen.lows, rival)
@@ -184,7 +186,7 @@ def quick_transfer(x: Any, run: Any, screen: Any, start: int, stop: int) -> Any:
     while turn < count:
         if screen is None:
             fetch_ahead(x, run.awake, turn)
-        else:
+        elif now.credit >= 0:
             turn = first_in_doubt(screen, run, turn, count)
             if turn == count:
                 break

@@ -36,7 +36,7 @@ from rport._kernels.numba_private import compact
 from rport._kernels.reference import by_reference
 from rport._kernels.rounded import round_centre
 from rport._kernels.rows import load_first
-from rport._kernels.screen import settle_nearest
+from rport._kernels.screen import FIRST_CREDIT, settle_nearest
 from rport._kernels.simd import LANES, lane, load, peek, poke, splat, sqrt, store, where
 from rport._kernels.sums_of_squares import is_beaten, sort_by_cluster, sum_squares
 
@@ -92,7 +92,7 @@ def advance(
         elif stage == OPTIMAL:
             if screen is None:
                 optimal_transfer(x, run, screen, now.row, stop)
-            elif k * x.shape[1] >= LEAST_CENTRE_VALUES:
+            elif k * x.shape[1] >= LEAST_CENTRE_VALUES and now.credit >= 0:
                 screened_optimal_transfer(x, run, screen, now.row, stop)
             else:
                 optimal_transfer(x, run, screen, now.row, stop)
@@ -134,7 +134,9 @@ def advance(
                 turns -= sum_squares(x, run, algorithm == HARTIGAN_WONG) // BLOCK
             else:
                 _conclude(run, by_reference(best))
-        if screen is not None:  # noqa: SIM102 (numba prunes only a plain test)
+        if screen is not None:
+            if stage == NEAREST_DONE or stage == OPTIMAL_DONE:  # noqa: SIM109
+                now.credit = FIRST_CREDIT
             if stage == BEGIN or stage == NEAREST_DONE:  # noqa: SIM109
                 for a in range(k):
                     round_centre(screen, run, a)

@@ -13,6 +13,9 @@ from rport._kernels.shorts import RUN, WIDTH, as_singles, keep, products, row_to
 from rport._kernels.simd import LANES, bits, load, peek, poke, splat, sqrt, store, where
 
 _TURNS, _ROWS, _OWNERS, _RIVALS = range(0, 4 * LANES, LANES)  # The parts of `Screen.batch`.
+# Bounds are loose where centres lie much nearer to each other than to the origin. So a screen
+# earns a credit for each row, pays for each doubt, and rests for the stage once it is in debt.
+FIRST_CREDIT, DOUBT_COST = 256, 4
 
 
 @step
@@ -84,6 +87,7 @@ def first_in_doubt(screen: Any, run: Any, turn: int, count: int) -> Any:
             poke(run.wake_at, peek(batch, _ROWS + at), peek(rows, at))
         stays = far * load(rivals, JOIN * LANES) > near * load(owners, LEAVE * LANES)
         doubtful = ~bits(stays) & ((1 << size) - 1)
+        run.now[0].credit += lowest_bit(doubtful) - DOUBT_COST if doubtful else size
         if doubtful:
             return np.int64(peek(batch, _TURNS + lowest_bit(doubtful)))
     return count

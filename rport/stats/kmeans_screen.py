@@ -20,6 +20,7 @@ _LEAST_COLUMNS = 24
 _WIDE = 48  # From here on it pays for any number of centres.
 _LEAST_VALUES = 2**17
 _SAMPLE = 128  # Rows whose mean is the origin. Any origin is right, and a central one is quick.
+_OUTLYING = 16  # Times the median of the rows' squared distances from their mean.
 _PIECE = 2**19
 
 
@@ -44,10 +45,17 @@ def round_table(values: Floats) -> Rounded:
     width = -(-p // WIDTH) * WIDTH
     require_memory(n * (2 * width + 8 * FACTS), f"kmeans on {n:,} rows", "cluster a sample of them")
     origin = np.zeros(width)
-    origin[:p] = values[:: 1 + n // _SAMPLE].mean(axis=0)
+    origin[:p] = _middle(values[:: 1 + n // _SAMPLE])
     rounded = Rounded(origin, aligned_zeros((n, width), np.int16), np.empty((n, FACTS)))
     for_each(lambda span: round_rows(values, *span, *rounded), spans(n, _PIECE // p), "kmeans")
     return rounded
+
+
+def _middle(sample: Floats) -> Floats:
+    """The mean of the rows but for outliers, one of which would loosen the bounds of all."""
+    gaps = sample - sample.mean(axis=0)
+    squares = np.einsum("ij,ij->i", gaps, gaps)
+    return sample[squares <= _OUTLYING * np.median(squares)].mean(axis=0)
 
 
 def new_screen(rounded: Rounded, k: int) -> Screen:

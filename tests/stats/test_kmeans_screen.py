@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import rport as r
-from rport.stats import kmeans_search
+from rport._kernels import centres, kmeans, screen
+from rport.stats import kmeans_screen, kmeans_search
 
 pytestmark = pytest.mark.filterwarnings("ignore::rport.ConvergenceWarning")
 
@@ -54,6 +55,26 @@ def test_threads_that_share_the_least_total_keep_the_same_start(kind):
         with r.options(threads=threads):
             fits.append(str(r.kmeans(x, 3, nstart=12, rng=r.RNG(1))))
     assert fits[0] == fits[1]
+
+
+def test_an_outlier_leaves_the_origin_among_the_other_rows():
+    x = TABLES["shapeless"](np.random.default_rng(4), 1400, 100)
+    x[0, 0] = 999_999
+    assert np.abs(kmeans_screen.round_table(x).origin).max() < 1
+
+
+@pytest.mark.parametrize(("kind", "rests"), [("shapeless", False), ("far apart", True)])
+def test_a_screen_that_settles_few_rows_rests_within_a_block(monkeypatch, kind, rests):
+    x, advance, credits = TABLES[kind](np.random.default_rng(5), 3000, 100), kmeans.advance, []
+
+    def one_turn(*arguments):
+        advance(*arguments[:-1], 1)
+        credits.append(arguments[5].now["credit"][0])
+
+    monkeypatch.setattr(kmeans, "advance", one_turn)
+    r.kmeans(x, 9, rng=r.RNG(1))
+    assert (min(credits) < 0) == rests
+    assert min(credits) >= -screen.DOUBT_COST * centres.BLOCK
 
 
 @pytest.mark.live
