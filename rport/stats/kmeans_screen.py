@@ -17,8 +17,10 @@ from rport._runtime.threads import for_each, spans
 
 # A narrower table gains nothing, and a smaller one too little to pay for compiling the kernels.
 _LEAST_COLUMNS = 24
-_WIDE = 48  # From here on it pays for any number of centres.
 _LEAST_VALUES = 2**17
+# With few centres it only saves reading the table, which must then be wide,
+# or half as wide and too large for the cache.
+_WIDE, _LARGE = 96, 2**21
 _SAMPLE = 128  # Rows whose mean is the origin. Any origin is right, and a central one is quick.
 _OUTLYING = 16  # Times the median of the rows' squared distances from their mean.
 _PIECE = 2**19
@@ -35,8 +37,10 @@ class Rounded(NamedTuple):
 def screen_pays(values: Floats, k: int) -> bool:
     """Whether k centres are found sooner with a screen. The result is the same."""
     n, p = values.shape
-    is_wide = p >= _WIDE or (p >= _LEAST_COLUMNS and k * p >= LEAST_CENTRE_VALUES)
-    return is_wide and n * p >= _LEAST_VALUES
+    if p < _LEAST_COLUMNS or n * p < _LEAST_VALUES:
+        return False
+    is_wide = p >= _WIDE or (2 * p >= _WIDE and n * p >= _LARGE)
+    return is_wide or k * p >= LEAST_CENTRE_VALUES
 
 
 def round_table(values: Floats) -> Rounded:
