@@ -19,6 +19,7 @@ from rport.io.values import RValue, integers
 # The errors of n roundings add up like sqrt(n) (Higham and Mary 2019). The factor covers LAPACK's
 # own test of convergence, which accepts some tens of units in the last place.
 _NOISE_FACTOR = 64
+_MOST_SKEW = 2e-12  # 10,000 roundings. Of R's eigenvectors, the worst that we saw had 1,300.
 _SAME_DIRECTION = 1e-6
 """An axis that has turned by more than this is another one, though it may be as good."""
 
@@ -100,7 +101,7 @@ def _match_vectors(
         padded = np.pad(spectrum, (0, max(0, min(rows, count + 1) - len(spectrum))))
         if len(padded) < count:
             continue
-        turn = _turn(left, right, padded, noise)
+        turn = _turn(left, right if axes.kind == "singular" else _squared_up(right), padded, noise)
         if leader is None:
             leader = turn
             power = 1 if axes.kind == "singular" else 2
@@ -111,6 +112,15 @@ def _match_vectors(
         matched = np.where(turn.tied, right, left * turn.signs)
         match.set(path, matched, np.where(turn.sound, _SAME_DIRECTION, noise))
         match.found &= _finding(_axis_names(part_at(theirs, path)), turn, padded, noise)
+
+
+def _squared_up(vectors: Floats) -> Floats:
+    """About one set of R's eigenvectors in 10,000 is further from right angles than `noise`.
+
+    No sound answer lies near such a set, so ours is held to the nearest that is at right angles.
+    """
+    excess = vectors.T @ vectors - np.eye(vectors.shape[1])
+    return vectors - vectors @ excess / 2 if np.abs(excess).max() < _MOST_SKEW else vectors
 
 
 def _follow_signs(turn: _Turn, leader: _Turn, is_positive: np.ndarray) -> None:

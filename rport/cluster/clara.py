@@ -149,6 +149,8 @@ def clara(
         cluster = order.argsort()[best.assigned.owner]
     clustering = series(cluster + 1, labels)
     table.note_departures(medoids, cluster_only)
+    if table.stretch and (figures[:, -1] < 0).any():
+        depart("with NA, R counts two medoids that are no distance apart in one mean", "clusinfo")
     if cluster_only:
         return clustering
     rows = pd.RangeIndex(n) if labels is None else labels

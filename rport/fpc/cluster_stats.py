@@ -65,7 +65,8 @@ def cluster_stats(
     *,
     compareonly: Literal[True],
 ) -> ClusterComparison: ...
-@r_function("fpc", "cluster.stats")
+# The logarithms are its own, so their allowance holds whatever rounding `d` brings.
+@r_function("fpc", "cluster.stats", allows=ClusterStats.r_allows)
 def cluster_stats(
     d: Dist | TableLike | None = None,
     clustering: VectorLike | None = None,

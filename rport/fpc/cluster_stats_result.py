@@ -7,6 +7,8 @@ from rport._core.result import component, result
 from rport._core.types import Floats, Ints
 from rport._format.shown import ListResult
 
+_NULL_BEFORE = {"clus.avg.silwidths": "avg.silwidth", "cwidegap": "widestgap"}
+
 
 @result
 class ClusterStats(ListResult):
@@ -90,7 +92,7 @@ class ClusterStats(ListResult):
     min_separation: float
     within_cluster_ss: float | None = component(optional=True)
     ave_within_cluster_ss: float | None = component(optional=True)
-    clus_avg_silwidths: pd.Series | None = component(held_as="array")
+    clus_avg_silwidths: pd.Series | None = component(optional=True, held_as="array")
     avg_silwidth: float | None
     g2: float | None
     g3: float | None
@@ -100,7 +102,7 @@ class ClusterStats(ListResult):
     entropy: float
     wb_ratio: float
     ch: float
-    cwidegap: Floats | None
+    cwidegap: Floats | None = component(optional=True)
     widestgap: float | None
     sindex: float | None
     corrected_rand: float | None
@@ -108,9 +110,12 @@ class ClusterStats(ListResult):
 
     def keys(self) -> list[str]:
         """Two components are NULL in R if not asked for, but absent with `aggregateonly`."""
-        absent = ("clus.avg.silwidths", "cwidegap") if self.cluster_size is None else ()
         names = super().keys()
-        return [name for name in names if name not in absent]
+        if self.cluster_size is not None:
+            for name, following in _NULL_BEFORE.items():
+                if name not in names:
+                    names.insert(names.index(following), name)
+        return names
 
 
 @result

@@ -337,6 +337,7 @@ def heatmap_2(
         xtickfun=key_xtickfun,
         ytickfun=key_ytickfun,
     )
+    parts.note_departures(values, edges, na_rm, key and color_key.symmetric)
     separators = (
         parts.read_separators(rowsep, "rowsep", len(from_top)),
         parts.read_separators(colsep, "colsep", len(columns.positions)),

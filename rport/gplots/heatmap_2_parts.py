@@ -8,6 +8,7 @@ from rport._core.arguments import as_int
 from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
 from rport._core.inputs import Matrix, read_matrix, read_vector
 from rport._core.labels import require_same_order
+from rport._core.registry import R_WARNS_BY_CHANCE
 from rport._core.types import Floats, Ints
 from rport.gplots.colorpanel import bluered, greenred, redblue, redgreen
 from rport.graphics import heatmap_parts as shared
@@ -140,14 +141,25 @@ def page_layout(
     return {"lmat": panels, "lhei": heights, "lwid": widths}
 
 
+def note_departures(values: Floats, breaks: Floats, na_rm: bool, has_symmetric_key: bool) -> None:
+    """`values` are those that are drawn, cut off at the outer breaks."""
+    if not na_rm and np.isnan(values).any():
+        depart("with `na.rm = FALSE`, R can find no breaks for a table with NA", R_FAILS)
+    reach = np.fmax.reduce(np.abs(values), None)
+    if has_symmetric_key and (np.abs(breaks[1:-1]) > reach).any():
+        depart("R calls the breaks unsorted if its key ends short of them", R_WARNS_BY_CHANCE)
+
+
 def _even_breaks(values: Floats, count: int, symmetric: bool) -> Floats:
     low, high = np.fmin.reduce(values, None), np.fmax.reduce(values, None)
     if symmetric:
         low, high = -max(-low, high), max(-low, high)
-    if not -np.inf < low < high < np.inf:
-        raise ValueError(
-            "the values to colour are all equal or missing, or infinite: give `breaks`"
-        )
+    if not -np.inf < low <= high < np.inf:
+        raise ValueError("the values to colour are all missing, or one is infinite: give `breaks`")
+    if low == high:
+        changed = "breaks", "colorTable", "vline", "hline"
+        depart("R's breaks for a constant table are all equal", *changed, R_FAILS)
+        low, high = low - max(1, abs(low)), high + max(1, abs(high))
     return np.linspace(low, high, count)
 
 

@@ -73,3 +73,14 @@ def test_a_missing_distance_between_two_of_three_clusters_makes_dunn_missing():
     values[1] = np.nan
     with pytest.warns(UserWarning, match="missing"):
         assert np.isnan(r.dunn(r.Dist(values, 6), [1, 1, 2, 2, 3, 3]))
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"aggregateonly": True}, {"silhouette": False, "wgap": False}]
+)
+def test_each_form_of_the_statistics_returns_from_a_file_as_itself(arguments, tmp_path):
+    stats = r.cluster_stats(r.dist([0, 1, 5, 7]), [1, 1, 2, 2], **arguments)
+    r.saveRDS(stats, tmp_path / "a.rds")
+    back = r.readRDS(tmp_path / "a.rds")
+    assert type(back) is r.ClusterStats
+    assert r.names(back) == r.names(stats)
