@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rport._core.errors import WHOLE_RESULT, depart
+from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
 from rport._core.inputs import frozen
 from rport._core.types import Floats
 from rport._kernels import covariance as kernels
@@ -38,7 +38,7 @@ def rescaled(variables: Floats) -> tuple[Floats, Floats]:
     units = np.ldexp(1.0, np.where(np.abs(exponents) > _SAFE_EXPONENT, exponents, 0))
     if (units == 1).all():
         return variables, units
-    depart("the squares of the values overflow or underflow in R", WHOLE_RESULT)
+    depart("the squares of the values overflow or underflow in R", WHOLE_RESULT, R_FAILS)
     return frozen(variables / units[:, None]), units
 
 

@@ -21,6 +21,7 @@ from rport.vegan._standards import log
 
 # R drops a direction whose variance is 1.4e-8, and keeps one of 1.6e-8, beside others of 1.
 _LEAST_VARIANCE = math.sqrt(sys.float_info.epsilon)
+_WELL_CONDITIONED = 1e5  # The ratio of variances up to which the least keeps ten digits.
 _COST, _COST_WITH_LOGS = 4, 64  # Of a species, in the terms of a Euclidean distance.
 
 
@@ -78,7 +79,14 @@ def _mahalanobis(values: Floats) -> Floats:
             depart("R's Mahalanobis distance ignores columns in small units", WHOLE_RESULT)
             axes = in_own_units
     centred = values - np.nanmean(values, axis=0)
-    return _euclidean(centred @ (axes if axes.size else np.zeros((p, 1))))
+    if not axes.size:
+        return _euclidean(centred @ np.zeros((p, 1)))
+    scores, lengths = centred @ axes, np.linalg.norm(axes, axis=0)
+    if is_complete and lengths.max() ** 2 > _WELL_CONDITIONED * lengths.min() ** 2:
+        # The small variances were found to few digits. Those of the scores are all near 1.
+        depart("R loses digits where some axes have far less variance than others", WHOLE_RESULT)
+        scores = scores @ _whitening(np.asarray(cov(scores)))
+    return _euclidean(scores)
 
 
 def _whitening(covariance: Floats) -> Floats:

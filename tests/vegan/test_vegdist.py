@@ -80,3 +80,12 @@ def test_messages_name_the_cell():
         r.vegdist(x)
     with pytest.warns(r.DataWarning, match="row 'c' of `x` is empty"):
         r.vegdist(x, na_rm=True)
+
+
+def test_mahalanobis_keeps_its_digits_along_a_thin_axis():
+    """Any n points in n - 1 dimensions become a regular simplex."""
+    rng = np.random.default_rng(0)
+    turn = np.linalg.qr(rng.normal(size=(9, 9)))[0]
+    round_cloud = np.linalg.qr(np.column_stack([np.ones(10), rng.normal(size=(10, 9))]))[0][:, 1:]
+    x = round_cloud * np.geomspace(5000, 1, 9) @ turn
+    assert np.abs(r.vegdist(x, "mahalanobis").values / math.sqrt(18) - 1).max() < 1e-11
