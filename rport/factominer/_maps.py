@@ -80,7 +80,7 @@ def draw_labels(ax: Axes, named: pd.DataFrame, cex: float) -> None:
     points = named[["x", "y"]].to_numpy(dtype=np.float64)
     on_page: Floats = (points - corner) / (far - corner)
     ranked: Ints = np.lexsort([-np.hypot(*points.T), named["is_active"].to_numpy(dtype=bool)])
-    shown = ranked[((on_page >= 0) & (on_page <= 1)).all(axis=1)[ranked]][:_MOST_LABELS]
+    shown = ranked[((on_page >= 0) & (on_page <= 1))[ranked].all(axis=1)][:_MOST_LABELS]
     named, size = named.iloc[shown], _LABEL_SHARE * font_size() * cex
     widths = measure(ax, named["text"].tolist(), size) + 1
     boxes = np.column_stack([widths, np.full(len(named), 1.15 * size)])

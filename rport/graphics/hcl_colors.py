@@ -72,8 +72,8 @@ def hcl_colors(
     codes = from_rgb(rgb.clip(0, 1), alpha, rev)
     if not as_bool(fixup, "fixup"):
         # R cuts the rounded channel towards 0, so that it lets one more step pass below.
-        is_shown = ((rgb > -3 * _ROUNDS_INTO_RANGE) & (rgb < 1 + _ROUNDS_INTO_RANGE)).all(axis=1)
-        codes[~is_shown[:: -1 if rev else 1]] = None
+        fits = (rgb > -3 * _ROUNDS_INTO_RANGE) & (rgb < 1 + _ROUNDS_INTO_RANGE)
+        codes[~fits[:: -1 if rev else 1].all(axis=1)] = None
     return codes
 
 
