@@ -3,7 +3,7 @@
     python scripts/benchmark [speed] [slow] [startup] [size] [--only TEXT]
 
 It prints the Markdown tables of docs/performance.md. `speed` and `slow` need R, rpy2 and the
-`benchmark` extra, and `size` needs Linux and 18 GB.
+`benchmark` extra, and `size` needs Linux and 6 GB.
 It exits with 1 if an answer differs; a missed target is only reported.
 """
 

@@ -41,8 +41,7 @@ def cases() -> Iterator[tuple[str, Callable[[], Case]]]:
         for method in ("single", "average"):
             yield case(f"hclust {method}", hclust, "tied", n, 4, method=method, target=target)
     yield case("hclust single", hclust, "clustered", 5000, 10, method="single")
-    for n in (2000, 5000):
-        yield case("hclust single", hclust, "tied", n, 4, method="single")
+    yield case("hclust single", hclust, "tied", 5000, 4, method="single")
     for method in ("single", "ward.D2"):
         yield case(
             f"hclust data= {method}", hclust_from_data, "shapeless", 20_000, 5, method=method
