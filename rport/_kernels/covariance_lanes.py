@@ -36,13 +36,13 @@ from rport._kernels.simd import (
     store,
     where,
 )
+from rport._kernels.soft_extended import leading_power
 
 BAND = 64
 # A panel has a band of eight variables: their deviations' high parts, low parts, and lengths.
 _LOWS, _LENGTHS = BAND * LANES, 2 * BAND * LANES
 PANEL = _LENGTHS + LANES
 
-_EXPONENT = 0x7FF << 52
 _LOW_WORD = 2**32 - 1
 # These are shares of a number's leading power of two.
 _HALF_PLACE = 2.0**-64  # Half of a long double's last place.
@@ -77,7 +77,7 @@ def _split_band(x: Any, means: Any, numbers: Any, top: int, height: int, panels:
             # Just under a power of two, the last place is half the size.
             is_under = (low < splat(0.0)) & (high > splat(0.0))
             is_under |= (low > splat(0.0)) & (high < splat(0.0))
-            power = _masked(where(is_under, high * splat(_JUST_UNDER_1), high), _EXPONENT)
+            power = leading_power(where(is_under, high * splat(_JUST_UNDER_1), high))
             store(panel, at, high)
             store(panel, _LOWS + at, _rounded(low, power))
             squares = fused(high, high, squares)
@@ -133,7 +133,7 @@ def _add_band(x: Any, x_at: int, y: Any, y_at: int, height: int, sums: Any, at: 
 def _take(sums: Any, at: int, most_added: Any) -> Any:
     """A running sum: `high`, `low`, and the least of the low words that must not be near 0."""
     high, low = load(sums, at), load(sums, at + sums.shape[1] * sums.shape[2])
-    scale = _masked((abs(high) + most_added) * splat(2 * _ROUND_UP), _EXPONENT)
+    scale = leading_power((abs(high) + most_added) * splat(2 * _ROUND_UP))
     biased = splat(3.0) * scale + high
     low += high - (biased - splat(3.0) * scale)
     is_small = (high != splat(0.0)) & (abs(high) < scale * splat(_SMALL))
@@ -156,7 +156,7 @@ def _product(x: Any, at: int, y_high: Any, y_low: Any) -> Any:
     high = x_high * y_high
     rest = fused(x_low, y_high, fused(x_high, y_low, fused(x_high, y_high, _negated(high))))
     nearest = high + rest
-    power = _masked(nearest, _EXPONENT)
+    power = leading_power(nearest)
     fixed = fused(power, splat(_FIXER + _NUDGE), rest)
     low = fused(power, splat(-_FIXER), _masked(fixed, ~_LOW_WORD))
     return high, low, power, _least_words(nearest, fixed)
@@ -169,7 +169,7 @@ def _add(total: Any, product: Any, scale: Any) -> Any:
     biased = before + high
     exact = low + ((high - (biased - before)) + rest)
     nearest = (biased - splat(3.0) * scale) + exact
-    power = _masked(nearest, _EXPONENT)
+    power = leading_power(nearest)
     words = _least_words(_least_words(words, doubts), nearest)
     return (biased, _rounded(exact, power), words), (product_power, power, exact)
 

@@ -243,15 +243,15 @@ def _head(
     has_header = header is not None and as_bool(header, "header")
     count = min(_COUNTED_LINES, (most_rows or _COUNTED_LINES) + has_header)
     lines = dialect.lines(data, start, count, keep_quoted_blank=True)
-    if not lines and col_names is not None:
-        return _texts(col_names), start, False
+    given = None if col_names is None else _texts(col_names)
+    if not lines and given is not None:
+        return given, start, False
     if not lines:
         raise ValueError("there are no lines to read: the file is empty, or `skip` is too large")
     (first,) = replace(dialect, strip_white=True, skip_blank=False).lines(data, lines[0].start, 1)
     is_blank = first.fields == [b""] and dialect.skip_blank
     titles = [] if is_blank else [field.decode() for field in first.fields or [b""]]
     width = max([len(titles), *(len(line.fields) for line in lines[1:])])
-    given = None if col_names is None else _texts(col_names)
     if (not width and given is None) or not data[start : lines[-1].end].strip(b"\n"):
         raise RefusedError("the first lines are blank: pass over them with `skip`")
     has_row_names = width == len(titles) + 1 and (has_header or header is None)

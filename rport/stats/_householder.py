@@ -12,6 +12,7 @@ import numpy as np
 
 from rport._core.types import Floats
 from rport._kernels import turns
+from rport._kernels.aligned import aligned_zeros
 from rport._kernels.bidiagonal import reduce_to_bidiagonal
 from rport._kernels.reflector import GROUP, TINY
 from rport._kernels.simd import LANES
@@ -52,14 +53,14 @@ def tridiagonalize(matrix: Floats) -> Reduced:
     """B is tridiagonal, and `left` is `right`. Only the lower triangle of `matrix` is read."""
     n = len(matrix)
     size = _padded(n + 1)
-    columns, out = _aligned_zeros(size, size), np.zeros((3, n))
+    columns, out = aligned_zeros((size, size), float), np.zeros((3, n))
     np.copyto(columns[:n, :n], matrix.T, where=np.tri(n, dtype=bool).T)
     unit = _unit(columns)
     columns /= unit
     row, column = np.tril_indices(LANES, -1)
     corners = np.arange(0, size, LANES)[:, None]
     columns[corners + row, corners + column] = columns[corners + column, corners + row]
-    state = (columns, _aligned_zeros(3, size), out)
+    state = (columns, aligned_zeros((3, size), float), out)
     _run_steps(reduce_to_tridiagonal, state, n, lambda done: (n - done) ** 2 // 2)
     reflectors = Reflectors(columns.T[1:n, :n], out[2])
     return Reduced(out[0] * unit, out[1] * unit, reflectors, reflectors)
@@ -79,9 +80,12 @@ def _bidiagonalize_large(matrix: Floats) -> Reduced | None:
     """None if a row is so short that products with it may underflow, as gebrd's do not."""
     n, p = matrix.shape
     height, width, unit = _padded(n), _padded(p), _unit(matrix)
-    columns, rows = _aligned_zeros(p + -p % GROUP, height), _aligned_zeros(p, width)
+    columns, rows = aligned_zeros((p + -p % GROUP, height), float), aligned_zeros((p, width), float)
     np.divide(matrix.T, unit, out=columns[:p, :n])
-    vectors, out = (_aligned_zeros(3, height), _aligned_zeros(2, width)), np.zeros((4, p))
+    vectors, out = (
+        (aligned_zeros((3, height), float), aligned_zeros((2, width), float)),
+        np.zeros((4, p)),
+    )
     state = (columns, rows, *vectors, out)
     _run_steps(reduce_to_bidiagonal, state, p, lambda done: (n - done) * (p - done))
     diagonal, off_diagonal, left_taus, right_taus = out
@@ -94,7 +98,7 @@ def _bidiagonalize_large(matrix: Floats) -> Reduced | None:
 def _run_steps(
     kernel: Any, state: tuple[Floats, ...], steps: int, values_left: Callable[[int], int]
 ) -> None:
-    sums = _aligned_zeros(turns.MOST_SHARES, state[0].shape[1])
+    sums = aligned_zeros((turns.MOST_SHARES, state[0].shape[1]), float)
     done, threads = 0, _power_of_2(thread_count())
     while done < steps:
         checkpoint()
@@ -133,10 +137,3 @@ def _unit(matrix: Floats) -> float:
 def _padded(size: int) -> int:
     """An odd number of whole vectors, so that neighbouring columns fall in different cache sets."""
     return LANES * (-(-size // LANES) | 1)
-
-
-def _aligned_zeros(rows: int, width: int) -> Floats:
-    """No vector of these straddles two cache lines."""
-    memory = np.zeros(rows * width + LANES)
-    skip = -(memory.ctypes.data // memory.itemsize) % LANES
-    return memory[skip : skip + rows * width].reshape(rows, width)
