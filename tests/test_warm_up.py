@@ -56,6 +56,8 @@ def test_the_command_fails_where_it_can_store_nothing(command, tmp_path, monkeyp
 
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_compiling_shows_on_a_terminal_only(is_terminal, tmp_path, monkeypatch):
+    import ipykernel  # noqa: F401  Importing it does not make a script a notebook.
+
     screen = io.StringIO()
     screen.isatty = lambda: is_terminal
     monkeypatch.setattr(sys, "stderr", screen)

@@ -10,6 +10,7 @@ import pandas as pd
 from rport._core.errors import R_FAILS, ExtraWarning, depart, warn
 from rport._core.inputs import as_pandas, frame, read_matrix
 from rport._core.result import Result
+from rport._runtime.progress import in_notebook
 from rport.base.scale import scale
 from rport.cluster.silhouette import Silhouette
 from rport.cluster.silinfo import SilInfo, silinfo_of
@@ -76,7 +77,7 @@ def held_partition(x: Any, name: str) -> Partition:
 
 def show(draw: Callable[[], Any]) -> None:
     """Show a plot in a notebook or under ``pyplot.ion()``. A script is never held up by one."""
-    if "ipykernel" in sys.modules:
+    if in_notebook():
         from IPython.display import display
 
         display(draw())

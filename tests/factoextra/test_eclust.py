@@ -2,7 +2,6 @@ import copy
 import pickle
 import subprocess
 import sys
-import types
 
 import numpy as np
 import pandas as pd
@@ -100,13 +99,15 @@ print([name for name in ("matplotlib", "plotnine", "mizani") if name in sys.modu
 
 @pytest.mark.parametrize(("method", "title"), [("pam", "Cluster plot"), ("hclust", "Dendrogram")])
 def test_the_graph_shows_in_a_notebook_and_opens_no_figure_in_a_script(method, title, monkeypatch):
+    import ipykernel  # noqa: F401  Importing it does not make a script a notebook.
     from matplotlib import pyplot
 
     shown, before = [], pyplot.get_fignums()
+    monkeypatch.setattr("IPython.display.display", shown.append)
     r.eclust(STATES, method, 2)
     assert pyplot.get_fignums() == before
-    monkeypatch.setitem(sys.modules, "ipykernel", types.ModuleType("ipykernel"))
-    monkeypatch.setitem(sys.modules, "IPython.display", types.SimpleNamespace(display=shown.append))
+    assert shown == []
+    monkeypatch.setattr("rport.factoextra._results.in_notebook", lambda: True)
     r.eclust(STATES, method, 2, graph=False)
     r.eclust(STATES, method, 2)
     assert [title in each.labels.title for each in shown] == [True]

@@ -17,13 +17,14 @@ def offered(text):
 print("centers" in offered('km["cen'), "hang=" in offered("r.plot(d, han"))
 print("legend_title=" in offered("r.fviz_cluster(km, x, legend_t"))
 """
+ECLUST = 'fit = r.eclust(x, "pam", 2)'
 
 
 @pytest.fixture(scope="module")
 def outputs(tmp_path_factory):
     """Each cell's outputs, by the cell's last line."""
     notebook = nbformat.read(ROOT / "examples" / "migrating.ipynb", 4)
-    later = ["heat = r.pheatmap(x, silent=True)", "heat", "r.heatmap(x)", COMPLETING]
+    later = ["heat = r.pheatmap(x, silent=True)", "heat", "r.heatmap(x)", COMPLETING, ECLUST]
     notebook.cells += map(nbformat.v4.new_code_cell, later)
     home = str(tmp_path_factory.mktemp("ipython"))
     environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
@@ -49,6 +50,11 @@ def test_a_heat_map_shows_its_picture_once(start, outputs):
     (shown,) = [output.data for output in cell if "data" in output]
     assert set(shown) == {"image/png", "text/plain"}
     assert len(shown["text/plain"]) < 200
+
+
+def test_eclust_shows_its_graph(outputs):
+    (shown,) = [output.data for output in outputs[ECLUST] if "data" in output]
+    assert "image/png" in shown
 
 
 def test_components_and_keywords_complete(outputs):
