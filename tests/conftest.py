@@ -1,11 +1,13 @@
 import json
 import os
 import shutil
+import sys
 from importlib.util import find_spec
 
 import pytest
 from click.testing import CliRunner
 
+import rport
 from rport.cli import main
 from tests.paths import DATA
 
@@ -49,6 +51,15 @@ def pytest_terminal_summary(terminalreporter, config):
             "docs/checking.md says how to run them.",
             yellow=True,
         )
+
+
+@pytest.fixture(autouse=True)
+def _same_start():
+    """No test meets the figures or the random state of whichever test ran before it."""
+    rport.set_seed(97531, sample_kind="Rejection")
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
 
 
 @pytest.fixture(scope="session")

@@ -22,6 +22,7 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.misc.appdirs import AppDirs
 
 from rport._kernels import cache, first_run, short_forms
+from rport._runtime.interrupts import interrupts_held
 
 
 def array_parts(context: Any, builder: Any, kind: Any, array: Any) -> Any:
@@ -88,6 +89,10 @@ class _KernelLibrary(JITCodeLibrary):
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
+
+    def _finalize_final_module(self) -> None:
+        with interrupts_held():  # LLVM calls Python back, and drops any exception.
+            super()._finalize_final_module()
 
 
 class _StepLibrary(_KernelLibrary):
@@ -217,7 +222,8 @@ class _Cache(NullCache):
         if content is None:
             return None
         context.refresh()
-        return CompileResult._rebuild(context, *pickle.loads(content))
+        with interrupts_held():
+            return CompileResult._rebuild(context, *pickle.loads(content))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if not compiled.library.has_dynamic_globals:  # Those are addresses in this process.

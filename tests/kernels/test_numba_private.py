@@ -1,6 +1,7 @@
 """What rport takes from numba's insides still works, and stands in one module."""
 
 import re
+import signal
 from pathlib import Path
 
 import numba
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 import rport
-from rport._kernels import simd
+from rport._kernels import numba_private, simd
 from rport._kernels.jit import borrowing_kernel, kernel
 
 
@@ -29,6 +30,26 @@ def test_each_closure_is_cached_under_its_own_name(tmp_path, monkeypatch):
     assert [multiply(np.array([1.0, 10.0])) for multiply in kernels] == [20.5, 30.5, 20.5]
     assert [len(multiply.stats.cache_hits) for multiply in kernels] == [0, 0, 1]
     assert len(list(tmp_path.rglob("*.kernel"))) == 2
+
+
+def test_ctrl_c_is_not_lost_while_llvm_calls_back(tmp_path, monkeypatch):
+    def set_and_interrupt(library, name, value):
+        if name == "_compiled_object" and value:  # LLVM has just handed over the machine code.
+            signal.raise_signal(signal.SIGINT)
+        object.__setattr__(library, name, value)
+
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    multiply, x = multiplier(4.0), np.array([1.0, 10.0])
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with monkeypatch.context() as patch:
+            patch.setattr(numba_private._KernelLibrary, "__setattr__", set_and_interrupt)
+            with pytest.raises(KeyboardInterrupt):
+                multiply(x)
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert multiply(x) == 40.5
 
 
 def test_a_borrowing_kernel_has_no_allocator():
