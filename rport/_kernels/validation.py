@@ -1,12 +1,17 @@
-"""R's vector of distances, read cluster by cluster for the validation indices."""
+"""R's vector of distances, read cluster by cluster for the validation indices.
+
+`order` has the rows cluster by cluster, each cluster's in rising order, and cluster c is
+``order[edges[c] : edges[c + 1]]``. The distances between clusters are listed in one table for each
+cluster, from ``starts[c]`` on: it has a column for each member, and a row for each later row.
+"""
 
 from typing import Any
 
 import numpy as np
 
 from rport._kernels.dist import row_start
-from rport._kernels.extended import extend, long_mean, narrow
-from rport._kernels.jit import kernel
+from rport._kernels.extended import extend, long_mean, narrow, sqrt
+from rport._kernels.jit import kernel, step
 from rport._kernels.simd import peek, poke
 
 
@@ -21,19 +26,90 @@ def gather_within(d: Any, n: int, members: Any, start: int, stop: int, out: Any)
 
 
 @kernel
-def gather_between(
-    d: Any, n: int, members: Any, others: Any, start: int, stop: int, out: Any
+def list_between(
+    d: Any, order: Any, codes: Any, edges: Any, starts: Any, start: int, stop: int, out: Any
 ) -> None:
-    """Row i of `out` gets the distances from ``others[i]`` to the `members`, in rising order."""
-    size = len(members)
-    for i in range(start, stop):
-        other, j = others[i], 0
-        while j < size and peek(members, j) < other:
-            poke(out, i * size + j, peek(d, row_start(n, peek(members, j)) + other))
-            j += 1
-        source = row_start(n, other)
-        for later in range(j, size):
-            poke(out, i * size + later, peek(d, source + peek(members, later)))
+    """List the distances that `d` keeps with the rows ``order[start:stop]``, reading each once."""
+    for place in range(start, stop):
+        row = order[place]
+        own, source = codes[row], row_start(len(order), row)
+        for other in range(len(starts) - 1):
+            if other == own:
+                continue
+            first, other_step, own_step = _block(edges, starts, own, other)
+            target = first + (place - edges[own]) * own_step - edges[other] * other_step
+            for at in range(edges[other + 1] - 1, edges[other] - 1, -1):
+                if peek(order, at) < row:
+                    break
+                poke(out, target + at * other_step, peek(d, source + peek(order, at)))
+
+
+@kernel
+def mean_to_others(listed: Any, edges: Any, starts: Any, own: int, nearest: Any) -> float:
+    """R's ``mean`` of the distances from the members of cluster `own` to all other rows.
+
+    Each member's least distance lowers `nearest`: in row 1 for the last cluster, else in row 0.
+    """
+    k, size = len(edges) - 1, edges[own + 1] - edges[own]
+    count, mean = extend(size * (edges[k] - size)), extend(0.0)
+    for _ in range(2):  # The second pass corrects the first.
+        total = extend(0.0)
+        for other in range(k):
+            if other == own:
+                continue
+            first, other_step, own_step = _block(edges, starts, own, other)
+            least = edges[own] + (other == k - 1) * edges[k]
+            for i in range(edges[other + 1] - edges[other]):
+                for j in range(size):
+                    value = peek(listed, first + i * other_step + j * own_step)
+                    total += extend(value) - mean
+                    poke(nearest, least + j, min(value, peek(nearest, least + j)))
+        mean += total / count
+    return narrow(mean)
+
+
+@step
+def _block(edges: Any, starts: Any, own: int, other: int) -> tuple[int, int, int]:
+    """Where two clusters' distances start, and the steps to the other's and the own next row."""
+    earlier, later = min(own, other), max(own, other)
+    width = edges[earlier + 1] - edges[earlier]
+    first = starts[earlier] + (edges[later] - edges[earlier + 1]) * width
+    return (first, width, 1) if own < other else (first, 1, width)
+
+
+@kernel
+def two_group_moments(values: Any, n_first: int) -> tuple[float, float, float]:
+    """What R's ``cor`` divides, for `values` and a vector of `n_first` zeros followed by ones.
+
+    That is the covariance and the two standard deviations. The vector is never made, and the sums
+    of one pass run side by side, which takes a third of the time of `cor`.
+    """
+    count, total = extend(len(values)), extend(0.0)
+    for value in values:
+        total += extend(value)
+    mean, share = total / count, extend(len(values) - n_first) / count
+    groups = values[:n_first], values[n_first:]
+    total = flags = extend(0.0)
+    for flag in range(2):
+        offset = extend(flag) - share
+        for value in groups[flag]:
+            total += extend(value) - mean
+            flags += offset
+    centre, flag_centre = narrow(mean + total / count), narrow(share + flags / count)
+    products = squares = flags = extend(0.0)
+    for flag in range(2):
+        offset = extend(flag) - extend(flag_centre)
+        for value in groups[flag]:
+            deviation = extend(value) - extend(centre)
+            products += deviation * offset
+            squares += deviation * deviation
+            flags += offset * offset
+    freedom = extend(len(values) - 1)
+    return (
+        narrow(products / freedom),
+        narrow(sqrt(squares / freedom)),
+        narrow(sqrt(flags / freedom)),
+    )
 
 
 @kernel

@@ -83,8 +83,10 @@ def median_of(values: Floats) -> float:
     """The median of values without NA."""
     if not len(values):
         return np.nan
-    middle = sorted({(len(values) - 1) // 2, len(values) // 2})
-    return mean_of(np.partition(values, middle)[middle])
+    half = len(values) // 2
+    parted = np.partition(values, half)  # NumPy uses vector instructions for a single place only.
+    middle = [parted[half]] if len(values) % 2 else [parted[:half].max(), parted[half]]
+    return mean_of(np.array(middle))
 
 
 def _kind(x: Any) -> str:

@@ -31,6 +31,11 @@ class Groups(NamedTuple):
 
 def read_label_vector(x: Any, name: str) -> Factor:
     """Labels of any type, with the code -1 for NA."""
+    return read_factor(as_label_vector(x, name), name)
+
+
+def as_label_vector(x: Any, name: str) -> Any:
+    """The labels as a Series, or as an array or frame of one row or column."""
     if isinstance(x, Result):
         parts = [part for part in ("cluster", "clustering") if part in x]
         hint = f": pass `{name}.{parts[0]}`" if parts else ""
@@ -39,7 +44,7 @@ def read_label_vector(x: Any, name: str) -> Factor:
     if sum(length > 1 for length in values.shape) > 1:
         shape = " x ".join(map(str, values.shape))
         raise ValueError(f"`{name}` must be a vector of labels, not a {shape} table")
-    return read_factor(values, name)
+    return values
 
 
 def read_groups(x: Any, name: str) -> Groups:

@@ -1,6 +1,6 @@
 """FactoMineR's ``PCA``, from Husson, Lê and Pagès (2010), "Exploratory Multivariate Analysis"."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, TableLike, VectorLike
 from rport._kernels.extended import long_sum
 from rport._runtime import lapack
+from rport._runtime.threads import for_each, spans
 from rport.factominer._describe import as_counts, group_means, level_codes
 from rport.factominer._table import (
     categories,
@@ -41,6 +42,7 @@ _NULL = 1e-13  # A singular value below this share of the first is rounding nois
 _TIED = 1e-9  # Closer singular values, as a share of the first, leave their axes to rounding.
 _TINY_FOR_R = 1e-15  # R takes any smaller deviation for 0: try ``PCA(x * 1e-17)``.
 _ROUNDING_OF_MEAN = 1e-13
+_CACHED = 2**16  # Values.
 _ON_AXES = ("var", "ind", "svd", "ind.sup", "quanti.sup", "quali.sup")
 
 
@@ -179,10 +181,16 @@ class _Fit:
         shares = counts / long_sum(frozen(counts))
         self.weights = shares / long_sum(frozen(shares))
         self.scale = scale
-        self.standard, centre, deviations = self._standardized(self.values)
+        weighted = np.empty_like(self.values)
+        self.standard, centre, deviations = self._standardized(self.values, weighted)
         roots = np.sqrt(self.weights)[:, None]
-        weighted = self.standard * np.sqrt(column_weights)
-        weighted *= roots
+
+        def weigh(block: slice) -> None:
+            part = weighted[:, block]
+            np.multiply(self.standard[:, block], np.sqrt(column_weights[block]), out=part)
+            part *= roots
+
+        _for_columns(weigh, weighted)
         n, p = weighted.shape
         singular, left, vectors = singular_vectors(weighted, ncp, ncp)
         self.singular = singular[: min(n - 1, p)]
@@ -190,7 +198,8 @@ class _Fit:
             raise RefusedError("every active column of `X` is constant, so there are no axes")
         if ncp > 1 or p >= n:
             signs = np.where(vectors.sum(axis=0) < 0, -1, 1)
-            left, vectors = left * signs, vectors * signs
+            left = np.multiply(left, signs, order="F")  # NumPy is slow along short rows.
+            vectors = vectors * signs
         self.is_null = singular[:ncp] < _NULL * singular[0]
         gaps = -np.diff(singular[: ncp + 1])
         if self.is_null.any() or (gaps < _TIED * singular[0]).any():
@@ -198,9 +207,10 @@ class _Fit:
         if singular[ncp - 1] < _TINY_FOR_R:
             depart("R takes the axes of tiny values for null", *_ON_AXES)
         # U and V are the vectors over the roots of the weights. What has no weight is projected.
-        self.left = left / roots
+        self.left = np.divide(left, roots, out=left)
         directions = vectors * np.sqrt(column_weights)[:, None] / singular[:ncp]
-        self.left[counts == 0] = self.standard[counts == 0] @ directions
+        unweighted = np.flatnonzero(counts == 0)
+        self.left[unweighted] = self.standard[unweighted] @ directions
         self.left[:, self.is_null] = 0
         right = vectors / np.sqrt(column_weights)[:, None]
         weightless = column_weights == 0
@@ -232,7 +242,8 @@ class _Fit:
         )
 
     def relate_numbers(self, table: pd.DataFrame) -> Components:
-        standard = self._standardized(table.to_numpy(dtype=np.float64))[0]
+        values = table.to_numpy(dtype=np.float64)
+        standard = self._standardized(values, np.empty_like(values))[0]
         return self._variables(self._on_axes(standard), standard, table.columns)
 
     def relate_categories(self, table: pd.DataFrame, places: Ints) -> tuple[Components, Components]:
@@ -281,11 +292,19 @@ class _Fit:
         }
         return Components.of(results), Components.of(about)
 
-    def _standardized(self, values: Floats) -> tuple[Floats, Floats, Floats]:
+    def _standardized(self, values: Floats, scratch: Floats) -> tuple[Floats, Floats, Floats]:
         """The values, their centres and their divisors. A constant column is left at 0."""
-        centre = self._means(values)
-        centred = values - centre
-        deviations = np.sqrt(self._means(centred**2))
+        centre, centred = self._means(values), np.empty_like(values)
+
+        def square(block: slice) -> None:
+            np.subtract(values[:, block], centre[block], out=centred[:, block])
+            np.square(centred[:, block], out=scratch[:, block])
+
+        def divide(block: slice) -> None:
+            centred[:, block] /= deviations[block]
+
+        _for_columns(square, values)
+        deviations = np.sqrt(self._means(scratch))
         if not np.isfinite(deviations).all():
             raise ValueError("the squares of `X` are too large for a double: change its unit")
         doubtful = deviations <= np.maximum(_ROUNDING_OF_MEAN * np.abs(centre), _TINY_FOR_R)
@@ -297,7 +316,7 @@ class _Fit:
                 raise RefusedError("the squares of `X` are too small for a double: change its unit")
         if not self.scale:
             return centred, centre, np.ones(len(centre))
-        centred /= deviations
+        _for_columns(divide, values)
         return centred, centre, deviations
 
     def _means(self, values: Floats) -> Floats:
@@ -315,3 +334,9 @@ class _Fit:
         cor = quotient(coord, deviations[:, None])
         parts: dict[str, Any] = {"coord": coord, "cor": cor, "cos2": cor**2}
         return Components.of({name: self.space.table(part, names) for name, part in parts.items()})
+
+
+def _for_columns(work: Callable[[slice], None], table: Floats) -> None:
+    """Call `work`, on threads, for blocks of columns that stay in the cache."""
+    n, p = table.shape
+    for_each(work, [slice(*span) for span in spans(p, _CACHED // n)], "PCA")

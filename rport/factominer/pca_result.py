@@ -42,8 +42,9 @@ ALLOWS = (
 def quotient(numerator: Any, denominator: Any) -> Floats:
     """A division in which 0 / 0 is R's NaN, with no warning."""
     with np.errstate(all="ignore"):
-        values = np.divide(numerator, denominator)
-    return np.where(np.isnan(values), NAN, values)
+        values = np.asarray(np.divide(numerator, denominator))
+    values[np.isnan(values)] = NAN
+    return values
 
 
 def sums_of_squares(rows: Floats, weights: Floats) -> Floats:

@@ -83,43 +83,29 @@ def measure_within(d: Floats, groups: Groups, count: int, gaps: bool, out: Float
 
 def measure_between(d: Floats, groups: Groups, count: int, out: Floats) -> Between:
     """Compare all clusters, and list the distances between the first `count` in `out`."""
-    k, n, filled = len(groups.sizes), len(groups.codes), 0
-    found = Between(np.full(k, NAN), np.zeros((k, k)), np.zeros((k, k)), *np.full((2, n), np.inf))
-    if k == 1:
-        return found
-    by_cluster = np.concatenate(members_of(groups))
-    edges = np.append(0, groups.sizes.cumsum())
-    for cluster, size in enumerate(groups.sizes):
-        checkpoint()
-        own = slice(edges[cluster], edges[cluster + 1])
-        table = _from_others(d, n, by_cluster[own], np.delete(by_cluster, own))
-        distances = table.reshape(-1)
-        found.mean_to_others[cluster] = mean_of(distances)
-        found.nearest[own] = table.min(axis=0)
+    k, n, sizes = len(groups.sizes), len(groups.codes), groups.sizes
+    to_others, least, means = np.full(k, NAN), np.zeros((k, k)), np.zeros((k, k))
+    nearest = np.full((2, n), np.inf)
+    order, edges = np.concatenate(members_of(groups)), np.append(0, sizes.cumsum())
+    starts = np.append(0, (sizes * (n - edges[1:])).cumsum())
+    listed = out if count == k else np.empty(starts[-1])
 
-        later = slice(cluster + 1, k)
-        later_edges = (edges[cluster + 1 :] - size) * size
-        kernels.run_means(distances, later_edges, found.mean[cluster, later])
-        found.least[cluster, later] = np.minimum.reduceat(distances, later_edges[:-1])
-        found.mean[later, cluster] = found.mean[cluster, later]
-        found.least[later, cluster] = found.least[cluster, later]
+    def fill(span: tuple[int, int]) -> None:
+        kernels.list_between(d, order, groups.codes, edges, starts, *span, listed)
 
-        if cluster < count:
-            clustered = table[: edges[count] - size]
-            if count < k:
-                found.nearest_but_noise[own] = clustered.min(axis=0, initial=np.inf)
-            unlisted = clustered[own.start :].reshape(-1)
-            out[filled : filled + len(unlisted)] = unlisted
-            filled += len(unlisted)
-    return found
+    def summarise(span: tuple[int, int]) -> None:
+        for own in range(*span):
+            to_others[own] = kernels.mean_to_others(listed, edges, starts, own, nearest)
+            table = listed[starts[own] : starts[own + 1]]
+            runs = (edges[own + 1 :] - edges[own + 1]) * sizes[own]
+            kernels.run_means(table, runs, means[own, own + 1 :])
+            least[own, own + 1 :] = np.minimum.reduceat(table, runs[:-1])
 
-
-def _from_others(d: Floats, n: int, members: Ints, others: Ints) -> Floats:
-    """A row for each of the `others`, and a column for each of the `members`."""
-    out = np.empty((len(others), len(members)))
-    for_each(
-        lambda span: kernels.gather_between(d, n, members, others, *span, out),
-        spans(len(others), _CELLS_PER_PIECE // len(members)),
-        "distances",
-    )
-    return frozen(out)
+    if k > 1:
+        for_each(fill, spans(n, _CELLS_PER_PIECE // n), "distances")
+        for_each(summarise, spans(k, k * _CELLS_PER_PIECE // n**2), "distances")
+    if count < k:
+        lengths = sizes[:count] * (edges[count] - edges[1:k])
+        tables = [listed[start:][:length] for start, length in zip(starts, lengths, strict=False)]
+        np.concatenate(tables, out=out)
+    return Between(to_others, least + least.T, means + means.T, nearest.min(axis=0), nearest[0])

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from rport._core.errors import DataWarning, warn
 from rport._core.inputs import frozen
 from rport._core.nan import NAN, mark_nan
 from rport._core.types import Floats, Ints
 from rport._kernels.extended import long_sum
+from rport._kernels.validation import two_group_moments
 from rport._runtime.threads import checkpoint, spans
 from rport.base.mean import mean_of
 from rport.mclust.adjusted_rand import Crossing
-from rport.stats.cor import cor
+from rport.stats._covariance import rescaled
 
 _CELLS_PER_PIECE = 2**20
 
@@ -33,17 +33,13 @@ def mean(values: Floats) -> float:
 
 def pearson_gamma(distances: Floats, n_within: int) -> float:
     """The correlation of distance with lying in different clusters (Halkidi et al. 2001)."""
-    if len(distances) < 2:
-        return np.nan
     if n_within in (0, len(distances)):
-        warn(
-            "some indices are undefined, since there is only one cluster or none of two rows",
-            DataWarning,
-        )
         return np.nan
-    is_between = np.ones(len(distances))
-    is_between[:n_within] = 0
-    return float(cor(distances, is_between))
+    values = rescaled(distances[None])[0][0]
+    covariance, spread, group_spread = two_group_moments(values, n_within)
+    if not spread:
+        return np.nan
+    return float(np.clip(covariance / (spread * group_spread), -1, 1))
 
 
 def goodman_kruskal(within: Floats, between: Floats) -> float:

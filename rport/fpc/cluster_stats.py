@@ -1,5 +1,6 @@
 """fpc's ``cluster.stats``."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Literal, overload
 
@@ -23,6 +24,7 @@ from rport._core.nan import NAN
 from rport._core.registry import R_WARNS_BY_CHANCE, r_function
 from rport._core.types import Floats, TableLike, VectorLike
 from rport._kernels.validation import sum_of_squares
+from rport._runtime.threads import for_each
 from rport.cluster.groups import Groups, read_groups, require_label_each
 from rport.cluster.silhouette import silhouette as silhouette_of
 from rport.fpc import _indices as indices
@@ -33,6 +35,7 @@ from rport.mclust.adjusted_rand import cross
 from rport.stats.distances import Dist, from_square, not_finite, read_dist
 
 _COPIES = 4  # Of the distances: one sorted by cluster, and up to three to correlate or rank them.
+_WORTH_THREADS = 2**18
 _TWO_DIGITS = 10  # From so many clusters on, R gives another `vi` for text than for numbers.
 _NOT_AGGREGATE = (
     *("cluster_size", "diameter", "average_distance", "median_distance", "separation"),
@@ -157,18 +160,28 @@ def cluster_stats(
     means = within.mean[:count][has_pairs]
     max_diameter = float(within.diameter[:count][has_pairs].max(initial=-np.inf))
     average_within = ratio(total(means * sizes[has_pairs]), int(sizes[has_pairs].sum()))
-    average_between = mean(listed[n_within:])
     if noisecluster and groups.sizes[-1] > 1:
         depart(
             "R counts distances within the noise, against its help", "average.within", "wb.ratio"
         )
+    if len(listed) > 1 and n_within in (0, len(listed)):
+        cause = "there is only one cluster or none of two rows"
+        warn(f"some indices are undefined, since {cause}", DataWarning)
     if count == 1 or not n_within:
         depart("R warns of some undefined indices only", R_WARNS_BY_CHANCE)
 
     within_ss = float((within.squares[:count] / sizes).cumsum()[-1])  # A plain sum, in order.
-    clustered = among(values, n, np.flatnonzero(is_clustered)) if noisecluster else values
-    between_ss = sum_of_squares(clustered) / n_clustered - within_ss
-    del clustered
+    gamma, average_between, squares = _side_by_side(
+        len(listed),
+        lambda: indices.pearson_gamma(frozen(listed), n_within),
+        lambda: mean(listed[n_within:]),
+        lambda: sum_of_squares(
+            among(values, n, np.flatnonzero(is_clustered)) if noisecluster else values
+        ),
+    )
+    if np.isnan(gamma) and 0 < n_within < len(listed):
+        warn("all distances are equal, so `pearsongamma` is NA", DataWarning)
+    between_ss = squares / n_clustered - within_ss
     cluster_widths, width = _widths(values, groups, is_clustered) if silhouette else (None, None)
     nearest = between.nearest
     if noisecluster and not sepwithnoise:
@@ -199,7 +212,7 @@ def cluster_stats(
         avg_silwidth=width,
         g2=indices.goodman_kruskal(listed[:n_within], listed[n_within:]) if G2 else None,
         g3=indices.hubert_levin(listed, n_within) if G3 else None,
-        pearsongamma=indices.pearson_gamma(frozen(listed), n_within),
+        pearsongamma=gamma,
         dunn=ratio(separation.min(), max_diameter),
         dunn2=ratio(least_mean, means.max(initial=-np.inf)),
         entropy=indices.entropy(groups.sizes),
@@ -236,10 +249,9 @@ def _read_clustering(labels: Any, name: str, has_noise: bool = False) -> Groups:
 def _compare(clustering: Any, groups: Groups, alternative: Any) -> ClusterComparison:
     if alternative is None:
         return ClusterComparison(None, None)
-    codes = _read_clustering(alternative, "alt_clustering").codes
-    n = len(groups.codes)
-    require_label_each(alternative, len(codes), "alt_clustering", clustering, n, "clustering")
-    table = cross(groups.codes, codes)
+    other, n = _read_clustering(alternative, "alt_clustering"), len(groups.codes)
+    require_label_each(alternative, len(other.codes), "alt_clustering", clustering, n, "clustering")
+    table = cross(groups.codes, other.codes, len(groups.sizes), len(other.sizes))
     return ClusterComparison(table.adjusted_rand(), indices.variation_of_information(table))
 
 
@@ -250,13 +262,20 @@ def _read_distances(d: Any, clustering: Any, groups: Groups) -> Floats:
     values, n, k = read_dist(d), int(d.size), len(groups.sizes)
     require_label_each(clustering, len(groups.codes), "clustering", d, n, "d")
     require_memory(
-        8 * _COPIES * len(values) + 18 * k * k,
+        8 * _COPIES * len(values) + 34 * k * k,
         f"cluster_stats of {n:,} rows",
         "use a sample of the rows, or `silhouette` and `dunn`, which copy no distances",
     )
     if not np.isfinite(values).all():
         raise not_finite(values, n, read_labels(d.labels, n, "d.labels"), "d")
     return values
+
+
+def _side_by_side(size: int, *sums: Callable[[], float]) -> list[float]:
+    """Take several sums of `size` values. One sum keeps R's order, so threads cannot share it."""
+    if size < _WORTH_THREADS:
+        return [take() for take in sums]
+    return for_each(lambda take: take(), sums, "sums")
 
 
 def _widths(values: Floats, groups: Groups, is_clustered: Any) -> tuple[pd.Series, float]:

@@ -1,6 +1,6 @@
 """mclust's ``adjustedRandIndex`` (Hubert and Arabie 1985, "Comparing partitions")."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,7 +8,12 @@ from rport._core.errors import ExtraWarning, warn
 from rport._core.nan import NAN
 from rport._core.registry import r_function
 from rport._core.types import Ints, VectorLike
-from rport.cluster.groups import read_label_vector, require_label_each
+from rport._runtime.threads import for_each, spans
+from rport.base.factor import read_factor
+from rport.cluster.groups import as_label_vector, require_label_each
+
+_LABELS_PER_PIECE = 2**16  # Their cells stay in the cache.
+_LABELS_PER_CELL = 8  # At least, so that the pieces' tables cost little beside the counting.
 
 
 @r_function("mclust")
@@ -36,13 +41,13 @@ def adjustedRandIndex(x: VectorLike, y: VectorLike) -> float:
     >>> r.adjustedRandIndex([1, 1, 2, 2], ["b", "b", "a", "a"])
     1.0
     """
-    first, second = read_label_vector(x, "x").codes, read_label_vector(y, "y").codes
+    (first, height, has_gaps), (second, width, has_more_gaps) = _codes(x, "x"), _codes(y, "y")
     require_label_each(y, len(second), "y", x, len(first), "x")
     known: slice | np.ndarray = slice(None)
-    if min(first.min(initial=0), second.min(initial=0)) < 0:
+    if has_gaps or has_more_gaps:
         known = (first >= 0) & (second >= 0)
         warn(f"{np.count_nonzero(~known):,} rows with a missing label are left out", ExtraWarning)
-    crossing = cross(first[known], second[known])
+    crossing = cross(first[known], second[known], height, width)
     if len(crossing.counts) <= 1 and _is_one_cluster(first) and _is_one_cluster(second):
         return 1.0
     return crossing.adjusted_rand()
@@ -68,20 +73,40 @@ class Crossing(NamedTuple):
         return (in_both - expected) / room if room else NAN
 
 
-def cross(first: Ints, second: Ints) -> Crossing:
-    """Tabulate two vectors of codes from 0, in memory that is in proportion to their length."""
-    height, width = int(first.max(initial=0)) + 1, int(second.max(initial=0)) + 1
-    cells = first * width
-    cells += second
-    if height * width <= len(cells):
-        table = np.bincount(cells)
+def cross(first: Ints, second: Ints, height: int, width: int) -> Crossing:
+    """Tabulate codes below `height` and `width`, in memory that is in proportion to their count."""
+
+    def cells(span: tuple[int, int]) -> Ints:
+        found = np.multiply(first[slice(*span)], width, dtype=np.int64)
+        found += second[slice(*span)]
+        return found
+
+    n, size = len(first), height * width
+    if 0 < size <= n:
+        pieces = spans(n, max(_LABELS_PER_PIECE, _LABELS_PER_CELL * size))
+        tables = for_each(lambda span: np.bincount(cells(span), minlength=size), pieces, "table")
+        table = np.sum(tables, axis=0)
         filled = np.flatnonzero(table)
         counts = table[filled]
     else:
-        filled, counts = np.unique(cells, return_counts=True)
+        filled, counts = np.unique(cells((0, n)), return_counts=True)
     rows, columns = np.divmod(filled, width)
     row_totals, column_totals = (np.bincount(x, counts).astype(np.int64) for x in (rows, columns))
     return Crossing(rows, columns, counts, row_totals, column_totals)
+
+
+def _codes(labels: Any, name: str) -> tuple[Ints, int, bool]:
+    """Codes from 0, with -1 for NA; a number above them all; and whether any is NA."""
+    values = as_label_vector(labels, name)
+    kind = getattr(values, "dtype", None)
+    if isinstance(kind, np.dtype) and kind.kind == "i" and kind.isnative:
+        whole = np.asarray(values).reshape(-1)
+        # Small labels serve as codes. Read as unsigned, a negative one is above the type's range.
+        highest = int(whole.view(f"u{kind.itemsize}").max(initial=0))
+        if highest <= min(len(whole), np.iinfo(kind).max):
+            return whole, highest + 1, False
+    factor = read_factor(values, name)
+    return factor.codes, len(factor.levels), bool(factor.codes.min(initial=0) < 0)
 
 
 def _pairs(sizes: Ints) -> float:

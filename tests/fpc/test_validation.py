@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import pdist, squareform
 
 import rport as r
+from rport.base.printing import print_text
 
 X = r.scale(r.datasets.load("USArrests"))
 
@@ -84,3 +86,33 @@ def test_each_form_of_the_statistics_returns_from_a_file_as_itself(arguments, tm
     back = r.readRDS(tmp_path / "a.rds")
     assert type(back) is r.ClusterStats
     assert r.names(back) == r.names(stats)
+
+
+@pytest.mark.parametrize("noise", [False, True])
+def test_large_tied_input_gives_the_statistics_by_their_definitions(noise):
+    random = np.random.default_rng(5)
+    d = r.dist(random.integers(0, 9, (1100, 3)))
+    labels = random.choice([1, 2, 3, 4], 1100, p=[0.1, 0.5, 0.3, 0.1])
+    with r.options(threads=1):
+        serial = r.cluster_stats(d, labels, noisecluster=noise)
+    with r.options(threads=2):
+        found = r.cluster_stats(d, labels, noisecluster=noise)
+    assert print_text(found, 22) == print_text(serial, 22)
+
+    square, members = squareform(d.values), [labels == j for j in (1, 2, 3, 4)]
+    for j, own in enumerate(members):
+        others = np.vstack([square[other][:, own] for other in members if other is not own])
+        assert found.average_toother[j] == r.mean(others.ravel())
+        assert found.separation[j] == others.min()
+    kept = labels < (4 if noise else 5)
+    is_between = pdist(labels[kept, None]) > 0
+    expected = np.corrcoef(squareform(square[kept][:, kept]), is_between)[0, 1]
+    assert found.pearsongamma == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.int32, np.int64])
+@pytest.mark.parametrize("least", [-3, 0, 100])
+def test_whole_labels_give_the_index_of_the_same_labels_as_doubles(kind, least):
+    x, y = (np.random.default_rng(2).integers(0, 9, (2, 70_000)) * 3 + least).astype(kind)
+    y[::2] = x[::2]
+    assert r.adjustedRandIndex(x, y) == r.adjustedRandIndex(x * 0.5, y * 0.5)
