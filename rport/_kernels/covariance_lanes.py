@@ -36,7 +36,7 @@ from rport._kernels.simd import (
     store,
     where,
 )
-from rport._kernels.soft_extended import leading_power
+from rport._kernels.soft_extended import HALF_PLACE, leading_power, to_last_place, two_sum
 
 BAND = 64
 # A panel has a band of eight variables: their deviations' high parts, low parts, and lengths.
@@ -45,11 +45,9 @@ PANEL = _LENGTHS + LANES
 
 _LOW_WORD = 2**32 - 1
 # These are shares of a number's leading power of two.
-_HALF_PLACE = 2.0**-64  # Half of a long double's last place.
-_ROUNDER = 1.5 * 2.0**-11  # Adding it rounds to that place.
-_FIXER = 1.5 * 2.0**-43  # Adding it leaves what lies under that place in a double's low word.
+_FIXER = 1.5 * 2.0**-43  # Adding it leaves what lies under the last place in a double's low word.
 _NEAR = 8  # A low word under this shows a power of two or, after `_NUDGE`, a tie.
-_NUDGE = _HALF_PLACE + _NEAR // 2 * 2.0**-95
+_NUDGE = HALF_PLACE + _NEAR // 2 * 2.0**-95
 # These are shares of `scale`.
 _SMALL = 2.0**-32
 _MOST_LOST = 2.0**-96  # From `low`, when a smaller product is added.
@@ -70,16 +68,13 @@ def _split_band(x: Any, means: Any, numbers: Any, top: int, height: int, panels:
         for at in range(0, height * LANES, LANES):
             variable = peek(numbers, first + at // BAND)  # Its next band has eight cache lines.
             prefetch(x, variable * x.shape[1] + top + BAND + at % BAND)
-            value = load(panel, at)
-            high = value - mean
-            share = high - value
-            low = (value - (high - share)) - (mean + share)
+            high, low = two_sum(load(panel, at), _negated(mean))
             # Just under a power of two, the last place is half the size.
             is_under = (low < splat(0.0)) & (high > splat(0.0))
             is_under |= (low > splat(0.0)) & (high < splat(0.0))
             power = leading_power(where(is_under, high * splat(_JUST_UNDER_1), high))
             store(panel, at, high)
-            store(panel, _LOWS + at, _rounded(low, power))
+            store(panel, _LOWS + at, to_last_place(low, power))
             squares = fused(high, high, squares)
         store(panel, _LENGTHS, sqrt(squares) * splat(_ROUND_UP) + splat(_LEAST_LENGTH))
 
@@ -171,7 +166,7 @@ def _add(total: Any, product: Any, scale: Any) -> Any:
     nearest = (biased - splat(3.0) * scale) + exact
     power = leading_power(nearest)
     words = _least_words(_least_words(words, doubts), nearest)
-    return (biased, _rounded(exact, power), words), (product_power, power, exact)
+    return (biased, to_last_place(exact, power), words), (product_power, power, exact)
 
 
 @step
@@ -183,15 +178,10 @@ def _is_small(facts: Any, scale: Any) -> Any:
 def _checked(total: Any, facts: Any, scale: Any) -> Any:
     """Give up on a sum that is small, or that a small product has brought near a tie."""
     (biased, low, words), (product_power, power, exact) = total, facts
-    is_near_tie = abs(exact - low) + scale * splat(_MOST_LOST) >= power * splat(_HALF_PLACE)
+    is_near_tie = abs(exact - low) + scale * splat(_MOST_LOST) >= power * splat(HALF_PLACE)
     small = scale * splat(_SMALL)
     is_lost = (power < small) | ((product_power < small) & is_near_tie)
     return biased, low, where(is_lost, splat(0.0), words)
-
-
-@step
-def _rounded(low: Any, power: Any) -> Any:
-    return fused(power, splat(-_ROUNDER), fused(power, splat(_ROUNDER), low))
 
 
 def _and(builder: Any, vector: Any, pattern: Any) -> Any:

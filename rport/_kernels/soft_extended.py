@@ -33,8 +33,9 @@ from rport._kernels.simd import (
 
 _EXPONENT = 0x7FF << 52
 # These are shares of a number's leading power of two.
-_ROUNDER = 1.5 * 2.0**-11  # Adding it rounds to a multiple of 2^-63.
-_CLEAR_OF_TIES = 2.0**-64 * (1 - 2.0**-20)  # Just under half of that unit.
+HALF_PLACE = 2.0**-64  # Half of a long double's last place.
+_ROUNDER = 1.5 * 2.0**-11  # Adding it rounds to that place.
+_CLEAR_OF_TIES = HALF_PLACE * (1 - 2.0**-20)
 _MOST_LOW = 2.0**-44
 
 
@@ -56,7 +57,8 @@ def narrow(x: Pair) -> float:
 
 
 @step
-def _two_sum(a: Any, b: Any) -> tuple[Any, Any]:
+def two_sum(a: Any, b: Any) -> tuple[Any, Any]:
+    """a + b and the error of its rounding, for doubles or vectors."""
     total = a + b
     share = total - a
     return total, (a - (total - share)) + (b - share)
@@ -65,7 +67,7 @@ def _two_sum(a: Any, b: Any) -> tuple[Any, Any]:
 @step
 def _sum_to_odd(a: float, b: float) -> float:
     """a + b with the last bit set if it is inexact, so that a later rounding is not misled."""
-    total, error = _two_sum(a, b)
+    total, error = two_sum(a, b)
     pattern = np.float64(total).view(np.int64)
     if error != 0 and pattern & 1 == 0:
         pattern += 1 if (error > 0) == (total > 0) else -1
@@ -105,15 +107,21 @@ def _like(context: Any, model: Any, number: Any) -> Any:
 
 
 @step
+def to_last_place(low: Any, power: Any) -> Any:
+    """A low part, rounded to the last place of a long double with this leading power."""
+    rounder = power * _like(power, _ROUNDER)
+    return (low + rounder) - rounder
+
+
+@step
 def _rounded(large: float, middle: float, small: float) -> Pair:
     """The sum of three doubles of falling size, rounded to 64 bits."""
-    high, low = _two_sum(large, middle)
+    high, low = two_sum(large, middle)
     low = _sum_to_odd(low, small)
     power = leading_power(high)
     if abs(high) == power and (low < 0) != (high < 0):
         power /= 2  # The sum lies just under a power of two, where the spacing halves.
-    rounder = power * _ROUNDER
-    high, low = _two_sum(high, (low + rounder) - rounder)
+    high, low = two_sum(high, to_last_place(low, power))
     return Pair(high, low)
 
 
@@ -122,8 +130,7 @@ def _rounded_low(high: Any, low: Any) -> tuple[Any, Any]:
     """`low`, rounded so that the pair has 64 bits, and whether `high` alone could tell where."""
     power = leading_power(high)
     room = min(abs(high) - power, power + power - abs(high))  # To the next power, either way.
-    rounder = power * _like(high, _ROUNDER)
-    return (low + rounder) - rounder, abs(low) < min(room, power * _like(high, _MOST_LOW))
+    return to_last_place(low, power), abs(low) < min(room, power * _like(high, _MOST_LOW))
 
 
 @step
@@ -134,7 +141,7 @@ def _is_exact(total: Any, a: Any, b: Any) -> Any:
 @step
 def add_in_lanes(high: Any, low: Any, terms: Any) -> tuple[Any, Any]:
     """Add a vector of doubles to as many running sums, whose parts are `high` and `low`."""
-    new_high, rest = _two_sum(high, terms)
+    new_high, rest = two_sum(high, terms)
     new_low, is_sure = _rounded_low(new_high, rest + low)
     is_sure |= rest + low == splat(0.0)  # As in a lane that is idle.
     settled = bits(is_sure & _is_exact(rest + low, rest, low))
@@ -156,7 +163,7 @@ def sqrt(x: Pair) -> Pair:
 
 
 def _add(a: Any, b: Any) -> Any:
-    high, rest = _two_sum(a.high, b.high)
+    high, rest = two_sum(a.high, b.high)
     is_exact = True
     if b.low != 0:  # For a widened double, the compiler drops this.
         is_exact = _is_exact(rest + b.low, rest, b.low)
@@ -170,11 +177,11 @@ def _add(a: Any, b: Any) -> Any:
 @borrowing_kernel
 def _add_in_full(a: Any, b: Any) -> Any:
     a, b = _normalized(a), _normalized(b)
-    high, error = _two_sum(a.high, b.high)
+    high, error = two_sum(a.high, b.high)
     if not math.isfinite(high):
         return Pair(mark_nan(high, a.high, b.high), 0.0)
-    low, low_error = _two_sum(a.low, b.low)
-    middle, middle_error = _two_sum(error, low)
+    low, low_error = two_sum(a.low, b.low)
+    middle, middle_error = two_sum(error, low)
     return _rounded(high, middle, _sum_to_odd(middle_error, low_error))
 
 
@@ -199,7 +206,7 @@ def _multiply_in_full(a: Any, b: Any) -> Any:
     if not math.isfinite(high):
         return Pair(mark_nan(high, a.high, b.high), 0.0)
     cross = a.high * b.low + a.low * b.high
-    middle, small = _two_sum(fused(a.high, b.high, -high), cross)
+    middle, small = two_sum(fused(a.high, b.high, -high), cross)
     return _rounded(high, middle, small + a.low * b.low)
 
 
