@@ -7,34 +7,41 @@ algorithms", 3.3) says how far R's long double sum can lie from it. Where both e
 round to one double, that double is R's. The other cells are left NaN for `covariance.covariances`.
 
 Each variable's deviations are divided by its `unit`, a power of two that brings their length under
-1, and cut into a high part, which is a multiple of 2^-26, and the rest. Sums of products of high
-parts are then multiples of 2^-52 under 2, and so exact. A panel holds eight variables, with the
-shape (observations, 2 parts, 8).
+1, multiplied by `_STRETCH`, and cut into a high part, which is a multiple of 2^-26, and the rest.
+Sums of products of high parts are then multiples of 2^-52 under 2, and so exact. A panel holds
+eight variables, with the shape (`PARTS`, observations, 8).
 """
 
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba.extending import intrinsic
 
+from rport._kernels.aligned import aligned_zeros
 from rport._kernels.extended import extend, narrow
 from rport._kernels.jit import borrowing_kernel, step
-from rport._kernels.simd import LANES, VECTOR, fused, instruction, load, peek, splat, store, where
+from rport._kernels.simd import LANES, fused, load, peek, splat, store, where
+from rport._kernels.soft_extended import leading_power
 
 # The bound grows with the observations. Beyond so many, it settles too few cells to pay its way.
 MOST_OBSERVATIONS = 1500
 UNIT, LENGTH, SPREAD = range(3)  # The rows of `sizes`. The length is in units.
+PARTS = 3
 
+_HIGH, _LOW, _WHOLE = range(PARTS)
 _ROUNDER = 1.5 * 2.0**26  # Adding it rounds to a multiple of 2^-26.
 _LONG_ROUNDING = 2.0**-64  # Half a long double's last place, as a share of its leading power.
 # More than a partial sum can differ from that of the high parts: 2 sqrt(MOST_OBSERVATIONS) 2^-27.
 _MOST_LOW = 2.0**-20
-# So it has a larger leading power only if that of the high parts is near one, or is itself small.
-_NEAR_BITS = 6
-_MOST_MISSED = 2 ** (_NEAR_BITS + 1) * _MOST_LOW
+# Stretched, the high parts' sum is at least as large as R's partial sum, unless that is small.
+_STRETCH = 1 + 2.0**-8
+_MOST_MISSED = _MOST_LOW / (_STRETCH**2 - 1)
 _MARGIN = 1 + 2.0**-10  # For terms of second order, and the roundings in the bound itself.
-_ROWS = 4  # Variables that meet a panel in one pass.
+_BAND = 56  # So many observations of two panels stay in the first-level cache.
+
+
+def work_space() -> Any:
+    """What one call of `screen` needs: three vectors of sums for each variable of a panel."""
+    return aligned_zeros((LANES, 3, LANES), np.float64)
 
 
 @borrowing_kernel
@@ -45,32 +52,47 @@ def split_deviations(x: Any, means: Any, units: Any, first: int, last: int, pane
         mean, shrink = extend(means[i]), extend(1 / units[i])
         for k in range(x.shape[1]):
             deviation = (extend(x[i, k]) - mean) * shrink
-            high = (narrow(deviation) + _ROUNDER) - _ROUNDER
-            panels[panel, k, 0, lane] = high
-            panels[panel, k, 1, lane] = narrow(deviation - extend(high))
+            high = (narrow(deviation) * _STRETCH + _ROUNDER) - _ROUNDER
+            # Multiplying by `_STRETCH` itself would round away bits that the low part can hold.
+            low = narrow((deviation - extend(high)) + deviation * extend(_STRETCH - 1))
+            panels[panel, _HIGH, k, lane] = high
+            panels[panel, _LOW, k, lane] = low
+            panels[panel, _WHOLE, k, lane] = high + low
 
 
 @borrowing_kernel
-def screen(x: Any, x_sizes: Any, y: Any, y_sizes: Any, for_distances: bool, tile: Any) -> None:
+def screen(
+    x: Any,
+    x_sizes: Any,
+    y: Any,
+    y_sizes: Any,
+    same: bool,
+    for_distances: bool,
+    sums: Any,
+    tile: Any,
+) -> None:
     """Fill `tile` with the covariances of two runs of panels, or with NaN where they are in doubt.
 
-    With `for_distances`, a cell may hold another number that gives R's 1 - correlation.
+    With `same`, x is y, and the cells above the diagonal may be left as they are. With
+    `for_distances`, a cell may hold another number that gives R's 1 - correlation.
     """
-    n = x.shape[1]
-    for i in range(0, LANES * len(x), _ROWS):
-        for j in range(0, LANES * len(y), LANES):
-            x_at, y_at = (i - i % LANES) * 2 * n + i % LANES, j * 2 * n
-            a = b = c = d = (splat(0.0), splat(0.0), splat(0.0))
-            for k in range(0, 2 * LANES * n, 2 * LANES):
-                high, low = load(y, y_at + k), load(y, y_at + k + LANES)
-                a = _add_product(a, x, x_at + k, high, low)
-                b = _add_product(b, x, x_at + k + 1, high, low)
-                c = _add_product(c, x, x_at + k + 2, high, low)
-                d = _add_product(d, x, x_at + k + 3, high, low)
-            for row, sums in enumerate((a, b, c, d), i):
+    n = x.shape[2]
+    for i in range(0, LANES * len(x), LANES):
+        for j in range(0, i + 1 if same else LANES * len(y), LANES):
+            for at in range(0, sums.size, LANES):
+                store(sums, at, splat(0.0))
+            for top in range(0, n, _BAND):
+                x_at, y_at = i * PARTS * n + top * LANES, j * PARTS * n + top * LANES
+                height = min(_BAND, n - top)
+                # Each pass keeps its sums in the sixteen registers of AVX2.
+                for lane in range(0, LANES, 2):
+                    _add_with_high(x, x_at + lane, y, y_at, height, sums, lane)
+                for lane in range(0, LANES, 4):
+                    _add_with_low(x, x_at + lane, y, y_at, height, sums, lane)
+            for row in range(i, i + LANES):
                 length = _product(x_sizes, row, y_sizes, j, LENGTH)
                 unit = _product(x_sizes, row, y_sizes, j, UNIT)
-                least, most = _covariance_range(sums, length, n)
+                least, most = _covariance_range(_take(sums, row - i), length, n)
                 least, most = least * unit, most * unit
                 is_settled = least == most
                 if for_distances:
@@ -92,13 +114,54 @@ def put_distances(tile: Any, top: int, left: int, spreads: Any, out: Any) -> Non
 
 
 @step
-def _add_product(sums: Any, x: Any, at: int, y_high: Any, y_low: Any) -> Any:
+def _add_with_high(x: Any, x_at: int, y: Any, y_at: int, height: int, sums: Any, row: int) -> None:
+    """Add two variables' products with a panel's high parts."""
+    a, b = _take(sums, row), _take(sums, row + 1)
+    for k in range(0, LANES * height, LANES):
+        y_high = load(y, y_at + k)
+        a = _add_product(a, x, x_at + k, y_high)
+        b = _add_product(b, x, x_at + k + 1, y_high)
+    _leave(sums, row, a)
+    _leave(sums, row + 1, b)
+
+
+@step
+def _add_product(sums: Any, x: Any, at: int, y_high: Any) -> Any:
     """`sums` are the exact part, the rest, and the leading powers of the partial sums so far."""
     high, low, powers = sums
-    x_high, x_low = splat(peek(x, at)), splat(peek(x, at + LANES))
-    high = fused(x_high, y_high, high)
-    low = fused(x_high, y_low, fused(x_low, y_high + y_low, low))
-    return high, low, powers + _leading_power(high)
+    high = fused(splat(peek(x, at)), y_high, high)
+    low = fused(splat(peek(x, at + _LOW * LANES * x.shape[2])), y_high, low)
+    return high, low, powers + leading_power(high)
+
+
+@step
+def _add_with_low(x: Any, x_at: int, y: Any, y_at: int, height: int, sums: Any, row: int) -> None:
+    """Add four variables' products with a panel's low parts."""
+    part = LANES * x.shape[2]
+    a = b = c = d = splat(0.0)
+    for k in range(0, LANES * height, LANES):
+        y_low, at = load(y, y_at + _LOW * part + k), x_at + _WHOLE * part + k
+        a = fused(splat(peek(x, at)), y_low, a)
+        b = fused(splat(peek(x, at + 1)), y_low, b)
+        c = fused(splat(peek(x, at + 2)), y_low, c)
+        d = fused(splat(peek(x, at + 3)), y_low, d)
+    for each, rest in enumerate((a, b, c, d), row):
+        high, low, powers = _take(sums, each)
+        _leave(sums, each, (high, low + rest, powers))
+
+
+@step
+def _take(sums: Any, row: int) -> Any:
+    at = row * sums.shape[1] * LANES
+    return load(sums, at), load(sums, at + LANES), load(sums, at + 2 * LANES)
+
+
+@step
+def _leave(sums: Any, row: int, vectors: Any) -> None:
+    at = row * sums.shape[1] * LANES
+    store(sums, at, vectors[0])
+    store(sums, at + LANES, vectors[1])
+    store(sums, at + 2 * LANES, vectors[2])
 
 
 @step
@@ -107,29 +170,17 @@ def _covariance_range(sums: Any, length: Any, n: int) -> Any:
     high, low, powers = sums
     # R rounds each partial sum, each product, and the quotient.
     theirs = splat(_LONG_ROUNDING) * (powers + splat(n * _MOST_MISSED) + length + abs(high + low))
-    # `low` stays under sqrt(n) 2^-26. It is rounded twice for each term, and a few times besides.
-    ours = (2 * n + 16) * 2.0**-53 * np.sqrt(n) * 2.0**-26
-    share = splat(1 / (n - 1))
-    error = (theirs + splat(ours)) * splat(_MARGIN) * share
+    # `low` stays under sqrt(n) 2^-26, and a band's share from `_add_with_low` under half of that.
+    # Each is rounded once for a term, and `low` once for a band and a few times besides.
+    ours = (1.5 * n + n / _BAND + 16) * 2.0**-53 * np.sqrt(n) * 2.0**-26
+    error = (theirs + splat(ours)) * splat(_MARGIN / (n - 1))
+    divisor = _STRETCH**2 * (n - 1)  # This is exact.
+    share = splat(1 / divisor)
     quotient = high * share
-    rest = (fused(quotient, splat(1.0 - n), high) + low) * share
+    rest = (fused(quotient, splat(-divisor), high) + low) * share
     return quotient + (rest - error), quotient + (rest + error)
 
 
 @step
 def _product(x_sizes: Any, i: int, y_sizes: Any, j: int, which: int) -> Any:
     return splat(x_sizes[which, i]) * load(y_sizes, which * y_sizes.shape[1] + j)
-
-
-@intrinsic
-def _leading_power(context: Any, vector: Any) -> Any:
-    """Each lane's leading power of two, or the next if the top `_NEAR_BITS` bits are all set."""
-
-    def emit(builder: Any, vector: Any) -> Any:
-        integers = ir.VectorType(ir.IntType(64), LANES)
-        nudge = integers([1 << (52 - _NEAR_BITS)] * LANES)
-        nudged = builder.add(builder.bitcast(vector, integers), nudge)
-        exponents = builder.and_(nudged, integers([0x7FF << 52] * LANES))
-        return builder.bitcast(exponents, vector.type)
-
-    return instruction(VECTOR, emit, VECTOR)

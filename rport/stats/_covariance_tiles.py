@@ -118,7 +118,8 @@ def _for_tiles(
         pair = x.values[rows], x.means[rows], y.values[columns], y.means[columns]
         is_diagonal = same and rows == columns
         if is_screened:
-            tile = _screened(split[0].part(*block[0]), split[-1].part(*block[1]), for_distances)
+            parts = split[0].part(*block[0]), split[-1].part(*block[1])
+            tile = _screened(*parts, is_diagonal, for_distances)
         elif is_in_lanes:
             tile = _in_lanes(pair, is_diagonal)
         else:
@@ -174,8 +175,9 @@ class _Split(NamedTuple):
 
 def _split(table: Table) -> _Split:
     count, n = table.values.shape
-    require_memory(2 * table.values.nbytes, f"relating {count:,} variables", "use fewer of them")
-    panels = np.zeros((-(-count // LANES), n, 2, LANES))
+    size = screening.PARTS * table.values.nbytes
+    require_memory(size, f"relating {count:,} variables", "use fewer of them")
+    panels = aligned_zeros((-(-count // LANES), screening.PARTS, n, LANES), np.float64)
     is_safe = _is_safe(table.deviations)
     lengths, exponents = np.frexp(np.where(is_safe, table.deviations, 1.0) * math.sqrt(n - 1))
     units = np.ldexp(1.0, exponents)
@@ -191,9 +193,9 @@ def _split(table: Table) -> _Split:
     return _Split(panels, sizes)
 
 
-def _screened(x: _Split, y: _Split, for_distances: bool) -> Floats:
+def _screened(x: _Split, y: _Split, is_diagonal: bool, for_distances: bool) -> Floats:
     tile = np.empty((LANES * len(x.panels), LANES * len(y.panels)))
-    screening.screen(*x, *y, for_distances, tile)
+    screening.screen(*x, *y, is_diagonal, for_distances, screening.work_space(), tile)
     return tile
 
 

@@ -72,7 +72,7 @@ def test_a_tall_table_has_rs_correlations():
 def test_the_screen_settles_most_cells(for_distances, most):
     values = tiles.by_rows(np.random.default_rng(1).normal(size=(200, 100)))
     split = tiles._split(tiles.with_moments(values))
-    assert np.isnan(tiles._screened(split, split, for_distances)).mean() < most
+    assert np.isnan(tiles._screened(split, split, False, for_distances)).mean() < most
 
 
 def test_the_limit_keeps_partial_sums_near_those_of_the_high_parts():
