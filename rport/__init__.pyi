@@ -168,6 +168,7 @@ from .graphics.abline import abline as abline
 from .graphics.clusplot import ClusPlot as ClusPlot
 from .graphics.clusplot import clusplot as clusplot
 from .graphics.colors import brewer_pal as brewer_pal
+from .graphics.colors import palette as palette
 from .graphics.hcl_colors import hcl_colors as hcl_colors
 from .graphics.heatmap import Heatmap as Heatmap
 from .graphics.heatmap import heatmap as heatmap

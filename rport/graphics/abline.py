@@ -21,7 +21,7 @@ def abline(
     v: Numbers | None = None,
     *,
     coef: VectorLike | None = None,
-    col: Colors = 1,
+    col: Colors = "black",
     lty: LineTypes = "solid",
     lwd: Numbers = 1,
     ax: Axes | None = None,

@@ -30,6 +30,7 @@ from rport.graphics.colors import colors
 from rport.graphics.labels import label_text, label_texts
 from rport.graphics.lettering import write
 from rport.graphics.notebook import ShowsPicture
+from rport.graphics.par import apply_par
 from rport.graphics.points import text
 from rport.graphics.style import LINE, positive, read_points
 from rport.stats.distances import Dist
@@ -70,6 +71,7 @@ def clusplot(
     dist: Dist | None = None,
     silent: bool = False,
     ax: Axes | None = None,
+    **par: Any,
 ) -> "ClusPlot":
     """Draw the observations on their first two components, with an ellipse round each cluster.
 
@@ -118,6 +120,8 @@ def clusplot(
         Whether to draw on a figure that is never shown, as for `pheatmap`.
     ax : matplotlib.axes.Axes, optional
         Where to draw, by default on a new figure.
+    **par
+        Graphical parameters such as `las` and `cex_main`, as for `plot`.
 
     Returns
     -------
@@ -189,7 +193,7 @@ def clusplot(
         for outline, name, edge in zip(outlines, names, edges, strict=True):
             across, up = outline[outline[:, 1].argmax()]
             write(ax, across, up, label_text(name), (0, 2), color=edge, **style)
-    return ClusPlot(distances, shading, ax)
+    return ClusPlot(distances, shading, apply_par(ax, par))
 
 
 @result

@@ -31,6 +31,9 @@ Colors: TypeAlias = Color | VectorLike | pd.Categorical
 
 TRANSPARENT = "#FFFFFF00"
 PALETTE = ("#000000", "#DF536B", "#61D04F", "#2297E6", "#28E2E5", "#CD0BBC", "#F5C710", "#9E9E9E")
+_OLD_PALETTE = ("black", "red", "green3", "blue", "cyan", "magenta", "yellow", "gray")
+_NAMED_PALETTES = {"default": PALETTE, "R4": PALETTE, "R3": _OLD_PALETTE}
+_palette: list[str] = list(PALETTE)
 
 # Each Brewer palette's kind, and the most colours that it has.
 BREWER_PALETTES: dict[str, tuple[Literal["seq", "div", "qual"], int]] = {
@@ -57,7 +60,7 @@ _HEX = re.compile("#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
 def color(value: Any, name: str = "col") -> str:
     """One colour as ``#RRGGBB`` or ``#RRGGBBAA``: a name, a hex code or a palette number.
 
-    As in R, 0 and NA (None) are transparent, and numbers past 8 go round the palette again.
+    As in R, 0 and NA (None) are transparent, and numbers past its end go round the palette again.
     """
     if isinstance(value, str):
         text = value.replace(" ", "").lower()
@@ -76,7 +79,7 @@ def color(value: Any, name: str = "col") -> str:
         if np.isnan(number := float(value)) or number == 0:
             return TRANSPARENT
         if 1 <= number < np.inf:
-            return PALETTE[(int(number) - 1) % len(PALETTE)]
+            return _palette[(int(number) - 1) % len(_palette)]
     raise ValueError(
         f"`{name}` has {value!r}, which is not a colour: give one of R's colour names, a hex code "
         "or a palette number; to colour by group, pass a categorical"
@@ -100,6 +103,43 @@ def colors(values: Any, name: str = "col") -> list[str]:
     codes, distinct = pd.factorize(pd.Series(listed, dtype=object))
     table = np.array([*(color(value, name) for value in distinct), TRANSPARENT])
     return table[codes].tolist()
+
+
+def palette(value: Colors = None) -> NDArray[np.object_]:
+    """Set the colours that the numbers 1, 2, 3, ... and the levels of a categorical stand for.
+
+    R: ``palette(brewer.pal(4, "Dark2"))``. rport: ``r.palette(r.brewer_pal(4, "Dark2"))``.
+
+    Parameters
+    ----------
+    value : vector or str, optional
+        Two or more colours, the name of a Brewer palette, "default" (or "R4"), or "R3" for the
+        colours of R before 4.0. Without it, the palette stays.
+
+    Returns
+    -------
+    array of str
+        The hex codes of the palette before the call.
+
+    Notes
+    -----
+    The palette belongs to the process, not to a thread or a figure.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> before = r.palette(["navy", "gold"])
+    >>> r.palette(before).tolist()
+    ['#000080', '#FFD700']
+    """
+    before = np.array(_palette, dtype=object)
+    if value is not None:
+        is_named = isinstance(value, str) and value in _NAMED_PALETTES
+        chosen = colors(_NAMED_PALETTES[str(value)] if is_named else value, "value")
+        if len(chosen) < 2:
+            raise ValueError(f"`value` must be two or more colours or a palette's name: {value!r}")
+        _palette[:] = chosen
+    return before
 
 
 def color_names() -> list[str]:

@@ -34,7 +34,15 @@ def plot(x: Any, *args: Any, ax: Axes | None = None, **kwargs: Any) -> Axes:
           `xlim`, `ylim`, `log`, `col`, `pch`, `cex`, `lty`, `lwd`, `asp`, `frame`, ...).
         - A table of more columns: `pairs`, or the first two if it is a matrix, as from `scale`.
     *args, **kwargs
-        The arguments of R's method for that class, under R's names.
+        The arguments of R's method for that class, under R's names. Every picture also takes these
+        graphical parameters:
+
+        - `las`: 2 or 3 turns the labels of the x axis upright, and 0 or 3 those of the y axis.
+        - `bty`: the sides of the box, as "o", "l", "7", "c", "u", "]" or "n".
+        - `xaxt`, `yaxt`: "n" hides an axis.
+        - `cex_main`, `cex_sub`, `cex_lab`, `cex_axis`: the relative sizes of the title, the
+          subtitle, the axes' titles and their labels. `col_main`, `font_main` and so on give their
+          colours and their faces.
     ax : Axes, optional
         Where to draw. By default the current figure or, if that is drawn on already, a new one.
 

@@ -23,13 +23,16 @@ from rport.graphics.style import (
     LINE,
     LineTypes,
     Symbols,
+    font_face,
     line_style,
+    not_negative,
     positive,
     read_symbols,
     several,
     symbol_markers,
 )
 
+_TEXT_GAP, _ROW_HEIGHT = 0.8, 1.5  # matplotlib's own, in font sizes.
 _PLACES = {
     "bottomright": "lower right",
     "bottom": "lower center",
@@ -48,7 +51,7 @@ def legend(
     y: float | VectorLike | str | None = None,
     legend: VectorLike | str | None = None,
     fill: Colors = None,
-    col: Colors = 1,
+    col: Colors = "black",
     border: Colors = "black",
     lty: LineTypes | None = None,
     lwd: Numbers | None = None,
@@ -59,11 +62,19 @@ def legend(
     pt_bg: Colors = None,
     cex: float = 1,
     pt_cex: Numbers | None = None,
-    text_col: Colors = 1,
+    text_col: Colors = "black",
     ncol: int = 1,
     horiz: bool = False,
     title: str | None = None,
     inset: Numbers = 0,
+    box_lty: int | str = "solid",
+    box_lwd: float = 1,
+    box_col: Color = "black",
+    text_font: Numbers = 1,
+    title_col: Color = None,
+    x_intersp: float = 1,
+    y_intersp: float = 1,
+    xpd: bool | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Add a legend to the last plot. Any earlier legend stays.
@@ -80,7 +91,7 @@ def legend(
         The text of each entry. After a place by name, it may come second, as in R.
     fill, border : colour or vector of colours
         The insides and the edges of boxes. Without `fill` there are no boxes.
-    col : colour or vector of colours, default 1
+    col : colour or vector of colours, default "black"
         The colours of the symbols and lines. Like all the looks, they are recycled.
     lty, lwd : one value or a vector, optional
         The types and widths of lines, as for `abline`. None in a vector leaves an entry without.
@@ -94,7 +105,7 @@ def legend(
         The insides of the symbols 21 to 25.
     cex, pt_cex : float
         The relative size of the legend, and of its symbols if that differs.
-    text_col : colour or vector of colours, default 1
+    text_col : colour or vector of colours, default "black"
         The colours of the text.
     ncol : int, default 1
         The number of columns.
@@ -104,6 +115,16 @@ def legend(
         Text above the entries.
     inset : one or two floats, default 0
         For a place by name: the distance from the edges, as a share of the plot's width and height.
+    box_lty, box_lwd, box_col : one value
+        The type, width and colour of the line round the legend.
+    text_font : int or vector, default 1
+        The faces of the text: 1 to 4 for plain, bold, italic and both.
+    title_col : colour, optional
+        The colour of the title, by default the first of `text_col`.
+    x_intersp, y_intersp : float, default 1
+        The relative space between a symbol and its text, and from one row to the next.
+    xpd : bool, optional
+        In R it lets the legend reach into the margins. Here it always may.
     ax : Axes, optional
         The plot to add to. By default, the last one.
 
@@ -143,18 +164,24 @@ def legend(
         "fontsize": font_size() * cex,
         "title_fontsize": font_size() * cex,
         "handlelength": 0.8 if lty is None and lwd is None else 2,
+        "handletextpad": _TEXT_GAP * not_negative(x_intersp, "x_intersp"),
+        "labelspacing": _ROW_HEIGHT * positive(y_intersp, "y_intersp") - 1,
     }
+    faces = [font_face(face, "text_font") for face in several(text_font, "text_font")]
+    edge = line_style(box_lty, box_lwd) | {"edgecolor": color(box_col, "box_col")}
+    title_color = text_colors[0] if title_col is None else color(title_col, "title_col")
     background = color(bg, "bg")
 
     ax = canvas.last_plot(ax, "legend")
     options |= _placement(ax, x, y, inset)
     box = Legend(ax, handles, [""] * len(texts), fancybox=False, borderaxespad=0, **options)  # type: ignore[arg-type]
-    box.get_frame().set(alpha=None, facecolor=background, edgecolor="black", linewidth=LINE)
-    for entry, text, text_color in zip(box.get_texts(), texts, cycle(text_colors)):
-        entry.set(text=text, color=text_color, **AS_TYPED)
+    box.get_frame().set(alpha=None, facecolor=background, **edge)
+    entries = zip(box.get_texts(), texts, cycle(text_colors), cycle(faces))
+    for entry, text, text_color, (weight, style) in entries:
+        entry.set(text=text, color=text_color, weight=weight, style=style, **AS_TYPED)
     if title is not None:
         box.set_title(label_text(title))
-        box.get_title().set(**AS_TYPED)
+        box.get_title().set(color=title_color, **AS_TYPED)
     ax.add_artist(box).set_clip_on(False)
     return ax
 

@@ -24,7 +24,7 @@ def pairs(
     x: TableLike,
     labels: VectorLike | None = None,
     *,
-    col: Colors = 1,
+    col: Colors = "black",
     pch: Symbols = 1,
     cex: Numbers = 1,
     main: str | None = None,

@@ -19,6 +19,7 @@ from rport.graphics.colors import Colors, colors
 from rport.graphics.generic import plot
 from rport.graphics.labels import label_texts
 from rport.graphics.lettering import font_size, measure, shortened, spread, write
+from rport.graphics.par import apply_par
 from rport.graphics.style import LINE, Limits, Symbols, not_negative, positive, several
 from rport.graphics.xy import plot_xy
 from rport.stats.prcomp_result import PRComp
@@ -49,6 +50,7 @@ def biplot(
     xlab: str | None = None,
     ylab: str | None = None,
     ax: Axes | None = None,
+    **par: Any,
 ) -> Axes:
     """Draw the observations and the variables of a PCA together.
 
@@ -83,6 +85,8 @@ def biplot(
         The title, the subtitle and the titles of the axes.
     ax : Axes, optional
         Where to draw. By default the current figure or, if that is drawn on already, a new one.
+    **par
+        Graphical parameters such as `las` and `cex_main`, as for `plot`.
 
     Returns
     -------
@@ -144,7 +148,7 @@ def biplot(
     else:
         ax.scatter(points[1][:, 0], points[1][:, 1], s=5, color=set_colors[1], linewidths=0)
     _label_points(ax, points, texts, sizes, set_colors, var_axes)
-    return ax
+    return apply_par(ax, par)
 
 
 @plot.register(PRComp)
@@ -162,6 +166,7 @@ def screeplot(
     pch: Symbols | None = None,
     ylim: Limits = None,
     ax: Axes | None = None,
+    **par: Any,
 ) -> Axes:
     """Draw the variances of the first principal components.
 
@@ -185,6 +190,8 @@ def screeplot(
         The limits of the vertical axis.
     ax : Axes, optional
         Where to draw. By default the current figure or, if that is drawn on already, a new one.
+    **par
+        Graphical parameters such as `las` and `cex_main`, as for `plot`.
 
     Returns
     -------
@@ -203,7 +210,7 @@ def screeplot(
     places = np.arange(1, len(variances) + 1)
     limits = canvas.read_limits(ylim, "ylim")
     if choice(type, "type", ("barplot", "lines")) == "lines":
-        col, pch = 1 if col is None else col, 1 if pch is None else pch
+        col, pch = "black" if col is None else col, 1 if pch is None else pch
         ax = plot_xy(places, variances, "b", ylim=ylim, xlab="", col=col, pch=pch, ax=ax)
     elif pch is not None:
         raise ValueError('`pch` needs type="lines"')
@@ -215,7 +222,7 @@ def screeplot(
     ax.set_xticks(places if len(places) <= 15 else canvas.round_ticks(1, len(places), 10))
     canvas.keep_spines(ax, "left", "bottom")
     canvas.titles(ax, main, sub, xlab, ylab)
-    return ax
+    return apply_par(ax, par)
 
 
 def _sdev(fit: Ordination) -> Floats:

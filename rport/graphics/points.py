@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.transforms import Affine2D
 
-from rport._core.arguments import as_float, as_int, choice
+from rport._core.arguments import as_bool, as_float, as_int, choice
 from rport._core.inputs import read_vector
 from rport._core.labels import match_rows
 from rport._core.types import Floats, Numbers, TableLike, VectorLike
@@ -18,7 +18,7 @@ from rport.graphics.colors import Colors, colors
 from rport.graphics.labels import label_text
 from rport.graphics.lettering import CAPITAL_HEIGHT, LINE_HEIGHT, font_size, measure, shifted, write
 from rport.graphics.many_texts import ManyTexts
-from rport.graphics.style import Symbols, line_style, positive, read_points, several
+from rport.graphics.style import Symbols, font_face, line_style, positive, read_points, several
 from rport.graphics.xy import TYPES, PlotType, draw_xy, read_coordinates
 
 # For each `pos`: the direction in which the text moves, and its alignment.
@@ -29,12 +29,6 @@ _POSITIONS = {
     4: ((1, 0), "left", "center_baseline"),
 }
 _MOST_SINGLE_TEXTS = 1_000  # More labels than this are drawn together, which is far quicker.
-_FONTS = {
-    1: ("normal", "normal"),
-    2: ("bold", "normal"),
-    3: ("normal", "italic"),
-    4: ("bold", "italic"),
-}
 
 
 def points(
@@ -43,7 +37,7 @@ def points(
     type: PlotType = "p",
     *,
     pch: Symbols = 1,
-    col: Colors = 1,
+    col: Colors = "black",
     bg: Colors = None,
     cex: Numbers = 1,
     lty: int | str = "solid",
@@ -135,9 +129,10 @@ def text(
     offset: float = 0.5,
     *,
     cex: Numbers = 1,
-    col: Colors = 1,
+    col: Colors = "black",
     font: Numbers = 1,
     srt: float = 0,
+    xpd: bool | None = False,
     ax: Axes | None = None,
 ) -> Axes:
     """Write labels at points of the last plot.
@@ -161,6 +156,8 @@ def text(
         are recycled like `labels` and `pos`, and a Series is matched by label.
     srt : float, default 0
         The angle of the text in degrees.
+    xpd : bool or None, default False
+        Whether the text may reach into the margins. None, which is R's NA, means True.
     ax : Axes, optional
         The plot to add to. By default, the last one.
 
@@ -188,7 +185,7 @@ def text(
     if len(written) > n > 0:
         raise ValueError(f"`labels` has {len(written)} labels for {n} points")
     sizes = [font_size() * positive(size, "cex") for size in per_point(cex, "cex")]
-    fonts = [_FONTS[as_int(face, "font", 1, 4)] for face in per_point(font, "font")]
+    fonts = [font_face(face, "font") for face in per_point(font, "font")]
     label_colors = colors(match_rows(col, given.rows, "col"))
     if pos is None:
         placements = [((0, 0), "center", "center_baseline")]
@@ -197,6 +194,7 @@ def text(
     off_centre = _read_adj(adj if pos is None else None)
     distance = as_float(offset, "offset") * LINE_HEIGHT * font_size()
     angle = as_float(srt, "srt")
+    is_clipped = xpd is not None and not as_bool(xpd, "xpd")
     turn = Affine2D().rotate_deg(angle)
 
     ax = canvas.last_plot(ax, "text")
@@ -210,7 +208,7 @@ def text(
         if pd.isna(label) is True:
             continue
         direction, ha, va = placement
-        if is_plain and face == _FONTS[1]:
+        if is_plain and face == ("normal", "normal"):
             together[direction].append(((across, up), label_text(label), color, size))
             continue
         shift = np.multiply(distance, direction)
@@ -219,13 +217,13 @@ def text(
             shift = turn.transform(-off_centre * (width, CAPITAL_HEIGHT * size))
         written_label = write(ax, across, up, label_text(label), tuple(shift), ha=ha, va=va)
         written_label.set(size=size, color=color, weight=face[0], style=face[1], rotation=angle)
-        written_label.set(clip_on=True, in_layout=False)
+        written_label.set(clip_on=is_clipped, in_layout=False)
     for direction, members in together.items():
         places, texts, paints, heights = zip(*members, strict=True)
         many = ManyTexts(np.array(places), texts, paints, heights)
         many.anchor = tuple(0.5 + off_centre - np.divide(direction, 2))
         many.set_transform(shifted(ax, tuple(np.multiply(distance, direction))))
-        ax.add_artist(many)
+        ax.add_artist(many).set_clip_on(is_clipped)
     return ax
 
 

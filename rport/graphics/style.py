@@ -41,6 +41,12 @@ _SYMBOLS = "s o ^ + x D v sx +x D+ o+ ^v s+ ox s^ s o ^ D o o o s D ^ v".split()
 _SOLID_SYMBOLS = range(15, 21)
 FILLABLE_SYMBOLS = range(21, 26)
 _CLEAR = [(0, 0, 0, 0)]  # With "none", matplotlib would draw each point afresh.
+_FACES = {
+    1: ("normal", "normal"),
+    2: ("bold", "normal"),
+    3: ("normal", "italic"),
+    4: ("bold", "italic"),
+}
 _SYMBOL_SIZE = 5.4  # Points: the width of the circle of pch = 1 in a PDF of R's.
 _ODD_SYMBOL_SIZES = {18: 4.0, 19: 6.2, 20: 4.2}
 
@@ -91,7 +97,7 @@ def read_points(
     sizes = read_vector(cex, "cex").values
     if not len(sizes) or not ((sizes >= 0) & (sizes < np.inf)).all():
         raise ValueError("`cex` must hold finite sizes that are not negative")
-    rgba = channels(colors(1 if col is None else col)) / 255
+    rgba = channels(colors("black" if col is None else col)) / 255
     if bg is not None:
         bg = np.resize(channels(colors(match_rows(bg, index, "bg"), "bg")) / 255, (n, 4))
     return Points(np.resize(rgba, (n, 4)), np.resize(symbols, n), np.resize(sizes, n), bg)
@@ -121,6 +127,11 @@ def line_style(lty: Any, lwd: Any) -> dict[str, Any]:
         visible = names[1:]  # Numbers past the last go round these again.
         lty = "blank" if number == 0 else visible[(number - 1) % len(visible)]
     return {"linestyle": _LINE_TYPES[lty], "linewidth": LINE * positive(lwd, "lwd")}
+
+
+def font_face(font: Any, name: str) -> tuple[str, str]:
+    """matplotlib's weight and style for R's plain, bold, italic and bold italic, 1 to 4."""
+    return _FACES[as_int(font, name, 1, 4)]
 
 
 def positive(value: Any, name: str) -> float:

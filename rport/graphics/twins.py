@@ -19,6 +19,7 @@ from rport.graphics.geometry import corners
 from rport.graphics.labels import label_texts
 from rport.graphics.lettering import AS_TYPED
 from rport.graphics.pages import chosen_plots
+from rport.graphics.par import apply_par, take_par
 from rport.graphics.style import LINE
 from rport.stats.tree import TreeLike, as_hclust, checked_tree, leaves_and_gaps
 
@@ -57,7 +58,8 @@ def pltree(
     """
     tree = as_hclust(x)
     main = f"Dendrogram of  {tree.call}" if main is None else main
-    return plot_tree(tree, labels, main=main, ylab=ylab, **arguments)
+    par = take_par(arguments)
+    return apply_par(plot_tree(tree, labels, main=main, ylab=ylab, **arguments), par)
 
 
 def bannerplot(

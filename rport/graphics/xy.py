@@ -40,7 +40,7 @@ def plot_xy(
     frame_plot: bool | None = None,
     frame: bool | None = None,
     asp: float | None = None,
-    col: Any = 1,
+    col: Any = "black",
     bg: Any = None,
     pch: Any = 1,
     cex: Any = 1,
