@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
 _SCRIPTS = (".r", ".rmd", ".qmd")
 _PORTS = (".py", ".ipynb")
 _TROUBLE = (OSError, ValueError)
+_OBJECTS_BETWEEN_COLLECTIONS = (
+    20_000  # At Python's 700, they are a seventh of a long check.
+)
 _rscript = click.option(
     "--rscript",
     metavar="PROGRAM",
@@ -63,6 +67,8 @@ def main(context: click.Context) -> None:
 
     context.with_resource(ending_cleanly())
     atexit.register(gc.freeze)  # Python's last collections would take a quarter of a short check.
+    context.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         # Redirected output on Windows is in a code page such as cp1252, which lacks most letters.
         if isinstance(stream, io.TextIOWrapper):

@@ -172,14 +172,14 @@ class RNG(metaclass=PublicClass):
         words = np.asarray(value)
         if words.ndim != 1 or words.dtype.kind not in "iu" or not len(words):
             raise TypeError("`state` must be a vector of integers, as R's .Random.seed is")
-        if words[0] not in _SAMPLERS.values():
+        if int(words[0]) not in _SAMPLERS.values():
             raise ValueError(
                 f"`state` has the kind code {words[0]}, but rport has only R's default generator "
                 f"(Mersenne-Twister with Inversion): {twister.REJECTION} or {twister.ROUNDING}"
             )
-        if len(words) != len(self._state) or not 1 <= words[1] <= twister.WORDS:
+        if len(words) != len(self._state) or not 1 <= int(words[1]) <= twister.WORDS:
             raise ValueError("`state` must be a kind code, a position in 1..624, and 624 words")
-        if not words[3:].any():
+        if not np.count_nonzero(words[3:]):
             raise ValueError("`state` is all zeros, from which the generator never moves")
         with self._lock:
             self._state[:] = words.astype(np.uint32)

@@ -1,9 +1,10 @@
 """The report of ``rport check``: a row for each of the script's calls, with loops folded."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from rport.check.notes import notes_on, notes_on_settings, settings_needed
 from rport.check.older import OlderR
 from rport.check.r_process import RProcess
 from rport.check.recording import FileHash, RecordedCall, Recording
-from rport.check.replay import Replayed, replayer
+from rport.check.replay import Replayed, Replayer
 from rport.check.report.model import Report, Row
 from rport.check.report.sides import both_sides
 from rport.check.robustness import robustness_notes
@@ -38,29 +39,31 @@ def report_on(recording: Recording, source: str) -> Report:
 
 def checked(recording: Recording, source: str, *, robustness: bool = False) -> Report:
     """Replay the script's own calls, and report on them."""
-    return _completed([], replayer(recording.about), recording, source, robustness)
+    return _completed([], Replayer(recording.about), recording, source, robustness)
 
 
 def checked_as_it_runs(process: RProcess, *, robustness: bool = False) -> Report:
     """The same for a script that has been started. Small calls are replayed while R goes on."""
     journal = Journal(process)
-    judge = replayer(journal.recording.about)
+    replayer = Replayer(journal.recording.about)
     own_calls = (call for call in journal.while_running() if call.within is None)
-    rows = [_row(judge(call), number) for number, call in enumerate(own_calls, 1)]
-    return _completed(rows, judge, journal.whole(), str(process.script), robustness)
+    rows = list(map(_row, replayer.judged(own_calls), count(1)))
+    return _completed(rows, replayer, journal.whole(), str(process.script), robustness)
 
 
 def _completed(
     rows: list[Row],
-    judge: Callable[[RecordedCall], Replayed],
+    replayer: Replayer,
     recording: Recording,
     source: str,
     robustness: bool,
 ) -> Report:
-    """`rows` are those of the first calls, which `judge` has replayed."""
+    """`rows` are those of the first calls, which `replayer` has judged."""
     calls = recording.own_calls
-    for call in tqdm(calls[len(rows) :], unit="call", delay=2, leave=False, disable=None):
-        rows.append(_row(judge(call), len(rows) + 1))
+    left = calls[len(rows) :]
+    results = replayer.judged(left)
+    for result in tqdm(results, total=len(left), unit="call", delay=2, leave=False, disable=None):
+        rows.append(_row(result, len(rows) + 1))
     report = report_on(recording, source)
     report.notes += notes_on_settings(settings_needed(recording))
     if robustness:

@@ -26,6 +26,7 @@ from rport.io.values import NA_INTEGER, NULL, RValue
 
 _FIELDS_PER_FILE = 5  # In the list that note_file() writes.
 _SECONDS_BETWEEN_LOOKS = 0.01
+_BUFFER_BYTES = 2**18
 _MTIME_SECONDS = 1e-5  # Beyond the rounding of a file's time, which R holds in a double.
 
 
@@ -71,7 +72,7 @@ class Journal:
         """Add a journal's entries to the recording. Each journal numbers its own parts from 1."""
         values: list[RValue] = []
         descriptions: list[_Description] = []
-        stream = io.BufferedReader(_Growing(file, self._process))
+        stream = io.BufferedReader(_Growing(file, self._process), _BUFFER_BYTES)
         for entry in read_each(stream, "R's recording", as_stored=self._as_stored):
             kind, content, *fresh = entry.data
             values += fresh

@@ -1,10 +1,15 @@
 """The replayer: making each recorded call in rport, under R's generator and options."""
 
-from collections.abc import Callable, Iterator
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from itertools import islice
 from typing import Any
+
+import numpy as np
 
 import rport
 from rport._core.registry import RFunction
@@ -17,8 +22,8 @@ from rport.check.judge_call import judge
 from rport.check.older import REFERENCE_R, OlderR, is_before
 from rport.check.other_cpus import NUDGES, changes_when_nudged, is_another_cpu, platform_as_cause
 from rport.check.other_formats import is_another_version
-from rport.check.outcome import run
-from rport.check.python_call import Decoder, translate
+from rport.check.outcome import Outcome, run
+from rport.check.python_call import PythonCall, translate
 from rport.check.recording import Argument, RecordedCall, Recording
 from rport.check.verdicts import Comparison, Verdict, different, not_covered, refused
 from rport.io.decode import UnsupportedError, decode
@@ -28,6 +33,8 @@ from rport.io.values import NULL, RValue
 OPTIONS = ("digits", "width", "max.print", "scipen")
 _AS_FACTORS = "stringsAsFactors"
 _RECENT_ARGUMENTS = 16
+_BURST_SECONDS = 0.03
+_LONGEST_BURST = 64
 _INEXACT = (Verdict.ROUNDING, Verdict.SIGN, Verdict.BASIS)
 
 
@@ -47,50 +54,106 @@ class Replayed:
 
 def replay(recording: Recording) -> Iterator[Replayed]:
     """Judge each call of a recording. The generator and the options are left as they were."""
-    return map(replayer(recording.about), recording.calls)
+    return Replayer(recording.about).judged(recording.calls)
 
 
-def replayer(about: dict[str, str]) -> Callable[[RecordedCall], Replayed]:
-    """A function that judges the calls of one recording, which it must be given in their order."""
-    # A loop gives the same data to call after call, and no function changes its arguments.
-    decode_once = lru_cache(_RECENT_ARGUMENTS)(decode)
-    return partial(replay_call, about=about, chains=Chains(), decode=decode_once)
+def replay_call(call: RecordedCall, about: dict[str, str]) -> Replayed:
+    return next(Replayer(about).judged([call]))
 
 
-def replay_call(
-    call: RecordedCall,
-    about: dict[str, str],
-    chains: Chains | None = None,
-    decode: Decoder = decode,
-) -> Replayed:
-    declared = find_function(call.function, call.package)
-    if declared is None or call.skipped:
-        return Replayed(call, not_covered(call.skipped or f"rport has no `{call.function}`"))
-    if declared.reads and is_before(about, "R", 4):
-        call = _with_text_as_factors(call)
-    text = ""
-    try:
-        python = translate(call, declared, decode)
-        text = python.text
+@dataclass(slots=True)
+class _Attempt:
+    """A call on its way through the stages. Once it has a verdict, it passes the rest by."""
+
+    call: RecordedCall
+    python: PythonCall = field(init=False)
+    outcome: Outcome = field(init=False)
+    text: str = ""
+    replayed: Replayed | None = None
+
+
+class Replayer:
+    """Judges the calls of one recording, which it must be given in their order."""
+
+    def __init__(self, about: dict[str, str]) -> None:
+        self._about = about
+        self._chains = Chains()
+        # A loop gives the same data to call after call, and no function changes its arguments.
+        self._decode = lru_cache(_RECENT_ARGUMENTS)(decode)
+
+    def judged(self, calls: Iterable[RecordedCall]) -> Iterator[Replayed]:
+        attempts: Iterator[_Attempt] = _in_bursts(map(_Attempt, calls))
+        for stage in (self._translate, self._run, self._judge):
+            attempts = _in_bursts(map(partial(_through, stage), attempts))
+        return (attempt.replayed for attempt in attempts if attempt.replayed)
+
+    def _translate(self, attempt: _Attempt) -> None:
+        call = attempt.call
+        declared = find_function(call.function, call.package)
+        if declared is None or call.skipped:
+            reason = call.skipped or f"rport has no `{call.function}`"
+            attempt.replayed = Replayed(call, not_covered(reason))
+            return
+        if declared.reads and is_before(self._about, "R", 4):
+            attempt.call = _with_text_as_factors(call)
+        attempt.python = translate(attempt.call, declared, self._decode)
+        attempt.text = attempt.python.text
+
+    def _run(self, attempt: _Attempt) -> None:
+        with OlderR.of(self._about).as_options(), as_in_r(attempt.call):
+            attempt.outcome = run(attempt.python)
+
+    def _judge(self, attempt: _Attempt) -> None:
+        call, python, outcome, about = attempt.call, attempt.python, attempt.outcome, self._about
+        declared = python.declared
         with OlderR.of(about).as_options():
             with as_in_r(call):
-                outcome = run(python)
-                replayed = Replayed(call, judge(call, python, outcome, about), text)
-            if chains is not None and replayed.comparison.agrees:
-                replayed = _followed(replayed, declared, outcome.value, chains)
+                replayed = Replayed(call, judge(call, python, outcome, about), attempt.text)
+            if replayed.comparison.agrees:
+                replayed = _followed(replayed, declared, outcome.value, self._chains)
                 if replayed.fragile and is_another_cpu(about):
                     replayed.notes += (platform_as_cause(about),)
             elif replayed.comparison.verdict is Verdict.DIFFERENT:
                 replayed.notes = tuple(_causes(call, declared, outcome.value, about))
                 replayed.ours = None if declared.keeps else encode(outcome.value)
-        return replayed
+        attempt.replayed = replayed
+
+
+def _through(stage: Callable[[_Attempt], None], attempt: _Attempt) -> _Attempt:
+    if attempt.replayed:
+        return attempt
+    try:
+        stage(attempt)
+        return attempt
     except (UnsupportedError, ImportError) as error:
         found = not_covered(str(error))
-        if any("will be disregarded" in str(warning) for warning in call.warnings):
+        if any("will be disregarded" in str(warning) for warning in attempt.call.warnings):
             found = refused(f"{error}; R ignores it with only a warning")
     except Exception as error:  # One odd call must not cost the report of the others.
         found = different(f"the comparison broke down with {type(error).__name__}: {error}")
-    return Replayed(call, found, text)
+    attempt.replayed = Replayed(attempt.call, found, attempt.text)
+    return attempt
+
+
+def _in_bursts(attempts: Iterator[_Attempt]) -> Iterator[_Attempt]:
+    """The same attempts, with those of a moment taken at once.
+
+    A stage that runs many times in a row finds its code in the CPU's caches, which saves up to a
+    third of a small call's time. A large call ends the moment, so that little data waits.
+    """
+    while burst := _burst(attempts):
+        while burst:
+            yield burst.popleft()
+
+
+def _burst(attempts: Iterator[_Attempt]) -> deque[_Attempt]:
+    burst: deque[_Attempt] = deque()
+    end = time.perf_counter() + _BURST_SECONDS
+    for attempt in islice(attempts, _LONGEST_BURST):
+        burst.append(attempt)
+        if time.perf_counter() > end:
+            break
+    return burst
 
 
 def _causes(
@@ -158,13 +221,10 @@ def as_in_r(call: RecordedCall) -> Iterator[None]:
     """R's options and generator, as they were when it made the call."""
     stream = resolve(None)
     state = stream.state
-    recorded = call.options or NULL
-    given = dict(zip(recorded.names or (), recorded.data, strict=False))
     try:
-        settings = {name.replace(".", "_"): given[name] for name in OPTIONS if name in given}
         if call.before is not None:
             stream.state = call.before.data
-        options = rport.options(**settings)
+        options = rport.options(**_settings(call.options or NULL))
     except (TypeError, ValueError) as error:
         stream.state = state
         raise UnsupportedError(f"R's generator or options are not rport's: {error}") from None
@@ -173,3 +233,10 @@ def as_in_r(call: RecordedCall) -> Iterator[None]:
             yield
     finally:
         stream.state = state
+
+
+@lru_cache(maxsize=1)
+def _settings(recorded: RValue) -> dict[str, Any]:
+    """R's options by rport's names. A script's calls mostly share one value of them."""
+    given = dict(zip(recorded.names or (), np.asarray(recorded.data).tolist(), strict=False))
+    return {name.replace(".", "_"): given[name] for name in OPTIONS if name in given}

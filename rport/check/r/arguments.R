@@ -14,12 +14,13 @@ is_missing <- function(symbol, frame) do.call(missing, list(symbol), envir = fra
 take_arguments <- function(record, matched, caller) {
   spec <- record$spec
   frame <- record$frame
-  for (name in spec$formals) {
+  given <- spec$formals
+  if (!spec$eager) given <- given[given %in% c("...", names(matched))]
+  for (name in given) {
     if (name == "...") {
       take_dots(record, frame)
       next
     }
-    if (!(spec$eager || name %in% names(matched))) next
     symbol <- as.name(name)
     if (is_missing(symbol, frame)) next
     written <- do.call(substitute, list(symbol, frame))
@@ -112,7 +113,7 @@ release_arguments <- function(record, returned) {
   for (name in names(record$deferred)) {
     deferred <- record$deferred[[name]]
     value <- record$arguments[[deferred$at]]
-    unused <- identical(value, NO_VALUE)
+    unused <- !is_value(value)
     holds_observer <- unused || is.call(deferred$shown) && is.function(deferred$shown[[1L]])
     if (holds_observer && identical(do.call(substitute, list(as.name(name), frame)), deferred$shown)) {
       if (unused) do.call(delayedAssign, list(name, deferred$code, deferred$env, frame))

@@ -5,6 +5,7 @@ MAX_PRINTED_BYTES <- 2^17
 MAX_PRINTED_TURNS <- if (as.logical(setting$thorough)) Inf else 100
 MAX_INCIDENTAL_TURNS <- MAX_PRINTED_TURNS
 MAX_FILE_BYTES <- 2^25
+CALLS_BEFORE_COMPILING <- 500
 
 # The first statement of a recorded function calls this. It returns whether the call is recorded.
 enter <- function(id) {
@@ -80,7 +81,7 @@ at_exit <- function(frame, finish) {
 }
 
 leave <- function(record, value) {
-  returned <- !identical(value, NO_VALUE)
+  returned <- is_value(value)
   current <<- BUSY
   on.exit(current <<- NULL)
   open_journal()
@@ -95,7 +96,8 @@ write_call <- function(record, value, returned) {
   # Neither a value nor an error of its own: an argument failed, or the script broke off the call.
   if (!returned && is.null(c(record$error, record$warnings))) return()
   if (returned || (length(record$warnings) && getOption("warn") >= 2L)) record$error <- NULL
-  used <- !vapply(record$arguments, identical, NA, NO_VALUE)
+  used <- logical()
+  for (argument in record$arguments) used <- c(used, is_value(argument))
   if (!returned) { # rport may need such an argument before it can come to the same failure.
     record$arguments[!used] <- list(marked("unevaluated", "other"))
     used[] <- TRUE
@@ -129,16 +131,27 @@ write_call <- function(record, value, returned) {
     entry$skipped <- parts$skipped
     entry$printed <- parts$printed
   }
-  number_of <- function(name) if (is.null(parts[[name]])) NA_integer_ else parts[[name]]
   append_entry("call", c(
-    description_number(entry, site), number_of("value"), number_of("before"), number_of("after"),
-    number_of("options"), parts$arguments
+    description_number(entry, site), parts$value %or% NA, parts$before %or% NA,
+    parts$after %or% NA, parts$options %or% NA, parts$arguments
   ))
+  if (journal$calls == CALLS_BEFORE_COMPILING) compile_small_functions()
+}
+
+# R compiles only long functions by itself. In a long loop, these short ones repay it too.
+compile_small_functions <- function() {
+  small <- c(
+    "%or%", "account_for_generator", "add_argument", "append_entry", "arm", "at_exit",
+    "before_drawing", "description_number", "generator", "in_utf8", "is_evaluated_by_package",
+    "is_missing", "is_taken", "is_value", "leave", "listeners", "open_journal", "printing_options",
+    "store_again", "update_seeded", "value_of", "with_newest"
+  )
+  for (name in small) recorder[[name]] <- compiler::cmpfun(recorder[[name]])
 }
 
 # The turns of a loop differ only in their values, so the rest is written once.
 description_number <- function(description, site) {
-  if (!identical(site$description, description) || !identical(site$described_in, journal$pid)) {
+  if (!identical(site$description, description) || site$described_in != journal$pid) {
     append_entry("description", description)
     site$description <- description
     site$described_in <- journal$pid
@@ -190,10 +203,8 @@ bytes_of_file <- function(path) {
 }
 
 printing_options <- function() {
-  c(
-    digits = getOption("digits"), width = getOption("width"), max.print = getOption("max.print"),
-    scipen = getOption("scipen")
-  )
+  now <- .Options
+  c(digits = now$digits, width = now$width, max.print = now$max.print, scipen = now$scipen)
 }
 
 # R's defaults for the options of printing that rport does not have.

@@ -1,6 +1,7 @@
 # Part of the recorder: the journal, a file to which each entry is added as soon as it is known.
 
-journal <- list2env(list(pid = NA, full = FALSE))
+NO_PROCESS <- -1L
+journal <- list2env(list(pid = NO_PROCESS, full = FALSE))
 MAX_CALLS <- as.numeric(setting$max_calls)
 MAIN_PROCESS <- Sys.getpid()
 
@@ -10,8 +11,8 @@ serialize <- base::serialize
 
 # A forked process, as under mclapply, keeps a journal of its own.
 open_journal <- function() {
-  if (identical(journal$pid, Sys.getpid())) return()
-  name <- if (is.na(journal$pid)) "journal" else paste0("journal-", Sys.getpid())
+  if (journal$pid == Sys.getpid()) return()
+  name <- if (journal$pid == NO_PROCESS) "journal" else paste0("journal-", Sys.getpid())
   list2env(list(pid = Sys.getpid(), calls = 0, events = 0, count = 0L, bytes = 0), journal)
   journal$path <- file.path(folder, name)
   journal$descriptions <- 0L
@@ -23,12 +24,12 @@ open_journal <- function() {
 # journal.py reads these. The values that were stored since the last entry go with this one.
 append_entry <- function(kind, content = NULL) {
   output <- file(journal$path, "ab")
-  on.exit(close(output))
-  if (journal$has_large) serialize(list("large", NULL), output, xdr = FALSE, version = 2L)
+  on.exit(close.connection(output))
+  if (journal$has_large) serialize(list("large", NULL), output, FALSE, xdr = FALSE, version = 2L)
   entry <- c(list(kind, content), journal$fresh)
   journal$fresh <- list()
   journal$has_large <- FALSE
-  serialize(entry, output, xdr = FALSE, version = 2L)
+  serialize(entry, output, FALSE, xdr = FALSE, version = 2L)
 }
 
 write_about <- function(packages) {

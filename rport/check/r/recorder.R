@@ -18,6 +18,7 @@ local(envir = new.env(parent = baseenv()), {
   current <- NULL
   BUSY <- list()
   NO_VALUE <- new.env()
+  is_value <- function(x) !is.environment(x) || !identical(x, NO_VALUE) # identical() alone is slow.
 
   unwatched <- function(code) {
     outer <- current
