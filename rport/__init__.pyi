@@ -136,6 +136,7 @@ from .factoextra.hkmeans import hkmeans as hkmeans
 from .factoextra.hkmeans import hkmeans_tree as hkmeans_tree
 from .factominer.catdes import ClusterDescription as ClusterDescription
 from .factominer.components import Components as Components
+from .factominer.coord_ellipse import coord_ellipse as coord_ellipse
 from .factominer.dimdesc import AxisDescription as AxisDescription
 from .factominer.dimdesc import DimDesc as DimDesc
 from .factominer.dimdesc import dimdesc as dimdesc

@@ -70,6 +70,9 @@ class RFunction:
     """Used all over R, and so passed over when a package's code calls it."""
     draws: bool = False
     """May use the generator, whose state is then recorded."""
+    random_labels: str = ""
+    """The argument, on by default, that asks for pictures whose labels R may place at random. The
+    generator's state after such a call is not judged."""
     prints: bool = False
     """Called for its output, which is recorded in place of its value."""
     keeps: tuple[str, ...] = ()

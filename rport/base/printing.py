@@ -53,7 +53,8 @@ def print(
     **more
         The arguments of a result's own print method: `zero_print`, the text for a count of 0 in a
         `table`; `zdigits` for a `Summary`, where numbers that many digits beyond `digits` below the
-        largest print as 0; `method` and `SE_factor` for a result of `clusGap`.
+        largest print as 0; `method` and `SE_factor` for a result of `clusGap`; `file` and `sep` for
+        one of `PCA` or `HCPC`.
 
     Raises
     ------

@@ -137,12 +137,21 @@ def _answers(
         if call.printed and found.agrees and found.verdict is not Verdict.PRINTED:
             found &= _print_outs(outcome.value, call.value, call.printed, found, about)
     if call.after is not None and not np.array_equal(outcome.state, call.after.data):
-        found &= different("the generator is not where R's is after the call")
+        found &= _other_generator(call, python.declared.random_labels)
     if found.verdict is Verdict.REFUSED:
         return found  # R's warnings are about its own, other answer.
     if found.verdict is Verdict.BASIS and any(axes.points for axes in _own_axes(python)):
         return found  # Rounding decides whether a null axis is dropped with a warning.
     return found & _warnings(call, outcome)
+
+
+def _other_generator(call: RecordedCall, picture_switch: str) -> Comparison:
+    """The finding for a call that leaves the generator elsewhere than R does."""
+    switches = [given.value.data for given in call.arguments if given.name == picture_switch]
+    if picture_switch and all(map(np.all, switches)):
+        note = "R also draws random numbers to place the labels of its pictures, and rport does not"
+        return Comparison(unjudged=(f"{note}: set the seed again before later draws",))
+    return different("the generator is not where R's is after the call")
 
 
 def _value(

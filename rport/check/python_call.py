@@ -70,6 +70,8 @@ def translate(call: RecordedCall, declared: RFunction, decode: Decoder = decode)
         taken = None
         if argument.value.kind == "other" and argument.value.data == ["unevaluated"]:
             python.unevaluated.append(_python_name(argument))
+        elif keyword == "file" and call.value is None and _names_a_file(argument):
+            raise UnsupportedError("it prints to a file, and a replay writes none")
         elif keyword not in _WITHHELD and keyword not in declared.fixed:
             taken = _take(python, argument, keyword, decode, is_first=at == 0)
             given += [taken] if taken else []
@@ -97,6 +99,10 @@ def translate(call: RecordedCall, declared: RFunction, decode: Decoder = decode)
     shown += [(name, repr(x), None) for name, x in declared.fixed.items() if isinstance(x, str)]
     python.text = call_line(declared, [(keyword, text) for keyword, text, _ in shown])
     return python
+
+
+def _names_a_file(argument: Argument) -> bool:
+    return any(argument.value.data) if argument.value.kind == "character" else False
 
 
 def _as_completed(keyword: str, names: list[str]) -> str:

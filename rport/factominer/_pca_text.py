@@ -1,5 +1,6 @@
 """The print-out and the summary of a `PCA`."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,12 @@ import pandas as pd
 
 from rport._core.arguments import as_bool, as_float, as_int
 from rport._core.types import Floats
-from rport._format import display_width, format_numbers, matrix_text, pad
+from rport._format import display_width, format_numbers, pad
 from rport._format.calls import call_lines
 from rport._format.rounding import round_to
 from rport.factominer.components import contents_text
+
+Writer = Callable[..., str]  # `matrix_text`, or `unwrapped_text`.
 
 _CONTENTS = {
     "eig": [("$eig", "eigenvalues")],
@@ -71,7 +74,18 @@ def pca_contents(fit: Any) -> str:
     return contents_text(heading, rows)
 
 
-def summary_text(fit: Any, nb_dec: Any, nbelements: Any, nbind: Any, ncp: Any, align: Any) -> str:
+def unwrapped_text(cells: np.ndarray, rows: pd.Index, columns: pd.Index, **_: Any) -> str:
+    """A table as R's summary writes it to a file: whole lines, with a space after each cell."""
+    table = np.vstack([["", *columns], np.column_stack([rows, cells])])
+    widths = [max(map(display_width, column)) for column in table.T]
+    return "\n".join(
+        "".join(pad(cell, widths[j], j > 0) + " " for j, cell in enumerate(row)) for row in table
+    )
+
+
+def summary_text(
+    fit: Any, nb_dec: Any, nbelements: Any, nbind: Any, ncp: Any, align: Any, write: Writer
+) -> str:
     decimals = as_int(nb_dec, "nb_dec", 0, 20)
     ncp = _limit(ncp, "ncp", 1)
     most, most_individuals = _limit(nbelements, "nbelements", 1), _limit(nbind, "nbind", 0)
@@ -84,7 +98,7 @@ def summary_text(fit: Any, nb_dec: Any, nbelements: Any, nbind: Any, ncp: Any, a
     width = width if as_bool(align, "align_names") else 0
 
     call = " \n ".join(call_lines(fit.call.call, cutoff=60))
-    variances = matrix_text(
+    variances = write(
         _cells(fit.eig.to_numpy().T, decimals),
         pd.Index(["Variance", "% of var.", "Cumulative % of var."]),
         pd.Index([f"Dim.{j + 1}" for j in range(len(fit.eig))]),
@@ -100,7 +114,7 @@ def summary_text(fit: Any, nb_dec: Any, nbelements: Any, nbind: Any, ncp: Any, a
         if count > limit:
             title += f" (the {limit} first)"
         rows = pd.Index([pad(label, width, False) for label in labels[name][:limit]])
-        parts.append(f"{title}\n{_section(fit[name], measures, rows, ncp, decimals)}")
+        parts.append(f"{title}\n{_section(fit[name], measures, rows, ncp, decimals, write)}")
     return "\n\n".join(parts)
 
 
@@ -109,7 +123,7 @@ def _limit(value: Any, name: str, least: int) -> int:
 
 
 def _section(
-    tables: Any, measures: tuple[str, ...], rows: pd.Index, ncp: int, decimals: int
+    tables: Any, measures: tuple[str, ...], rows: pd.Index, ncp: int, decimals: int, write: Writer
 ) -> str:
     """The distance, if there is one, and a group of columns for each axis, between bars."""
     groups = [[("Dist", tables.dist)]] if "dist" in tables else []
@@ -121,7 +135,7 @@ def _section(
     bars = np.cumsum([0, *map(len, groups)])
     keeps_zeros = "dist" in tables  # R drops zeros that end every number of the other tables.
     cells = np.insert(_cells(values, decimals, keeps_zeros), bars, "|", axis=1)
-    return matrix_text(cells, rows, pd.Index(np.insert(heads, bars, "")), quote=False, right=True)
+    return write(cells, rows, pd.Index(np.insert(heads, bars, "")), quote=False, right=True)
 
 
 def _cells(values: Floats, decimals: int, keeps_zeros: bool = False) -> np.ndarray:

@@ -78,6 +78,7 @@ class ClusterDescription(Result):
 
 def describe_clusters(table: pd.DataFrame, weights: Floats, proba: float) -> ClusterDescription:
     """Describe the factor in the table's last column by its other columns."""
+    table = table.rename(columns=lambda name: str(name).replace(" ", "."))  # As R does, only here.
     clusters = table.iloc[:, -1].array
     codes, names = level_codes(clusters), list(clusters.categories)
     numeric, factors = split_columns(table.iloc[:, :-1])

@@ -51,7 +51,7 @@ _ALLOWS = (
 )
 
 
-@r_function("FactoMineR", draws=True, fixed={"graph": False}, allows=_ALLOWS)
+@r_function("FactoMineR", draws=True, random_labels="graph", fixed={"graph": False}, allows=_ALLOWS)
 def HCPC(
     res: PCAResult | TableLike,
     nb_clust: int = 0,

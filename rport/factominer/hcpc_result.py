@@ -5,7 +5,9 @@ from typing import ClassVar, Self
 
 import pandas as pd
 
+from rport._core.errors import R_FAILS, depart
 from rport._core.result import Result, component, result
+from rport.factominer._files import File, write_tables
 from rport.factominer.catdes import ClusterDescription
 from rport.factominer.components import (
     Components,
@@ -46,6 +48,8 @@ class HCPCResult(Result):
     - For the tree: `rect` for boxes round the clusters, and `tree_barplot` for the inertia gains.
     - `max_plot`, the most bars, and `title`, `cex` and `ax`.
 
+    ``r.print(fit, file="clusters.csv", sep=";")`` also writes all tables to one file.
+
     Examples
     --------
     >>> import rport as r
@@ -76,7 +80,7 @@ class HCPCResult(Result):
     def from_r(self) -> Self:
         return edited(self, desc_ind=as_components(self.desc_ind), call=as_components(self.call))
 
-    def _text(self) -> str:
+    def _text(self, file: File | None = None, sep: str = ";") -> str:
         rows = [("$data.clust", "dataset with the cluster of the individuals")]
         if self.desc_var is not None:
             rows.append(("$desc.var", "description of the clusters by the variables"))
@@ -89,7 +93,14 @@ class HCPCResult(Result):
             if self.desc_axes.quanti_var is not None:
                 rows += _BY_AXES
         heading = "**Results for the Hierarchical Clustering on Principal Components**"
-        return contents_text(heading, rows + _ALWAYS)
+        contents = contents_text(heading, rows + _ALWAYS)
+        if file is None:
+            return contents
+        depart("R fails part of the way through writing the file", R_FAILS)
+        fit = edited(self.as_in_r())
+        if fit.desc_ind is not None:  # As tables, which are written with the members' names.
+            fit.desc_ind = rebuilt(fit.desc_ind, lambda members: members.to_frame("distance"))
+        return f"{contents}\n{write_tables(fit, file, sep)}"
 
 
 _BY_NUMBERS = [

@@ -14,9 +14,10 @@ from rport._core.labels import names_of
 from rport._core.registry import r_method
 from rport._core.result import Result, component, result
 from rport._core.types import Floats, TableLike
-from rport._format import NAN
+from rport._format import NAN, matrix_text
 from rport.base.summary import require_known, summary
-from rport.factominer._pca_text import pca_contents, summary_text
+from rport.factominer._files import File, write_tables, write_text
+from rport.factominer._pca_text import pca_contents, summary_text, unwrapped_text
 from rport.factominer._table import read_table
 from rport.factominer.components import (
     Components,
@@ -107,7 +108,10 @@ class PCAResult(Result):
     Notes
     -----
     ``r.summary(fit, nb_dec=3, nbelements=10, nbind=10, ncp=3, align_names=True)`` prints the first
-    rows of each table, with `nb_dec` decimals. As in R, it returns None.
+    rows of each table, with `nb_dec` decimals. As in R, it returns None. With a path as `file`, it
+    writes there instead.
+
+    ``r.print(fit, file="pca.csv", sep=";")`` also writes all tables to one file, to four decimals.
 
     ``r.predict(fit, newdata)`` gives the `coord`, `cos2` and `dist` of new rows, whose columns it
     picks by name.
@@ -122,6 +126,7 @@ class PCAResult(Result):
     - `label` and `invisible`: some of "ind", "ind.sup", "quali", "var" and "quanti.sup".
     - `select`: names, numbers from 1, or a rule such as "contrib 7", "coord 7", "dist 7", "cos2 7"
       or "cos2 0.8". The others get no label, and the transparency or colour `unselect`.
+    - `ellipse`: a result of `coord_ellipse` for the same `axes`.
     - `lim_cos2_var`, `xlim`, `ylim`, `title`, `cex` and `ax`.
     - `autoLab`, `shadowtext`, `graph_type` and `new_plot`, which have no effect.
 
@@ -190,8 +195,10 @@ class PCAResult(Result):
                 fit[name] = rebuilt(fit[name], _with_positions)
         return fit
 
-    def _text(self) -> str:
-        return pca_contents(self)
+    def _text(self, file: File | None = None, sep: str = ";") -> str:
+        if file is None:
+            return pca_contents(self)
+        return f"{pca_contents(self)}\n{write_tables(self.as_in_r(), file, sep)}"
 
 
 def _with_positions(table: Any) -> Any:
@@ -207,14 +214,19 @@ def _summary(
     nbind: float | None = None,
     ncp: int = 3,
     align_names: bool = True,
+    *,
+    file: File = "",
     **arguments: Any,
 ) -> None:
     require_known(arguments, (), object)
     if len(object.var.coord) == 1:
         depart("R can fail to summarize a fit of one variable", R_FAILS)
     nbind = nbelements if nbind is None else nbind
-    text = summary_text(object.as_in_r(), nb_dec, nbelements, nbind, ncp, align_names)
-    sys.stdout.write(text + "\n")
+    layout = nb_dec, nbelements, nbind, ncp, align_names
+    if file == "":
+        sys.stdout.write(summary_text(object.as_in_r(), *layout, matrix_text) + "\n")
+    else:
+        write_text(summary_text(object.as_in_r(), *layout, unwrapped_text), file)
 
 
 @predict.register(PCAResult)

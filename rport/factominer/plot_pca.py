@@ -11,7 +11,9 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize, to_hex
 from matplotlib.patches import Circle, FancyArrowPatch
 
 from rport._core.arguments import as_float, as_int, choice
+from rport._core.errors import RefusedError
 from rport._core.labels import match_rows
+from rport._core.result import Result
 from rport._core.types import Floats
 from rport.factominer import _maps as maps
 from rport.factominer._select import measure_of, selected
@@ -41,6 +43,7 @@ def plot_pca(
     x: PCAResult,
     axes: Sequence[int] = (1, 2),
     choix: str = "ind",
+    ellipse: Any = None,
     *,
     xlim: Any = None,
     ylim: Any = None,
@@ -102,6 +105,7 @@ def plot_pca(
             quality = fit[name].cos2.to_numpy()[:, pair].sum(axis=1)
             layers[name] = marks[quality >= as_float(lim_cos2_var, "lim_cos2_var")]
 
+    outlines = {} if ellipse is None else _outlines(ellipse, choix, fit.ind.coord.columns, pair)
     subject = "individuals" if choix == "ind" else "variables"
     ax = maps.new_map(fit, pair, f"PCA graph of {subject}" if title is None else title, ax)
     if choix == "varcor" or (choix == "var" and fit.call.scale_unit):
@@ -112,6 +116,10 @@ def plot_pca(
             maps.draw_points(ax, marks, cex, "s" if name == "quali.sup" else "o")
         else:
             _draw_arrows(ax, marks)
+    group_colors = key.levels if key and key.levels else {}
+    for group, outline in outlines.items():
+        shade = group_colors.get(group) or group_colors.get(f"{key and key.title}_{group}")
+        ax.plot(*outline.T, color=shade or colors(col_quali, "col_quali")[0], linewidth=LINE)
     if any(ends):
         ax.autoscale_view()
         ax.set(adjustable="box", xlim=ends[0] or ax.get_xlim(), ylim=ends[1] or ax.get_ylim())
@@ -123,6 +131,22 @@ def plot_pca(
         marks = pd.concat(shown.values())
         maps.draw_labels(ax, marks[marks["is_named"]], cex)
     return ax
+
+
+def _outlines(ellipse: Any, choix: str, axes: pd.Index, pair: list[int]) -> dict[str, Floats]:
+    """Each group's points, from a result of `coord_ellipse`."""
+    table = ellipse["res"] if isinstance(ellipse, (Result, Mapping)) and "res" in ellipse else None
+    if not isinstance(table, pd.DataFrame) or table.shape[1] != 3:
+        raise TypeError("`ellipse` must be a result of `coord_ellipse`")
+    if choix != "ind":
+        raise ValueError('`ellipse` is drawn only on the map of individuals, `choix="ind"`')
+    made_for = table.columns[1:]
+    if made_for.isin(axes).all() and not made_for.equals(axes[pair]):
+        raise RefusedError(
+            f"`ellipse` was made for {' and '.join(made_for)}: give `coord_ellipse` the same `axes`"
+        )
+    groups, points = categories(table.iloc[:, 0]), table.iloc[:, 1:].to_numpy(dtype=np.float64)
+    return {group: points[groups == group] for group in groups.categories}
 
 
 def _element(part: str) -> str:

@@ -15,8 +15,17 @@ from rport.stats.cor import cov
 from rport.stats.eigen import symmetric_eigenpairs
 
 _LEAST_SCATTER = 1e-6  # In any direction within the clusters: from the help of fpc's `tdecomp`.
-_FULL_WEIGHT = 0.99  # The `alpha` of fpc's `awcoord`.
-_NEIGHBOURS = 50  # The `nn` of fpc's `ncoord`.
+
+
+class Tuning(NamedTuple):
+    """The arguments of fpc's projections, with its defaults. `plotcluster` describes them."""
+
+    pool: str = "n"
+    sphere: str | Floats = "mcd"
+    mahal: str = "square"
+    alpha: float = 0.99
+    clweight: bool | None = None
+    nn: int = 50
 
 
 class Classes(NamedTuple):
@@ -26,6 +35,7 @@ class Classes(NamedTuple):
     codes: Ints
     chosen: int
     rng: RNG | None
+    tuning: Tuning
 
     def sides(self) -> tuple[Floats, Floats]:
         is_chosen = self.codes == self.chosen
@@ -41,9 +51,14 @@ class Classes(NamedTuple):
         n, p = own.shape
         return robust_moments(own, min(3 * (n + p + 1) // 4, n - 2), self.rng)
 
-    def robust_spread(self) -> Floats:
-        n, p = self.values.shape
-        return robust_moments(self.values, (n + p + 1) // 2, self.rng)[1]
+    def sphering(self) -> Floats:
+        """The map that makes the covariances which `sphere` names those of a sphere."""
+        (n, p), sphere = self.values.shape, self.tuning.sphere
+        if not isinstance(sphere, str):
+            return _sphering(sphere)
+        if sphere == "mcd":
+            return _sphering(robust_moments(self.values, (n + p + 1) // 2, self.rng)[1])
+        return np.eye(p) if sphere == "none" else _sphering(_covariances(self.values))
 
 
 def _discriminant(classes: Classes) -> Floats:
@@ -53,7 +68,12 @@ def _discriminant(classes: Classes) -> Floats:
     freedom = len(values) - len(clusters)
     if not freedom:
         raise ValueError("`clvecd` must have a cluster of two or more rows that are not ignored")
-    within = np.sum([_scatter(cluster) for cluster in clusters if len(cluster) > 1], axis=0)
+    spread_out = [cluster for cluster in clusters if len(cluster) > 1]
+    if classes.tuning.pool == "equal":
+        pooled = np.sum([_covariances(cluster) for cluster in spread_out], axis=0)
+        within = (len(values) - 1) * pooled / len(clusters)
+    else:
+        within = np.sum([_scatter(cluster) for cluster in spread_out], axis=0)
     return np.asarray(_ratio_axes(_scatter(values) - within, within)[1] * np.sqrt(freedom))
 
 
@@ -83,7 +103,7 @@ def _means_and_variances(classes: Classes) -> Floats:
     """Each class's differences from the chosen one (Young, Marco and Odell 1987)."""
     if np.isin(np.bincount(classes.codes), 1).any():
         raise ValueError('the `method` "mvdc" needs two or more rows in each class of `clvecd`')
-    sphering = _sphering(classes.robust_spread())
+    sphering = classes.sphering()
     sphered = classes.values @ sphering
     base = sphered[classes.codes == classes.chosen]
     columns = []
@@ -99,32 +119,28 @@ def _asymmetric(classes: Classes) -> Floats:
     return _ratio_axes(_between(own, None, other, None), _covariances(own))[1]
 
 
-def _asymmetric_weighted(classes: Classes) -> Floats:
-    own, other = classes.sides()
-    spread = _covariances(own)
-    weights = _nearness(other, own.mean(axis=0), spread)
-    return _ratio_axes(_between(own, None, other, weights), spread)[1]
-
-
-def _asymmetric_robust(classes: Classes) -> Floats:
-    own, other = classes.sides()
-    centre, spread = classes.robust_chosen()
-    own_weights, weights = (_nearness(rows, centre, spread) for rows in (own, other))
+def _asymmetric_weighted(classes: Classes, is_robust: bool = False) -> Floats:
+    (own, other), tuning = classes.sides(), classes.tuning
+    centre, spread = classes.robust_chosen() if is_robust else (own.mean(axis=0), _covariances(own))
+    weighs_own = is_robust if tuning.clweight is None else tuning.clweight
+    own_weights = _nearness(own, centre, spread, tuning) if weighs_own else None
+    weights = _nearness(other, centre, spread, tuning)
     return _ratio_axes(_between(own, own_weights, other, weights), spread)[1]
 
 
 def _neighbourhood(classes: Classes, is_weighted: bool = False) -> Floats:
     """The scatter between classes round each row (Hastie and Tibshirani 1996)."""
-    sphering = _sphering(classes.robust_spread())
+    sphering = classes.sphering()
     sphered = classes.values @ sphering
-    between = _local_scatter(sphered, classes.codes, _neighbours(sphered, sphered), is_weighted)
+    near = _neighbours(sphered, sphered, classes.tuning.nn)
+    between = _local_scatter(sphered, classes.codes, near, is_weighted)
     return sphering @ symmetric_eigenpairs(between)[1]
 
 
 def _asymmetric_neighbourhood(classes: Classes) -> Floats:
     spread = classes.robust_chosen()[1]
     sphered, is_chosen = classes.values @ _sphering(spread), classes.codes == classes.chosen
-    near = _neighbours(sphered, sphered[is_chosen])
+    near = _neighbours(sphered, sphered[is_chosen], classes.tuning.nn)
     # R's eigenvalues show that here it takes the traces in the data's own units.
     between = _local_scatter(classes.values, is_chosen.astype(np.int64), near, True)
     return _ratio_axes(between, spread)[1]
@@ -137,12 +153,21 @@ PROJECTIONS: dict[str, Callable[[Classes], Floats]] = {
     "mvdc": _means_and_variances,
     "adc": _asymmetric,
     "awc": _asymmetric_weighted,
-    "arc": _asymmetric_robust,
+    "arc": lambda classes: _asymmetric_weighted(classes, is_robust=True),
     "nc": _neighbourhood,
     "wnc": lambda classes: _neighbourhood(classes, is_weighted=True),
     "anc": _asymmetric_neighbourhood,
 }
 ASYMMETRIC = ("bc", "vbc", "adc", "awc", "arc", "anc")
+TUNED = {
+    "pool": ("dc",),
+    "sphere": ("mvdc", "nc", "wnc"),
+    "mahal": ("awc", "arc"),
+    "alpha": ("awc", "arc"),
+    "clweight": ("awc", "arc"),
+    "nn": ("nc", "wnc", "anc"),
+}
+"""The methods that each field of `Tuning` bears on."""
 
 
 def _covariances(values: Floats) -> Floats:
@@ -165,14 +190,15 @@ def _ratio_axes(between: Floats, within: Floats) -> tuple[Floats, Floats]:
     return ratios, sphering @ directions
 
 
-def _nearness(rows: Floats, centre: Floats, spread: Floats) -> Floats:
+def _nearness(rows: Floats, centre: Floats, spread: Floats, tuning: Tuning) -> Floats:
     """1 within the ellipsoid that holds most of a normal class, and less beyond it."""
     from scipy.stats import chi2
 
     least = np.finfo(float).eps * np.trace(spread) or _LEAST_SCATTER
     squares = (((rows - centre) @ _sphering(spread, least)) ** 2).sum(axis=1)
-    limit = chi2.ppf(_FULL_WEIGHT, len(centre))
-    return np.asarray(limit / np.maximum(squares, limit))
+    limit = chi2.ppf(tuning.alpha, len(centre))
+    weights = np.asarray(limit / np.maximum(squares, limit))
+    return np.sqrt(weights) if tuning.mahal == "md" else weights
 
 
 def _between(
@@ -186,10 +212,10 @@ def _between(
     )
 
 
-def _neighbours(points: Floats, centres: Floats) -> Ints:
+def _neighbours(points: Floats, centres: Floats, count: int) -> Ints:
     from scipy.spatial import KDTree
 
-    return np.asarray(KDTree(points).query(centres, min(_NEIGHBOURS, len(points)))[1])
+    return np.asarray(KDTree(points).query(centres, min(count, len(points)))[1])
 
 
 def _local_scatter(values: Floats, codes: Ints, near: Ints, by_trace: bool) -> Floats:
@@ -197,8 +223,8 @@ def _local_scatter(values: Floats, codes: Ints, near: Ints, by_trace: bool) -> F
     near = near[np.ptp(codes[near], axis=1) > 0]
     if not len(near):
         raise ValueError(
-            f"no row has another class among its {_NEIGHBOURS} nearest rows, so the neighbourhoods "
-            'show no direction: use the `method` "dc" or "awc"'
+            f"no row has another class among its {near.shape[1]} nearest, so the neighbourhoods "
+            'show no direction: raise `nn`, or use the `method` "dc" or "awc"'
         )
     around = values[near]
     around -= around.mean(axis=1, keepdims=True)

@@ -6,15 +6,15 @@ from typing import Any, Literal
 import numpy as np
 from matplotlib.axes import Axes
 
-from rport._core.arguments import as_bool, choice
-from rport._core.errors import RefusedError
-from rport._core.inputs import read_matrix, require_finite, series
-from rport._core.labels import match_rows, row_order
+from rport._core.arguments import as_bool, as_float, as_int, choice
+from rport._core.errors import ExtraWarning, RefusedError, warn
+from rport._core.inputs import Matrix, read_matrix, require_finite, series
+from rport._core.labels import match_rows, require_same_order, row_order
 from rport._core.types import Ints, TableLike, VectorLike
 from rport.base.random import RNG
 from rport.base.sample import sample
 from rport.cluster.groups import Groups, read_groups, read_label_vector, require_label_each
-from rport.fpc._projections import ASYMMETRIC, PROJECTIONS, Classes
+from rport.fpc._projections import ASYMMETRIC, PROJECTIONS, TUNED, Classes, Tuning
 from rport.graphics.colors import color_names
 from rport.graphics.style import Symbols
 from rport.graphics.xy import plot_xy
@@ -43,6 +43,12 @@ def plotcluster(
     pch: Symbols | None = None,
     col: Any = None,
     *,
+    pool: Literal["n", "equal"] | None = None,
+    sphere: Literal["mcd", "classical", "none"] | TableLike | None = None,
+    mahal: Literal["square", "md"] | None = None,
+    alpha: float | None = None,
+    clweight: bool | None = None,
+    nn: int | None = None,
     rng: RNG | None = None,
     ax: Axes | None = None,
     **looks: Any,
@@ -68,7 +74,7 @@ def plotcluster(
 
         - "dc": discriminant coordinates, which part the clusters' means.
         - "mvdc": differences in both means and variances.
-        - "nc", "wnc": differences among each row's 50 nearest rows, plain or weighted.
+        - "nc", "wnc": differences among each row's `nn` nearest rows, plain or weighted.
         - "bc", "vbc" (asymmetric): Bhattacharyya coordinates, led by means or by variances.
         - "adc", "awc", "arc", "anc" (asymmetric): `clnum` is kept compact. They are plain, weighted
           against outliers, robust, and by nearest rows.
@@ -88,6 +94,20 @@ def plotcluster(
         The titles of the axes.
     pch, col : one value or a vector, optional
         The points' symbols and colours, as in `plot`.
+    pool : {"n", "equal"}, optional
+        For "dc": whether the clusters' covariances are pooled by size, the default, or equally.
+    sphere : {"mcd", "classical", "none"} or table, optional
+        For "mvdc", "nc" and "wnc": the covariances by which the data are first sphered. They are
+        robust ones by default, or plain ones, none, or a matrix of your own.
+    mahal : {"square", "md"}, optional
+        For "awc" and "arc": whether an outlier's weight falls with its squared Mahalanobis
+        distance, the default, or with the distance.
+    alpha : float, optional
+        For "awc" and "arc": the share of a normal class that has full weight, by default 0.99.
+    clweight : bool, optional
+        Whether the rows of `clnum` are weighted too, as by default in "arc" and not in "awc".
+    nn : int, optional
+        For "nc", "wnc" and "anc": the rows in a neighbourhood, by default 50.
     rng : RNG, optional
         The stream for the random starts and colours, by default the global one.
     ax : matplotlib.axes.Axes, optional
@@ -120,6 +140,9 @@ def plotcluster(
     require_label_each(clvecd, len(groups.codes), "clvecd", x, n, "x")
     if not p:
         raise ValueError("`x` has no columns")
+    tuning = _read_tuning(
+        name, matrix, pool=pool, sphere=sphere, mahal=mahal, alpha=alpha, clweight=clweight, nn=nn
+    )
     numbers = _numbers(clvecd, groups)
     is_ignored = np.array([ignorepoints and label == ignorenum for label in groups.levels])
     is_ignored = is_ignored[groups.codes]
@@ -132,7 +155,9 @@ def plotcluster(
     if p == 1:
         xs, ys, titles = matrix.values[:, 0], numbers, ("x", "cluster")
     else:
-        classes = Classes(matrix.values[~is_ignored], groups.codes[~is_ignored], chosen, rng)
+        classes = Classes(
+            matrix.values[~is_ignored], groups.codes[~is_ignored], chosen, rng, tuning
+        )
         units = PROJECTIONS[name](classes)
         (xs, ys), titles = (matrix.values @ units[:, :2]).T, (f"{name} 1", f"{name} 2")
     if name in ASYMMETRIC and not pointsbyclvecd:
@@ -148,6 +173,32 @@ def plotcluster(
         col=("black" if bw else colors) if col is None else col,
         ax=ax,
         **looks,
+    )
+
+
+def _read_tuning(method: str, x: Matrix, **arguments: Any) -> Tuning:
+    given = {name: value for name, value in arguments.items() if value is not None}
+    for name in given:
+        if method not in TUNED[name]:
+            warn(f"`{name}` has no effect on the `method` {method!r}", ExtraWarning)
+    pool, sphere, mahal, alpha, clweight, nn = Tuning(**given)
+    if not 0 < (alpha := as_float(alpha, "alpha")) < 1:
+        raise ValueError(f"`alpha` must lie between 0 and 1, not {alpha:g}")
+    if isinstance(sphere, str):
+        sphere = choice(sphere, "sphere", ("mcd", "classical", "none"))
+    else:
+        spread, p = read_matrix(sphere, "sphere"), x.values.shape[1]
+        require_finite(spread, "sphere")
+        if (sphere := spread.values).shape != (p, p) or not np.allclose(sphere, sphere.T):
+            raise ValueError(f"`sphere` must be a symmetric {p} x {p} matrix, or a word")
+        require_same_order(spread.columns, x.columns, "sphere.columns", "x.columns")
+    return Tuning(
+        choice(pool, "pool", ("n", "equal")),
+        sphere,
+        choice(mahal, "mahal", ("square", "md")),
+        alpha,
+        None if clweight is None else as_bool(clweight, "clweight"),
+        as_int(nn, "nn", 2),
     )
 
 

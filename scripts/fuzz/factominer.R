@@ -15,6 +15,7 @@ for (i in seq_len(count / 6)) {
   if (chance(0.05)) x[2, ] <- x[5, ]
   if (chance(0.6)) rownames(x) <- paste0(pick("r", "row é "), seq_len(n))
   if (chance(0.1)) x[between(1, n), between(1, p)] <- NA
+  if (chance(0.2)) names(x) <- paste("a column", seq_len(p))
   given <- list(quote(x), graph = FALSE)
   if (chance(0.4)) {
     given$quanti.sup <- ncol(x) + seq_len(between(1, 2))
@@ -35,6 +36,10 @@ for (i in seq_len(count / 6)) {
   attempt(summary(fit, nb.dec = between(0, 5), nbelements = pick(2, 10, Inf), ncp = between(1, 4)))
   attempt(predict(fit, x[1:3, ]))
   attempt(print(dimdesc(fit, seq_len(min(2, ncol(fit$ind$coord))), proba = pick(0.05, 0.5))))
+  if (ncol(fit$ind$coord) > 1 && chance(0.4)) {
+    groups <- cbind.data.frame(g = factor(some_factor(active)), fit$ind$coord)
+    attempt(coord.ellipse(groups, axes = pick(1:2, 2:1), level.conf = pick(0.95, 0.4), npoint = pick(100, 6), bary = chance(0.5)))
+  }
 
   given <- list(quote(fit), nb.clust = pick(-1, -1, 2, 3, 4), graph = FALSE)
   if (chance(0.3)) given$consol <- FALSE

@@ -115,6 +115,13 @@ def test_a_replayed_plot_writes_no_file(check, edited, tmp_path):
     assert not (tmp_path / "made.png").exists()
 
 
+def test_nor_does_a_print_out(check, edited, tmp_path):
+    fit = r.PCA(r.datasets.load("USArrests"), graph=False)
+    edited.set_call(0, "print", x=fit, file=str(tmp_path / "made.csv"))
+    assert check(edited.saved())[1]["calls"][0]["python"].startswith("r.print(")
+    assert not (tmp_path / "made.csv").exists()
+
+
 def test_nor_does_a_file_name_given_by_position(check, edited, tmp_path):
     names = list(inspect.signature(r.pheatmap).parameters)
     leading = names[: names.index("filename") + 1]

@@ -69,3 +69,18 @@ def test_the_pictures_of_clusters():
     assert len(tree.get_segments()) == 6
     np.testing.assert_allclose(tree.get_segments()[-1][1], 0, atol=1e-12)  # The root is the mean.
     assert set(ARRESTS.index) <= set(texts(drawn(clusters, angle=60)))
+
+
+def test_ellipses_take_their_groups_colours_and_only_their_own_axes():
+    fit = r.PCA(IRIS, quali_sup=5, graph=False)
+    ellipse = r.coord_ellipse(IRIS[["Species"]].join(fit.ind.coord), npoint=9)
+
+    def outlines(**arguments):
+        return drawn(fit, ellipse=ellipse, label="none", **arguments).lines[-3:]
+
+    shades = [to_hex(line.get_color()) for line in outlines(habillage=5)]
+    assert shades == ["#000000", "#ff0000", "#00cd00"]
+    assert {to_hex(line.get_color()) for line in outlines()} == {"#ff00ff"}
+    np.testing.assert_array_equal(outlines()[0].get_xydata(), ellipse.res.iloc[:9, 1:])
+    with pytest.raises(ValueError, match="the same `axes`"):
+        outlines(axes=[1, 3])

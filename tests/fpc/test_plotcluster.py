@@ -129,3 +129,26 @@ def test_every_row_is_drawn():
 def test_what_cannot_be_drawn_is_refused(change, message):
     with pytest.raises(ValueError, match=message):
         r.plotcluster(**{"x": X, "clvecd": THREE, **change})
+
+
+@pytest.mark.parametrize(
+    ("method", "tuning", "first_point"),
+    [
+        ("dc", {"pool": "equal"}, [4.893701, -0.6628007]),
+        ("nc", {"nn": 8, "sphere": "classical"}, [0.4264498, -3.330056]),
+        ("wnc", {"nn": 8, "sphere": "none"}, [239.7528, -28.65944]),
+        ("mvdc", {"sphere": np.eye(4) + 1}, [177.3564, -4.637131]),
+        ("awc", {"mahal": "md", "alpha": 0.5, "clweight": True}, [0.5808972, -4.649138]),
+        ("arc", {"clweight": False}, [-3.515479, 2.593845]),
+        ("anc", {"nn": 8}, [2.095601, -4.611038]),
+    ],
+)
+def test_the_projections_take_their_own_arguments(handed, method, tuning, first_point):
+    x, labels = r.datasets.load("USArrests").head(30), np.tile([1, 2, 3, 1, 2], 6)
+    found = handed(x, labels, 2, method, rng=r.RNG(1), **tuning)["xy"][:, 0]
+    np.testing.assert_allclose(np.abs(found), np.abs(first_point), rtol=1e-6)
+
+
+def test_an_argument_of_another_projection_is_pointed_out(handed):
+    with pytest.warns(UserWarning, match="`nn` has no effect on the `method` 'dc'"):
+        handed(X, THREE, nn=5)
