@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.utils import check_random_state
+from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rport._core.arguments import as_int
@@ -28,7 +28,7 @@ class Estimator(BaseEstimator, metaclass=PublicClass):
 
 def training_table(estimator: Any, x: Any, **checks: Any) -> Any:
     """The checked values, under the input's own labels, so that `result_` has them too."""
-    values = validate_data(estimator, x, dtype=np.float64, **checks)
+    values = _checked(estimator, x, True, checks)
     index = x.index if isinstance(x, pd.DataFrame) else None
     columns = getattr(estimator, "feature_names_in_", None)
     if index is None and columns is None:
@@ -39,7 +39,15 @@ def training_table(estimator: Any, x: Any, **checks: Any) -> Any:
 def new_rows(estimator: Any, x: Any, **checks: Any) -> Floats:
     """The checked values, whose columns are those of the fit, in its order."""
     check_is_fitted(estimator)
-    return validate_data(estimator, x, dtype=np.float64, reset=False, **checks)
+    return _checked(estimator, x, False, checks)
+
+
+def _checked(estimator: Any, x: Any, reset: bool, checks: dict[str, Any]) -> Floats:
+    if isinstance(x, pd.DataFrame) and all(kind == np.float64 for kind in x.dtypes.values):
+        # scikit-learn takes longer to look over a frame's types than a small fit takes.
+        validate_data(estimator, x, reset=reset, skip_check_array=True)
+        return check_array(x.to_numpy(), estimator=estimator, input_name="X", **checks)
+    return validate_data(estimator, x, dtype=np.float64, reset=reset, **checks)
 
 
 def named_as_fitted(estimator: Any, values: Floats) -> Any:

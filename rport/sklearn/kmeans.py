@@ -9,6 +9,7 @@ from sklearn.base import (
     ClusterMixin,
     TransformerMixin,
 )
+from sklearn.utils import assert_all_finite
 
 from rport._core.inputs import read_matrix
 from rport._core.types import Floats, Ints, TableLike
@@ -86,7 +87,12 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, _s
 
     def predict(self, X: TableLike) -> Ints:
         """Return each row's nearest cluster, from 0."""
-        return self._nearest(_shared.new_rows(self, X))
+        rows = _shared.new_rows(self, X, ensure_all_finite=False)  # The search finds such rows.
+        try:
+            return self._nearest(rows)
+        except ValueError:
+            assert_all_finite(rows, input_name="X")
+            raise
 
     def transform(self, X: TableLike) -> Floats:
         """Return each row's distance from every centre."""

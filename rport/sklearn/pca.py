@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import check_array
+from sklearn.utils import assert_all_finite, check_array
 from sklearn.utils.validation import check_is_fitted
 
 from rport._core.arguments import as_float, as_int
@@ -96,8 +96,12 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
 
     def transform(self, X: TableLike) -> Floats:
         """Return the scores of rows."""
-        rows, rotation = read_matrix(new_rows(self, X)), read_matrix(self.components_.T)
-        return project(rows, self.mean_, self.scale_, rotation).to_numpy(copy=True)
+        rows = read_matrix(new_rows(self, X, ensure_all_finite=False))
+        scores = project(rows, self.mean_, self.scale_, read_matrix(self.components_.T))
+        values = scores.to_numpy(copy=True)
+        if not np.isfinite(values).all():  # The scores are fewer to look through than the rows.
+            assert_all_finite(rows.values, input_name="X")
+        return values
 
     def inverse_transform(self, X: TableLike) -> Floats:
         """Return the rows that have these scores, and no part along the dropped components."""

@@ -70,6 +70,18 @@ def test_pca_has_rs_scores_and_signs(wanted):
     assert np.allclose(whole.inverse_transform(whole.fit_transform(ARRESTS)), ARRESTS)
 
 
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
+@pytest.mark.parametrize("column", ["Murder", "constant"])
+@pytest.mark.parametrize("form", [pd.DataFrame.copy, np.array])
+def test_new_rows_must_be_finite_even_where_a_column_has_no_weight(bad, column, form):
+    x = ARRESTS.astype(float).assign(constant=1.0)
+    spoilt = x.copy()
+    spoilt.loc["Ohio", column] = bad
+    for use in (PCA(1).fit(form(x)).transform, KMeans(2, random_state=1).fit(form(x)).predict):
+        with pytest.raises(ValueError, match=r"Input X contains (NaN|infinity)"):
+            use(form(spoilt))
+
+
 def test_results_keep_the_rows_labels():
     model = make_pipeline(Scaler(), KMeans(4, random_state=1)).set_output(transform="pandas")
     assert model.fit(ARRESTS)[-1].result_.cluster.index.equals(ARRESTS.index)
