@@ -14,6 +14,7 @@ from rport._core.dispatch import generic
 from rport._core.errors import RefusedError
 from rport._core.other_libraries import with_labels
 from rport._core.result import Result
+from rport._core.shared_text import share_no_text
 from rport._core.types import Ints
 
 _SPARSEST_CODES = 64  # Row numbers that are no sparser than this need no hashing.
@@ -128,7 +129,7 @@ def require_same_order(
     for default, other in ((first, second), (second, first)):
         if names_of(default) is None and not _may_be_positions(other):
             return
-    if _are_apart(first, second) or _are_apart(second, first):
+    if _are_apart(first, second):
         return
     ours, theirs = _as_codes(first, second)
     in_first, in_second = np.zeros((2, max(ours.max(), theirs.max()) + 1), bool)
@@ -161,11 +162,13 @@ def require_same_order(
 
 def _are_apart(first: pd.Index, second: pd.Index) -> bool:
     """A quick proof that no label is shared, for labels such as cell1, cell2 and gene1, gene2."""
+    if _is_whole(second):
+        first, second = second, first
     if not _is_text(second):
         return False
     if _is_whole(first):
         return not second.str.fullmatch(r"-?\d+").any()
-    return _is_text(first) and first[0] < second[0] and first.max() < second.min()
+    return _is_text(first) and share_no_text(first, second)
 
 
 def _as_codes(first: pd.Index, second: pd.Index) -> list[np.ndarray]:
