@@ -12,12 +12,12 @@ from matplotlib.colors import Colormap
 from rport._core.arguments import as_bool, as_float, choice
 from rport._core.call import call_text
 from rport._core.errors import warn
-from rport._core.inputs import frame, read_vector, series
+from rport._core.inputs import frame, read_vector
 from rport._core.registry import r_function
-from rport._core.types import Floats, Numbers, TableLike, VectorLike
+from rport._core.types import Numbers, TableLike, VectorLike
 from rport.gplots import heatmap_2_drawing as drawing
 from rport.gplots import heatmap_2_parts as parts
-from rport.gplots.heatmap_2_key import ColorKey, TickFunction, draw_key, read_key_par
+from rport.gplots.heatmap_2_key import ColorKey, TickFunction, draw_key, key_texts, read_key_par
 from rport.gplots.heatmap_2_panels import draw_in_panels, draw_in_usual_places, spare_axes
 from rport.gplots.heatmap_2_result import Heatmap2
 from rport.graphics import canvas
@@ -27,22 +27,14 @@ from rport.graphics.heat_arguments import cell_colors, cell_texts, named, transp
 from rport.graphics.heat_colors import ColorScale
 from rport.graphics.heat_drawing import add_to_cells, page_for
 from rport.graphics.heat_layout import HeatMap
+from rport.graphics.heat_margins import label_place, text_scale
 from rport.graphics.heat_result import Picture, labels_at
-from rport.graphics.labels import label_text
 from rport.graphics.lettering import font_size
 from rport.graphics.style import positive
 from rport.stats.dist import dist
 from rport.stats.hclust import hclust
 from rport.stats.leaf_order import reorder, rev
 
-_SIDES = ("both", "row", "column", "none")
-_POINTS_FOR_PANELS = 430  # What a page of 7 inches leaves for the dendrogram and the cells.
-_KEY_TEXTS = {
-    "histogram": ("Color Key\nand Histogram", "Count"),
-    "density": ("Color Key\nand Density Plot", "Density"),
-    "none": ("Color Key", ""),
-}
-_KEY_XLABS = {"row": "Row Z-Score", "column": "Column Z-Score", "none": "Value"}
 _ONLY_DRAW = ("add_expr", "key_xtickfun", "key_ytickfun", "extrafun")
 
 
@@ -176,12 +168,15 @@ def heatmap_2(
         are `tracecol`, which is cyan.
     hline, vline : float or vector, optional
         The values to mark in the row and the column traces. By default, the median of `breaks`.
-    margins, adjRow, adjCol, offsetRow, offsetCol : optional
-        Accepted for R's sake. The labels are aligned by their angle, and the margins fit them.
-    ColSideColors, RowSideColors, cexRow, cexCol, labRow, labCol : optional
+    margins, ColSideColors, RowSideColors, cexRow, cexCol, labRow, labCol : optional
         As for `heatmap`.
     srtRow, srtCol : float, optional
         The angles of the labels in degrees. By default, 0 and 90.
+    adjRow, adjCol : one or two floats, optional
+        The point of each label that faces its cells: along the text from 0 (its start) to 1, and
+        across it from 0 (its baseline) to 1. By default, labels point away from the cells.
+    offsetRow, offsetCol : float, default 0.5
+        How far the labels stand from the cells. Each unit adds about a line of text.
     colRow, colCol : colour or vector of colours, optional
         The colours of the labels, in the order of `x`. A Series is matched by label.
     key : bool, default True
@@ -243,7 +238,7 @@ def heatmap_2(
         Colv = Rowv
     if symm and len(data.values) != len(flipped.values) and not parts.is_off(Colv):
         raise ValueError(f"`symm` needs a square `x`, not {data.values.shape}")
-    draws_rows, draws_columns = _drawn_trees(dendrogram, Rowv, Colv)
+    draws_rows, draws_columns = parts.drawn_trees(dendrogram, Rowv, Colv)
 
     clustering = shared.Clustering(distfun, hclustfun, reorderfun)
     rows = parts.ordered(Rowv, "Rowv", data, data, clustering, na_rm)
@@ -251,17 +246,7 @@ def heatmap_2(
     row_labels = labels_at(data.index, rows.positions)
     column_labels = labels_at(data.columns, columns.positions)
     values = data.values[np.ix_(rows.positions, columns.positions)]
-    moments = {}
-    if scaling == "row":
-        values, means, deviations = shared.scaled_rows(values, na_rm)
-        moments = {"rowMeans": series(means, row_labels), "rowSDs": series(deviations, row_labels)}
-    elif scaling == "column":
-        scores, means, deviations = shared.scaled_rows(values.T, na_rm)
-        values = scores.T
-        moments = {
-            "colMeans": series(means, column_labels),
-            "colSDs": series(deviations, column_labels),
-        }
+    values, moments = parts.scaled(values, scaling, na_rm, row_labels, column_labels)
     is_signed = bool((values < 0).any())
     symmetric = _flag(symbreaks, "symbreaks", is_signed or scaling != "none")
     edges, palette = parts.breaks_and_colors(values, breaks, col, symmetric)
@@ -276,6 +261,9 @@ def heatmap_2(
     layout = parts.page_layout(lmat, lhei, lwid, positive(keysize, "keysize"), *has_strips)
     key = as_bool(key, "key")
     notes = None if cellnote is None else cell_texts(cellnote, "cellnote", data, "x")[drawn]
+    shrink = text_scale(layout["lmat"].shape)
+    styles_rows = srtRow is not None or colRow is not None
+    styles_columns = srtCol is not None or colCol is not None
     heat = HeatMap(
         codes=color_scale.codes(values),
         scale=color_scale,
@@ -284,11 +272,13 @@ def heatmap_2(
             data,
             from_top,
             row_tree if draws_rows else None,
-            tree_height=_first_panel(layout["lwid"]) if draws_rows or key else 0,
+            tree_height=parts.first_panel(layout["lwid"]) if draws_rows or key else 0,
             labels=labRow,
             cex=cexRow,
+            shrink=shrink,
             side_colors=RowSideColors,
             title=ylab,
+            place=label_place("Row", margins, shrink, adjRow, offsetRow, styles_rows),
             label_colors=colRow,
         ),
         columns=shared.drawn_side(
@@ -296,11 +286,13 @@ def heatmap_2(
             flipped,
             columns.positions,
             columns.tree if draws_columns else None,
-            tree_height=_first_panel(layout["lhei"]) if draws_columns or key else 0,
+            tree_height=parts.first_panel(layout["lhei"]) if draws_columns or key else 0,
             labels=labCol,
             cex=cexCol,
+            shrink=shrink,
             side_colors=ColSideColors,
             title=xlab,
+            place=label_place("Col", margins, shrink, adjCol, offsetCol, styles_columns),
             label_colors=colCol,
         ),
         na_color=color(na_color, "na_color"),
@@ -316,23 +308,15 @@ def heatmap_2(
         angle=90 if srtCol is None else as_float(srtCol, "srtCol"),
         row_angle=0 if srtRow is None else as_float(srtRow, "srtRow"),
     )
-    traced = choice(trace, "trace", _SIDES)
     trace_color = color(tracecol, "tracecol")
-    line_color = trace_color if linecol is None else color(linecol, "linecol")
-    traces = {
-        name: drawing.Trace(trace_color, _marked_values(given, name, edges), line_color)
-        for name, given, side in (("vline", vline, "column"), ("hline", hline, "row"))
-        if traced in (side, "both")
-    }
-    density = choice(density_info, "density_info", list(_KEY_TEXTS))
+    traces = drawing.read_traces(trace, trace_color, linecol, vline, hline, edges)
+    density = choice(density_info, "density_info", ("histogram", "density", "none"))
     color_key = ColorKey(
-        density=density,
+        density,
+        *key_texts(key_title, key_xlab, key_ylab, density, scaling),
         color=trace_color if denscol is None else color(denscol, "denscol"),
         adjust=positive(densadj, "densadj"),
         symmetric=_flag(symkey, "symkey", is_signed or symmetric),
-        title=_key_text(key_title, _KEY_TEXTS[density][0]),
-        xlab=_key_text(key_xlab, _KEY_XLABS[scaling]),
-        ylab=_key_text(key_ylab, _KEY_TEXTS[density][1]),
         par=read_key_par(key_par),
         xtickfun=key_xtickfun,
         ytickfun=key_ytickfun,
@@ -380,34 +364,5 @@ def heatmap_2(
 _R_ARGUMENTS = tuple(name.replace("_", ".") for name in inspect.signature(heatmap_2).parameters)
 
 
-def _drawn_trees(dendrogram: str, Rowv: Any, Colv: Any) -> list[bool]:
-    """Whether the rows' and the columns' dendrograms are drawn."""
-    wanted = choice(dendrogram, "dendrogram", _SIDES)
-    drawn = []
-    for side, name, given in (("row", "Rowv", Rowv), ("column", "Colv", Colv)):
-        is_wanted = wanted in (side, "both")
-        if is_wanted and parts.is_off(given):
-            warn(f"`{name}` turns clustering off, so the {side} dendrogram is left out")
-        drawn.append(is_wanted and not parts.is_off(given))
-    return drawn
-
-
 def _flag(given: Any, name: str, default: bool) -> bool:
     return default if given is None else as_bool(given, name)
-
-
-def _first_panel(shares: Floats) -> float:
-    """The points for the key and a dendrogram, given their share and those of the other panels."""
-    return float(_POINTS_FOR_PANELS * shares[0] / shares.sum())
-
-
-def _marked_values(given: Any, name: str, breaks: Floats) -> Floats:
-    return (
-        np.array([np.median(breaks)]) if given is None else read_vector(given, name).values.copy()
-    )
-
-
-def _key_text(given: Any, default: str) -> str:
-    if given is None:
-        return default
-    return "" if shared.is_na(given) else label_text(given)

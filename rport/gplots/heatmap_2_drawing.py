@@ -1,12 +1,17 @@
 """What `heatmap_2` draws over the cells. Lengths are in points."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
+from rport._core.arguments import choice
+from rport._core.inputs import read_vector
 from rport._core.types import Floats, Ints
+from rport.gplots.heatmap_2_parts import SIDES
+from rport.graphics.colors import color
 from rport.graphics.geometry import corners
 from rport.graphics.heat_layout import Layout
 from rport.graphics.style import LINE, line_style
@@ -19,6 +24,20 @@ class Trace:
     color: str
     reference: Floats  # Values to mark with dashed lines.
     reference_color: str
+
+
+def read_traces(
+    trace: str, trace_color: str, linecol: Any, vline: Any, hline: Any, breaks: Floats
+) -> dict[str, Trace]:
+    """The traces to draw: "vline" down the columns, and "hline" along the rows."""
+    traced = choice(trace, "trace", SIDES)
+    line_color = trace_color if linecol is None else color(linecol, "linecol")
+    traces = {}
+    for name, given, side in (("vline", vline, "column"), ("hline", hline, "row")):
+        if traced in (side, "both"):
+            marked = read_vector([np.median(breaks)] if given is None else given, name).values
+            traces[name] = Trace(trace_color, marked.copy(), line_color)
+    return traces
 
 
 def draw_separators(

@@ -18,12 +18,19 @@ from rport.graphics import canvas
 from rport.graphics.geometry import corners
 from rport.graphics.heat_colors import ColorScale
 from rport.graphics.heat_layout import Box
-from rport.graphics.labels import label_texts
+from rport.graphics.heatmap_parts import is_na
+from rport.graphics.labels import label_text, label_texts
 from rport.graphics.lettering import AS_TYPED, font_size
 from rport.graphics.style import LINE, line_style
 
 TickFunction: TypeAlias = Callable[[Floats], Mapping[str, Any]]
 
+_KEY_TEXTS = {
+    "histogram": ("Color Key\nand Histogram", "Count"),
+    "density": ("Color Key\nand Density Plot", "Density"),
+    "none": ("Color Key", ""),
+}
+_KEY_XLABS = {"row": "Row Z-Score", "column": "Column Z-Score", "none": "Value"}
 _DENSITY_POINTS = 512
 _FULL_SIZE = 130  # In a smaller panel the text shrinks.
 # R's graphical parameters that the key follows. Margins and distances are in lines of text.
@@ -37,15 +44,27 @@ _DEFAULT_PAR = {
 @dataclass(frozen=True)
 class ColorKey:
     density: str
-    color: str
-    adjust: float
-    symmetric: bool
     title: str
     xlab: str
     ylab: str
+    color: str
+    adjust: float
+    symmetric: bool
     par: dict[str, Floats]
     xtickfun: TickFunction | None
     ytickfun: TickFunction | None
+
+
+def key_texts(title: Any, xlab: Any, ylab: Any, density: str, scaling: str) -> tuple[str, str, str]:
+    """The key's three titles. None gives the usual one, and NaN none."""
+    usual_title, usual_ylab = _KEY_TEXTS[density]
+    return _text(title, usual_title), _text(xlab, _KEY_XLABS[scaling]), _text(ylab, usual_ylab)
+
+
+def _text(given: Any, default: str) -> str:
+    if given is None:
+        return default
+    return "" if is_na(given) else label_text(given)
 
 
 def read_key_par(given: Any) -> dict[str, Floats]:

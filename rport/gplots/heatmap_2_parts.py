@@ -3,10 +3,11 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from rport._core.arguments import as_int
-from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
-from rport._core.inputs import Matrix, read_matrix, read_vector
+from rport._core.arguments import as_int, choice
+from rport._core.errors import R_FAILS, WHOLE_RESULT, depart, warn
+from rport._core.inputs import Matrix, read_matrix, read_vector, series
 from rport._core.labels import require_same_order
 from rport._core.registry import R_WARNS_BY_CHANCE
 from rport._core.types import Floats, Ints
@@ -31,6 +32,8 @@ _PALETTES = (heat_colors, cm_colors, terrain_colors, topo_colors, rainbow, gray_
 _PALETTES_BY_NAME = {
     palette.__name__: palette for palette in (*_PALETTES, bluered, redblue, greenred, redgreen)
 } | {"grey_colors": gray_colors}
+SIDES = ("both", "row", "column", "none")
+_POINTS_FOR_PANELS = 430  # What a page of 7 inches leaves for the dendrogram and the cells.
 _DEFAULT_BREAKS = 16
 # The relative sizes in the `layout` that R returns.
 _IMAGE_SHARE = 4.0
@@ -47,6 +50,18 @@ class Order(NamedTuple):
 def is_off(given: Any) -> bool:
     """Whether `Rowv` or `Colv` asks for no clustering."""
     return given is None or shared.is_na(given) or (shared.is_flag(given) and not given)
+
+
+def drawn_trees(dendrogram: str, Rowv: Any, Colv: Any) -> list[bool]:
+    """Whether the rows' and the columns' dendrograms are drawn."""
+    wanted = choice(dendrogram, "dendrogram", SIDES)
+    drawn = []
+    for side, name, given in (("row", "Rowv", Rowv), ("column", "Colv", Colv)):
+        is_wanted = wanted in (side, "both")
+        if is_wanted and is_off(given):
+            warn(f"`{name}` turns clustering off, so the {side} dendrogram is left out")
+        drawn.append(is_wanted and not is_off(given))
+    return drawn
 
 
 def ordered(
@@ -76,6 +91,19 @@ def ordered(
             depart(f"R silently ignores weights in `{name}` that are not integers", WHOLE_RESULT)
     tree = clustering.dendrogram(clustered, side, weights)
     return Order(tree.leaves, tree)
+
+
+def scaled(
+    values: Floats, scaling: str, na_rm: bool, rows: pd.Index, columns: pd.Index
+) -> tuple[Floats, dict[str, pd.Series]]:
+    """The values to colour, and the result's components that say what they were scaled by."""
+    if scaling == "row":
+        scores, means, deviations = shared.scaled_rows(values, na_rm)
+        return scores, {"rowMeans": series(means, rows), "rowSDs": series(deviations, rows)}
+    if scaling == "column":
+        scores, means, deviations = shared.scaled_rows(values.T, na_rm)
+        return scores.T, {"colMeans": series(means, columns), "colSDs": series(deviations, columns)}
+    return values, {}
 
 
 def breaks_and_colors(
@@ -139,6 +167,11 @@ def page_layout(
             f"{len(heights)} and {len(widths)}"
         )
     return {"lmat": panels, "lhei": heights, "lwid": widths}
+
+
+def first_panel(shares: Floats) -> float:
+    """The points for the key and a dendrogram, given their share and those of the other panels."""
+    return float(_POINTS_FOR_PANELS * shares[0] / shares.sum())
 
 
 def note_departures(values: Floats, breaks: Floats, na_rm: bool, has_symmetric_key: bool) -> None:

@@ -124,4 +124,5 @@ def _captions(tree: HClust) -> tuple[str | None, str | None]:
         return None, None
     _, first = call.arguments[0]
     data = first.name if isinstance(first, Symbol) else deparse(first)
-    return data, f'{deparse(call.head)} (*, "{tree.method}")'
+    method = "NA" if tree.method is None else tree.method
+    return data, f'{deparse(call.head)} (*, "{method}")'

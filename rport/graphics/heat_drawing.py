@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 
 from rport.graphics import canvas
@@ -24,7 +25,7 @@ from rport.graphics.heat_layout import (
     tracks_depth,
 )
 from rport.graphics.heat_layout import Side as Side  # Pickles of 0.1.0 look for it here.
-from rport.graphics.lettering import measure, write
+from rport.graphics.lettering import CAPITAL_HEIGHT, measure, write
 from rport.graphics.many_boxes import ManyBoxes
 from rport.graphics.many_texts import ManyTexts
 from rport.graphics.style import LINE
@@ -68,6 +69,8 @@ def draw_heat_map(
         canvas.resize(figure, *(figure.get_size_inches() + extra / 72))
         page = whole = canvas.room(ax)
         layout = fitted_layout(ax, heat, page)
+    if heat.rows.place.margin is not None and (np.subtract(layout.size, page) > 0.5).any():
+        raise ValueError("`margins` leave no room for the cells: make them smaller")
     if (np.subtract(layout.size, page) > 1).any():
         raise ValueError(
             "the heat map needs {:.1f} x {:.1f} inches but has {:.1f} x {:.1f}: make the figure "
@@ -173,9 +176,13 @@ def _margin(ax: Axes, heat: HeatMap, layout: Layout, rows: bool) -> None:
     labels = layout.row_labels if rows else layout.column_labels
     angle = heat.row_angle if rows else heat.angle
     ha, va = ("left", "center_baseline") if rows else _alignment_below(angle)
-    for i, text in zip(labels.shown, labels.texts, strict=True):
-        x, y = [strip.middles[i], other.length + PAD * 0.75][swap]
-        label = write(ax, x, y, text, gid=f"{name}_name", ha=ha, va=va, rotation=angle)
+    for i, text, width in zip(labels.shown, labels.texts, labels.widths, strict=True):
+        x, y = [strip.middles[i], other.length + side.place.gap][swap]
+        shift = (0.0, 0.0)
+        if side.place.adj is not None:
+            va = "baseline"
+            ha, shift = _justified(side.place.adj, angle, width, labels.size)
+        label = write(ax, x, y, text, shift, gid=f"{name}_name", ha=ha, va=va, rotation=angle)
         label.set_fontsize(labels.size if side.label_sizes is None else side.label_sizes[i])
         if side.label_colors is not None:
             label.set_color(side.label_colors[i])
@@ -236,6 +243,16 @@ def _alignment_below(angle: float) -> tuple[str, str]:
     if angle % 180 == 90:
         return ha, "center_baseline"
     return ha, "bottom" if 90 < angle < 270 else "top"
+
+
+def _justified(
+    adj: tuple[float, float], angle: float, width: float, size: float
+) -> tuple[str, tuple[float, float]]:
+    """The alignment of matplotlib's that is nearest to R's `adj`, and the baseline's shift."""
+    halves = int(np.clip(round(2 * adj[0]), 0, 2))
+    along, up = (halves / 2 - adj[0]) * width, -adj[1] * CAPITAL_HEIGHT * size
+    x, y = Affine2D().rotate_deg(angle).transform((along, up))
+    return ("left", "center", "right")[halves], (x, y)
 
 
 def _border(heat: HeatMap, layout: Layout) -> str | None:

@@ -16,6 +16,17 @@ _ZOOMS = (1, 0.85, 0.7, 0.55, 0.4, 0.25)
 _MOST_FOR_MARGINS = 0.7  # Of the page.
 
 
+class LabelPlace(NamedTuple):
+    """Where a side's labels stand."""
+
+    gap: float = 0.75 * PAD  # From the cells to each label's anchor.
+    margin: float | None = None  # The room beyond the cells. By default, what the labels need.
+    adj: tuple[float, float] | None = None  # The point of a label that is at its anchor, as in R.
+
+
+_SNUG = LabelPlace()
+
+
 @dataclass(frozen=True)
 class Side:
     """The rows or the columns, in the order in which they are drawn."""
@@ -33,6 +44,7 @@ class Side:
     label_colors: list[str] | None = None
     label_sizes: Floats | None = None  # Where they differ, `font_size` is the largest.
     title: str | None = None
+    place: LabelPlace = _SNUG
 
 
 @dataclass(frozen=True)
@@ -136,26 +148,33 @@ def _layout(
     across, down = _strip(columns, cells[0]), _strip(rows, cells[1])
     turn = np.radians(heat.angle)
     sine, cosine = abs(np.sin(turn)), abs(np.cos(turn))
-    row_labels = _labels(ax, rows, down.cell, 0.3 * zoom * page[0], size)
+    row_depth = _label_depth(rows, heat.row_angle, 0.3 * zoom * page[0], size)
+    row_labels = _labels(ax, rows, down.cell, row_depth, size)
     if heat.angle % 180 == 0:
         widest = measure(ax, columns.labels[:200], size).max(initial=size) + size / 2
         column_labels = _labels(ax, columns, across.cell, page[0], size, widest / size)
     else:
-        column_labels = _labels(ax, columns, across.cell * sine, 0.3 * zoom * page[1], size)
+        column_depth = _label_depth(columns, heat.angle + 90, 0.3 * zoom * page[1], size)
+        column_labels = _labels(ax, columns, across.cell * sine, column_depth, size)
     row_names, column_names = (
         measure(ax, [track.name for track in side.tracks if side.track_names], size, "bold")
         for side in (rows, columns)
     )
     left, top = (tracks_depth(side, size) + side.tree_height * zoom + 1 for side in (rows, columns))
-    below = column_labels.width * sine + column_labels.size * cosine
+    below = _reach(columns, heat.angle + 90, column_labels)
+    beside = _reach(rows, heat.row_angle, row_labels)
     overhang = column_labels.widths * cosine - across.middles[column_labels.shown]
-    label_room = max(row_labels.width, column_names.max(initial=0)) + 3 * PAD
+    label_room = max(beside, column_names.max(initial=0)) + 3 * PAD
     if 0 < heat.angle % 180 < 90:
         left = max(left, overhang.max(initial=0))
     if heat.angle % 180 > 90:
         label_room = max(label_room, column_labels.width * cosine)
     bottom = max(below, row_names.max(initial=0)) + PAD + _title_room(columns, size)
     label_room += _title_room(rows, size)
+    if rows.place.margin is not None:
+        label_room = rows.place.margin
+    if columns.place.margin is not None:
+        bottom = columns.place.margin
     down = _strip(rows, page[1] - top - bottom)
     keys, key_width, key_depth = _placed_keys(ax, heat, size, top, page[1])
     right = label_room + key_width
@@ -165,6 +184,30 @@ def _layout(
     return Layout(
         left, top, right, bottom, across, down, row_labels, column_labels, label_room, keys, zoom
     )
+
+
+def _label_depth(side: Side, angle: float, usual: float, size: float) -> float:
+    """How long a label may be. Here and below, labels run straight out at the `angle` 0."""
+    share = _share_outside(side, angle)
+    if side.place.margin is None or np.isclose(share, 0):
+        return usual
+    return (side.place.margin - side.place.gap - _title_room(side, size)) / share
+
+
+def _reach(side: Side, angle: float, labels: LabelRow) -> float:
+    """How much room the labels need beyond the usual gap."""
+    further = side.place.gap - _SNUG.gap if labels.texts else 0
+    thickness = labels.size * abs(np.sin(np.radians(angle)))
+    return max(further + labels.width * _share_outside(side, angle) + thickness, 0)
+
+
+def _share_outside(side: Side, angle: float) -> float:
+    """How far a label reaches out past its anchor, as a share of its length."""
+    outwards = np.cos(np.radians(angle))
+    if side.place.adj is None:
+        return abs(outwards)
+    along = side.place.adj[0]
+    return max(-along * outwards, (1 - along) * outwards, 0)
 
 
 def _title_room(side: Side, size: float) -> float:
@@ -184,7 +227,9 @@ def _labels(
 ) -> LabelRow:
     """`breadth` is the room that a label takes along the side, in font sizes."""
     exact = side.font_size is not None
-    return fit_row(ax, side.labels, pitch / breadth, depth, side.font_size or size, exact)
+    has_room = side.place.margin is None or depth >= size
+    texts = side.labels if has_room else []
+    return fit_row(ax, texts, pitch / breadth, max(depth, 1), side.font_size or size, exact)
 
 
 def tracks_depth(side: Side, size: float) -> float:

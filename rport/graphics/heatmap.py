@@ -21,6 +21,7 @@ from rport.graphics.heat_arguments import transposed
 from rport.graphics.heat_colors import ColorScale, blended
 from rport.graphics.heat_drawing import add_to_cells, draw_heat_map, page_for
 from rport.graphics.heat_layout import HeatMap
+from rport.graphics.heat_margins import label_place, text_scale
 from rport.graphics.heat_result import DrawnHeatMap, Picture
 from rport.graphics.lettering import font_size
 from rport.graphics.style import Limits
@@ -105,7 +106,8 @@ def heatmap(
     na_rm : bool, default True
         Whether the means and z-scores leave missing values out.
     margins : two floats, optional
-        Accepted for R's sake. The margins are made to fit the labels.
+        The room for the columns' and the rows' labels, in R's lines of text. Labels that are too
+        long for it shrink, and are then cut. By default the margins fit the labels.
     ColSideColors, RowSideColors : vector of colours, optional
         A strip with a colour for each column or row of `x`. A Series is matched by label.
     cexRow, cexCol : float, optional
@@ -173,6 +175,7 @@ def heatmap(
     elif scaling == "column":
         values = parts.scaled_rows(values.T, na_rm)[0].T
     palette, codes = _image_colors(values, col, breaks, zlim)
+    shrink = text_scale((2 + (ColSideColors is not None), 2 + (RowSideColors is not None)))
     heat = HeatMap(
         codes=codes,
         scale=palette,
@@ -184,8 +187,10 @@ def heatmap(
             tree_height=0 if row_tree is None else _TREE_HEIGHT,
             labels=labRow,
             cex=cexRow,
+            shrink=shrink,
             side_colors=RowSideColors,
             title=ylab,
+            place=label_place("Row", margins, shrink),
         ),
         columns=parts.drawn_side(
             "Col",
@@ -195,8 +200,10 @@ def heatmap(
             tree_height=0 if column_tree is None else _TREE_HEIGHT,
             labels=labCol,
             cex=cexCol,
+            shrink=shrink,
             side_colors=ColSideColors,
             title=xlab,
+            place=label_place("Col", margins, shrink),
         ),
         na_color=TRANSPARENT,
         border_color=TRANSPARENT,

@@ -19,7 +19,7 @@ from rport.graphics.colors import colors
 from rport.graphics.heat_arguments import read_cells
 from rport.graphics.heat_colors import Track
 from rport.graphics.heat_data import require_known, row_moments
-from rport.graphics.heat_layout import Side
+from rport.graphics.heat_layout import LabelPlace, Side
 from rport.graphics.labels import label_text, label_texts
 from rport.graphics.lettering import font_size
 from rport.graphics.style import positive, several
@@ -41,9 +41,6 @@ class _BySymm:
 
 BY_SYMM: Any = _BySymm()
 """The default of `Colv`, which depends on `symm`. None cannot stand for it: that is R's NULL."""
-
-# R draws the labels in a grid of panels, where par("cex") is 0.83 or less.
-_LABEL_SCALE = 0.83
 
 
 @dataclass(frozen=True)
@@ -161,8 +158,10 @@ def drawn_side(
     tree_height: float,
     labels: Any,
     cex: float | None,
+    shrink: float,
     side_colors: Any,
     title: Any,
+    place: LabelPlace,
     label_colors: Any = None,
 ) -> Side:
     """The rows of `data` in `order`, from the top or the left. `name` is "Row" or "Col".
@@ -188,13 +187,14 @@ def drawn_side(
         tree_height=tree_height,
         gaps=np.empty(0, dtype=np.int64),
         labels=[texts[i] for i in order] if texts else [],
-        font_size=None if cex is None else _LABEL_SCALE * font_size() * positive(cex, f"cex{name}"),
+        font_size=None if cex is None else shrink * font_size() * positive(cex, f"cex{name}"),
         cell=None,
         tracks=tracks,
         track_names=False,
         branch_style=style,
         label_colors=label_colors,
         title=None if title is None else label_text(title),
+        place=place,
     )
 
 

@@ -39,7 +39,9 @@ def label_text(value: Any) -> str:
         return "NA"
     if isinstance(value, (bool, np.bool_)):
         return str(value).upper()
-    return f"{value:.15g}" if isinstance(value, (float, np.floating)) else str(value)
+    if isinstance(value, (float, np.floating)):
+        return f"{value:z.15g}"  # R writes no sign before a zero.
+    return str(value)
 
 
 def literal(text: str) -> str:

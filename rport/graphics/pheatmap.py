@@ -2,19 +2,13 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import field
-from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
-import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.colors import Colormap
-from matplotlib.figure import Figure
 
-from rport._core import allow
 from rport._core.arguments import as_bool, as_int, choice
 from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
 from rport._core.inputs import (
@@ -24,28 +18,22 @@ from rport._core.inputs import (
     read_matrix,
 )
 from rport._core.registry import r_function
-from rport._core.result import component, result
-from rport._core.types import Floats, Numbers, TableLike, VectorLike
-from rport._format.shown import ListResult
+from rport._core.types import Numbers, TableLike, VectorLike
 from rport.base.random import RNG
-from rport.graphics import canvas
+from rport.graphics import pheatmap_page as page
 from rport.graphics import pheatmap_parts as parts
 from rport.graphics.colors import Colors
 from rport.graphics.heat_arguments import cell_colors, named, read_annotation, read_cells
 from rport.graphics.heat_colors import annotation_tracks, cell_scale
 from rport.graphics.heat_data import cluster_side, spelled_out, z_scores
-from rport.graphics.heat_drawing import draw_heat_map, page_for
 from rport.graphics.heat_layout import HeatMap
-from rport.graphics.heat_result import Picture, labels_at
+from rport.graphics.heat_result import labels_at
 from rport.graphics.labels import label_text
-from rport.graphics.notebook import ShowsPicture
+from rport.graphics.pheatmap_result import Pheatmap
 from rport.stats.distances import Dist
 from rport.stats.hclust import Linkage
-from rport.stats.kmeans import KMeans, kmeans
+from rport.stats.kmeans import kmeans
 from rport.stats.tree import HClust, TreeLike
-
-_PDF_COMPRESSION = 4  # matplotlib's 6 is much slower, for a file that is 5% smaller.
-_FILE_DPI = 300
 
 
 @r_function(
@@ -108,7 +96,7 @@ def pheatmap(
     na_col: Colors = "#DDDDDD",
     rng: RNG | None = None,
     ax: Axes | None = None,
-) -> "Pheatmap":
+) -> Pheatmap:
     """Draw a matrix as coloured cells, with its rows and columns in the order of their trees.
 
     R: ``pheatmap(x, scale = "row", annotation_col = groups, cutree_cols = 3)``.
@@ -228,12 +216,8 @@ def pheatmap(
     if np.asarray(as_pandas(mat, "mat")[:1]).dtype == bool:
         depart("R cannot colour a logical matrix", R_FAILS)
     angle = int(choice(label_text(angle_col), "angle_col", ("270", "0", "45", "90", "315")))
-    inches = [parts.optional_size(width, "width"), parts.optional_size(height, "height")]
-    if ax is not None and any(inches):
-        raise ValueError("`width` and `height` size a figure, so they do not go with `ax`")
-    formats = FigureCanvasBase.get_supported_filetypes()
-    if filename is not None and Path(filename).suffix[1:].lower() not in formats:
-        raise ValueError(f"`filename` must end in one of .{', .'.join(formats)}")
+    inches = page.read_inches(width, height, ax)
+    page.check_filename(filename)
     text_size, fontsize_row, fontsize_col, fontsize_number = parts.read_font_sizes(
         fontsize, fontsize_row, fontsize_col, fontsize_number
     )
@@ -319,91 +303,8 @@ def pheatmap(
         angle=angle,
     )
 
-    ax = _draw(heat, main, inches, as_bool(silent, "silent") or filename is not None, ax)
+    ax = page.draw(heat, main, inches, as_bool(silent, "silent") or filename is not None, ax)
     if filename is not None:
-        figure = canvas.figure_of(ax)
-        canvas.require_pixels(figure.get_size_inches().prod() * _FILE_DPI**2)
-        level = min(matplotlib.rcParams["pdf.compression"], _PDF_COMPRESSION)
-        with matplotlib.rc_context({"pdf.compression": level}):
-            figure.savefig(Path(filename).expanduser(), dpi=_FILE_DPI)
+        page.save(ax, filename)
     names = [labels_at(data.index, row_order), labels_at(data.columns, column_order)]
     return Pheatmap(tree_row, tree_col, fit, _ax=ax, _heat=heat, _names=names)
-
-
-@result
-class Pheatmap(ShowsPicture, ListResult):
-    """The result of `pheatmap`. A component is None where R's is NA.
-
-    Attributes
-    ----------
-    tree_row, tree_col : HClust or None
-        The trees of the rows and of the columns.
-    kmeans : KMeans or None
-        The fit for `kmeans_k`.
-
-    Notes
-    -----
-    `figure` and `ax` take the place of R's `gtable`. `breaks` and `cell_colors` tell how the values
-    were coloured.
-
-    Examples
-    --------
-    >>> import rport as r
-    >>> heat = r.pheatmap([[1, 9], [8, 2], [2, 7]], ["white", "black"], cluster_cols=False)
-    >>> heat.cell_colors
-             0        1
-    1  #000000  #FFFFFF
-    0  #FFFFFF  #000000
-    2  #FFFFFF  #000000
-    >>> heat.figure.savefig("heat.pdf")
-    """
-
-    r_class: ClassVar[tuple[str, ...]] = ("pheatmap",)
-    r_allows = (allow.absent("tree_row", "tree_col", "kmeans", "gtable"),)
-
-    tree_row: HClust | None = component("tree_row")
-    tree_col: HClust | None = component("tree_col")
-    kmeans: KMeans | None = None
-    _ax: Any = field(default=None, kw_only=True)
-    _heat: Any = field(default=None, kw_only=True)
-    _names: Any = field(default=None, kw_only=True)
-
-    @property
-    def ax(self) -> Axes:
-        """What the heat map was drawn on."""
-        return self._drawn()._ax
-
-    @property
-    def figure(self) -> Figure:
-        return canvas.figure_of(self.ax)
-
-    @property
-    def breaks(self) -> Floats:
-        """The ends of the intervals that share a colour."""
-        return self._drawn()._heat.scale.breaks
-
-    @property
-    def cell_colors(self) -> pd.DataFrame:
-        """Each cell's hex code, with rows and columns in the order of the picture."""
-        return Picture(self.ax, self._heat, *self._names).cell_colors()
-
-    def _drawn(self) -> "Pheatmap":
-        if self._ax is None:
-            raise AttributeError("this heat map came from R, and has only its trees")
-        return self
-
-
-def _draw(
-    heat: HeatMap, main: Any, inches: list[float | None], hidden: bool, ax: Axes | None
-) -> Axes:
-    own = ax is None
-    ax = canvas.plot_or_hidden(ax, page_for(heat), hidden)
-    figure = canvas.figure_of(ax)
-    if any(inches):
-        now = figure.get_size_inches()
-        canvas.resize(figure, inches[0] or now[0], inches[1] or now[1])
-    canvas.titles(ax, main)
-    ax.title.set_fontsize(1.3 * heat.font_size)
-    alone = own and len(figure.axes) == 1
-    draw_heat_map(ax, heat, (alone and inches[0] is None, alone and inches[1] is None))
-    return ax

@@ -3,6 +3,7 @@ import io
 
 import numpy as np
 import pytest
+from matplotlib.text import Text
 from numpy.testing import assert_allclose
 
 import rport as r
@@ -153,3 +154,7 @@ def test_tanglegram_needs_labels_that_match():
         r.tanglegram(TREE, chain(50))
     with pytest.raises(ValueError, match="intersecting"):
         r.tanglegram(TREE, R["others"]["fewer"], intersecting=False)
+
+
+def test_a_tree_without_a_linkage_has_na_for_it():
+    assert 'diana (*, "NA")' in str(r.pltree(r.diana(r.dist([0, 1, 4]))).figure.findobj(Text))

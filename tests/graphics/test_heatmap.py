@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import pyplot
+from matplotlib.transforms import Affine2D
 from numpy.testing import assert_allclose
 
 import rport as r
@@ -210,3 +211,61 @@ def test_a_heat_map_goes_through_rds(draw, tmp_path):
     again = r.readRDS(tmp_path / "heat.rds")
     assert type(again) is type(heat)
     r.assert_same(again, heat)
+
+
+def label_and_cells(heat, side):
+    """The boxes of a side's first label and of the cells, in points."""
+    heat.figure.draw_without_rendering()
+    cells = parts(heat, "cells")[0].get_datalim(heat.ax.transData).transformed(heat.ax.transData)
+    to_points = Affine2D().scale(72 / heat.figure.dpi)
+    label = parts(heat, f"{side}_name")[0].get_window_extent()
+    return label.transformed(to_points), cells.transformed(to_points)
+
+
+# The points below were read from R's PDFs, where a line is 11.95, or 9.5 with side colours.
+@both
+@pytest.mark.parametrize(("strip", "line"), [(None, 11.952), (["red"] * 12, 9.504)])
+def test_margins_are_rs_lines(draw, strip, line):
+    heat = draw(SMALL, margins=(10, 7), RowSideColors=strip)
+    cells = label_and_cells(heat, "row")[1]
+    panel = heat.ax.get_window_extent().extents * 72 / heat.figure.dpi
+    assert_allclose([cells.ymin - panel[1], panel[2] - cells.x1], [10 * line, 7 * line], atol=1)
+    assert_readable(heat.ax)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "beside", "below"),
+    [
+        ({}, 11.95, 11.95),
+        ({"offsetRow": 0, "offsetCol": 2}, 5.98, 29.88),
+        ({"offsetRow": 2, "offsetCol": 0, "srtRow": 0, "srtCol": 90}, 24.99, 7.18),
+    ],
+)
+def test_offsets_are_rs(arguments, beside, below):
+    heat = r.heatmap_2(SMALL, **arguments)
+    (row, cells), (column, _) = label_and_cells(heat, "row"), label_and_cells(heat, "col")
+    assert_allclose([row.x0 - cells.x1, cells.ymin - column.y1], [beside, below], atol=0.2)
+    assert_readable(heat.ax)
+
+
+@pytest.mark.parametrize("along", [0.3, 0.5, 1])
+def test_adj_moves_labels_by_shares_of_their_size(along):
+    usual = {"margins": (9, 12), "offsetRow": 5, "cexRow": 1}
+    start, _ = label_and_cells(r.heatmap_2(SMALL, adjRow=(0, 0), **usual), "row")
+    moved, _ = label_and_cells(r.heatmap_2(SMALL, adjRow=(along, 1), **usual), "row")
+    assert_allclose(start.p0 - moved.p0, [along * start.width, 0.72 * 8.3], atol=0.5)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [{"margins": 5}, {"margins": (5, -1)}, {"margins": (5, 60)}, {"adjCol": (0, 1, 1)}],
+)
+def test_bad_places_for_labels(bad):
+    with pytest.raises(ValueError, match=next(iter(bad))):
+        r.heatmap_2(SMALL, **bad)
+
+
+def test_a_note_of_zero_has_no_sign():
+    notes = np.array([[-0.0, 1], [2, 3]])
+    heat = r.heatmap_2(notes, cellnote=notes, labRow=False, labCol=False)
+    assert sorted(text.get_text() for text in heat.ax.texts) == ["0", "1", "2", "3"]
