@@ -71,6 +71,7 @@ def _trees() -> None:
 def _moments() -> None:
     r.summary(r.prcomp(r.scale(X)))
     r.scale(np.arange(2.0**20))  # A long column has a kernel of its own.
+    r.rowSums(np.ones((2**16, 2)))  # So have many short sums.
     r.summary(X[:, 0])
     r.summary(LABELS)
     methods: tuple[Any, ...] = ("pearson", "spearman", "kendall")

@@ -1,22 +1,25 @@
-"""R's sums along the rows of a matrix and along a vector, which it takes in long doubles."""
+"""R's sums of short columns and along a vector, which it takes in long doubles."""
 
 import numpy as np
 
 from rport._core.types import Floats
 from rport._kernels.extended import extend, narrow
-from rport._kernels.jit import kernel
+from rport._kernels.jit import borrowing_kernel, kernel
+from rport._kernels.simd import peek, poke
 
 
-@kernel
-def long_row_sums(values: Floats) -> Floats:
-    """R's ``rowSums``."""
-    sums = np.empty(len(values))
-    for row in range(len(values)):
+@borrowing_kernel
+def short_column_sums(
+    x: Floats, row_step: int, column_step: int, n: int, average: bool, out: Floats
+) -> None:
+    """R's sums or means of as many columns as `out` holds. The CPU overlaps the short ones."""
+    for j in range(len(out)):
         total = extend(0.0)
-        for column in range(values.shape[1]):
-            total += extend(values[row, column])
-        sums[row] = narrow(total)
-    return sums
+        for i in range(n):
+            total += extend(peek(x, i * row_step + j * column_step))
+        if average:
+            total /= extend(n)
+        poke(out, j, narrow(total))
 
 
 @kernel

@@ -6,7 +6,9 @@ import numpy as np
 
 from rport._core.inputs import flat
 from rport._core.types import Floats
+from rport._kernels.jit import HAS_LONG_DOUBLE
 from rport._kernels.long_column import long_column_moment
+from rport._kernels.long_sums import short_column_sums
 from rport._kernels.scale import (
     ABSOLUTE_NOISE,
     GROUP,
@@ -23,6 +25,8 @@ _MOST_VALUES = 2**27  # In one piece, so that Ctrl-C is seen soon.
 _MOST_COLUMNS = 2**15  # In one piece, so that their sums stay in the cache.
 _LONG = 2**20  # Rows from which a column by itself is worth compiling a kernel for.
 _FEW_COLUMNS = 4
+_SHORT = 24 if HAS_LONG_DOUBLE else 3  # Rows up to which columns are summed faster one by one.
+_MANY_COLUMNS = 2**16  # Fewer are not worth compiling a kernel for that.
 _SHRINK = 2.0**-40  # Exact, and small enough that no column's sum then overflows.
 
 
@@ -60,6 +64,14 @@ def _moments(values: Floats, kind: int, center: Floats, skip_missing: bool) -> t
             source, row_step, column_step, n, first, last, center, kind, skip_missing, space, out
         )
 
+    def sum_short(span: tuple[int, int]) -> None:
+        part, sums = source[span[0] * column_step :], out[slice(*span)]
+        short_column_sums(part, row_step, column_step, n, kind == MEAN, sums)
+
+    is_short = n <= _SHORT and p >= _MANY_COLUMNS and kind != SPREAD
+    if is_short and not (skip_missing and np.isnan(source).any()):
+        for_each(sum_short, spans(p, PIECE // n), "sums")
+        return out, not np.isfinite(out).all()
     if n >= _LONG and row_step == 1 and p < _FEW_COLUMNS and skip_missing:
         out[:] = for_each(
             lambda j: long_column_moment(source[j * n : (j + 1) * n], center[j], kind),

@@ -16,7 +16,7 @@ from rport._core.registry import r_function
 from rport._core.result import Result, component, result
 from rport._core.types import Floats
 from rport._format.values import value_text
-from rport._kernels.long_sums import long_row_sums
+from rport.base.margins import margin_sums
 from rport.factoextra._version import is_old
 from rport.factoextra.get_eig import dimension_names, eigenvalues
 from rport.generics import as_ordination
@@ -205,7 +205,7 @@ def describe_variables(pca: Any, name: str) -> PCAVar:
     coord = loadings.values[:, :count] * ordination.sdev[:count]
     cos2 = coord**2
     with np.errstate(invalid="ignore"):
-        totals = long_row_sums(np.ascontiguousarray(cos2.T))
+        totals = margin_sums(cos2, 2)
         contrib = cos2 * 100 / totals if is_old() else cos2 / totals * 100
     tables = _tables(loadings.index, coord, coord.copy(), cos2, contrib)
     if "loadings" in pca and class_of(pca["loadings"]) and not is_old():
