@@ -105,7 +105,9 @@ class Decoder:
         if names and (len(set(names)) < len(names) or not all(names)):
             raise UnsupportedError("a list in which names repeat or are missing")
         # Most elements of a long list are bare, and need none of `convert`'s questions.
-        items = [vectors.bare(x) if vectors.is_bare(x) else self.decode(x) for x in value.data]
+        items = vectors.bare_together(value.data) or [
+            vectors.bare(x) if vectors.is_bare(x) else self.decode(x) for x in value.data
+        ]
         return dict(zip(names, items, strict=True)) if names else items
 
     def series(self, value: RValue) -> pd.Series:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from rport.io.values import (
     NA_INTEGER,
     NA_INTEGER64,
     NA_PAYLOAD,
+    NUMERIC,
     RValue,
     UnsupportedError,
     strings,
@@ -87,6 +89,22 @@ def bare(value: RValue) -> Any:
     if only != only:
         return flat(value).item()
     return bool(only) if value.kind == "logical" else only
+
+
+def bare_together(values: list[RValue]) -> list[Any] | None:
+    """`bare` of each, if they are many short vectors of numbers that can be converted as one."""
+    if len(values) < _FEW or (kind := values[0].kind) not in NUMERIC:
+        return None
+    parts = [value.data for value in values if value.kind == kind and not value.attributes]
+    ends = list(accumulate(map(len, parts), initial=0))
+    # The arrays are views, so one that is kept keeps the others' memory.
+    if len(parts) < len(values) or ends[-1] > _FEW * len(parts):
+        return None
+    joined = RValue(kind, np.concatenate(parts))
+    if has_na(joined):
+        return None
+    cells = flat(joined)
+    return [cells.item(at) if end - at == 1 else cells[at:end] for at, end in pairwise(ends)]
 
 
 def bare_column(value: RValue) -> Any:

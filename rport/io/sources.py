@@ -15,14 +15,20 @@ from rport.io.stream_format import (
     NA_LENGTH,
     STRING_HEAD,
     UTF8,
+    VECTOR_TYPES,
     Type,
     heads_at_each_byte,
 )
-from rport.io.values import NA_INTEGER, NA_REAL
+from rport.io.values import NA_INTEGER, NA_REAL, NUMERIC
 
 _CHUNK = 2**17  # Numbers that are read at once, so that reading needs no copy of a vector.
+_NUMBER_KINDS = {int(VECTOR_TYPES[kind]): kind for kind in NUMERIC}
+_VECTOR_HEAD = 8  # The bytes of its flags and its length.
+_SHORT_VECTOR = 256
 _USUAL_STRING = 128
 _STRINGS_BLOCK = 2**18
+_FILLER = b"\xff"  # UTF-8 has no such byte.
+_ZERO_AMONG_FILLERS = np.uint64(int.from_bytes(b"\0".ljust(STRING_HEAD, _FILLER)))
 _LONGEST_NUMBER = 64
 _LONGEST_ESCAPE = 4
 _ESCAPE = re.compile(rb"\\([0-7]{1,3}|.)", re.DOTALL)
@@ -39,6 +45,7 @@ class BinarySource:
         self._dtypes = {name: np.dtype(name).newbyteorder(order) for name in DTYPES.values()}
         self._unpack_one = struct.Struct(f"{order}i").unpack
         self._unpack_two = struct.Struct(f"{order}ii").unpack
+        self._unpack_two_at = struct.Struct(f"{order}ii").unpack_from
 
     def integer(self) -> int:
         return self._unpack_one(self._read(4))[0]
@@ -72,6 +79,30 @@ class BinarySource:
     def position(self) -> int:
         return self._stream.tell()
 
+    def short_vectors(self, most: int) -> tuple[str, list[NDArray[Any]], int]:
+        """The kind, numbers and bytes of the next vectors, while they are alike and short.
+
+        They have one type and no attributes. The arrays are views of one, which is converted whole.
+        """
+        block, start = self.ahead()
+        head = self._unpack_two_at
+        code = head(block, start)[0] if start + _VECTOR_HEAD <= len(block) else 0
+        if (kind := _NUMBER_KINDS.get(code)) is None:
+            return "", [], 0
+        stored = self._dtypes[DTYPES[kind]]
+        width = stored.itemsize
+        head_cells = _VECTOR_HEAD // width
+        last = len(block) - start - _VECTOR_HEAD - width * _SHORT_VECTOR  # One there is whole.
+        spans: list[slice] = []
+        at = 0
+        while width * at <= last and len(spans) < most:
+            found, length = head(block, start + width * at)
+            if found != code or not 0 <= length <= _SHORT_VECTOR:
+                break
+            spans.append(slice(at + head_cells, at := at + head_cells + length))
+        cells = self.array(DTYPES[kind], at)
+        return kind, [cells[span] for span in spans], cells.nbytes - _VECTOR_HEAD * len(spans)
+
     def plain_strings(self, most: int, is_native_utf8: bool) -> tuple[list[Any], int]:
         """As many of the next strings as numpy can read at once, and the bytes of their text."""
         ahead, at = self.ahead()
@@ -81,14 +112,16 @@ class BinarySource:
         if not len(starts):
             return [], 0
         del block[starts[-1] + STRING_HEAD + max(lengths[-1], 0) :]
-        heads_at_each_byte(block)[starts] = 0
-        size = len(block) - STRING_HEAD * len(starts)
-        if np.count_nonzero(np.frombuffer(block, np.uint8)) != size:  # A string holds a zero.
-            return [], 0
+        # Each head becomes one zero, since Python splits fastest at a single character.
+        heads_at_each_byte(block)[starts] = _ZERO_AMONG_FILLERS
+        joined = block.translate(None, _FILLER)
         try:
-            found: list[Any] = block.decode().split("\0" * STRING_HEAD)[1:]
+            found: list[Any] = joined.decode().split("\0")[1:]
         except UnicodeDecodeError:
             return [], 0
+        size = len(block) - STRING_HEAD * len(starts)
+        if len(found) != len(starts) or len(joined) != size + len(starts):
+            return [], 0  # A string holds a zero or the filler.
         for at in np.flatnonzero(lengths == NA_LENGTH).tolist():
             found[at] = None
         self._read(len(block))

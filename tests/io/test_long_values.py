@@ -46,6 +46,14 @@ def test_many_strings_are_read_as_each_is(order, odd):
     assert read_bytes(stream_of(list(map(item, texts)), order), "x").data == texts
 
 
+def test_a_stray_byte_among_many_strings_is_shown():
+    items = [(NATIVE, b"abc")] * 1000
+    items[700] = NATIVE, b"a\xffc"
+    with pytest.warns(r.DataWarning, match="not valid in its encoding"):
+        found = read_bytes(stream_of(items, ">"), "x").data
+    assert found == ["abc"] * 700 + ["a\\xffc"] + ["abc"] * 299
+
+
 def test_many_strings_are_written_as_each_is():
     texts = random.Random(2).choices(TEXTS, k=1000)
     items = [(NATIVE, None) if text is None else (UTF8, text.encode()) for text in texts]
@@ -56,6 +64,48 @@ def test_many_strings_are_written_as_each_is():
 def test_many_strings_that_are_cut_short():
     with pytest.raises(UnreadableError, match="truncated"):
         read_bytes(serialized(strings(["abc"] * 5000))[:-1], "x")
+
+
+@pytest.mark.parametrize("order", [">", "<"])
+def test_many_vectors_are_read_as_each_is(order):
+    """In runs of each type, over several of the reader's blocks, with numbers like the heads."""
+    rng = np.random.default_rng(3)
+    types = {10: ("logical", "i4"), 13: ("integer", "i4"), 14: ("double", "f8")}
+    codes = np.repeat(rng.choice(list(types), 40), rng.integers(1, 400, 40)).tolist()
+    lengths = rng.choice([0, 1, 5, 256, 257], len(codes), p=[0.1, 0.2, 0.5, 0.195, 0.005])
+    arrays = [rng.integers(0, 15, length) for length in lengths]
+    body = b"".join(
+        struct.pack(f"{order}2i", code, len(x)) + x.astype(order + types[code][1]).tobytes()
+        for code, x in zip(codes, arrays, strict=True)
+    )
+    head = (b"X\n" if order == ">" else b"B\n") + struct.pack(f"{order}5i", 2, 0, 0, 19, len(codes))
+    found = read_bytes(head + body, "x").data
+    assert [(x.kind, x.data.dtype) for x in found] == [types[code] for code in codes]
+    assert [x.data.tolist() for x in found] == [x.tolist() for x in arrays]
+    with pytest.raises(UnreadableError, match="truncated"):
+        read_bytes(head + body[: len(body) // 2], "x")
+
+
+@pytest.mark.parametrize(
+    "elements",
+    [
+        [np.array([1.5, np.nan]), 2.0, np.nan, np.zeros(0)],
+        [np.array([1, 2]), 3],
+        [np.array([True, False]), True],
+        [np.array([1, 2]), pd.Series([1, None], dtype="Int64")],
+        [np.array([1.0, 2.0]), pd.Series([1.0], ["a"]), np.eye(2), 1, "a", None],
+    ],
+    ids=["doubles", "integers", "logicals", "NA", "mixed"],
+)
+def test_a_long_list_arrives_as_a_short_one_does(elements, tmp_path):
+    def read(times):
+        r.saveRDS(r.RList(elements * times), tmp_path / "x.rds")
+        return r.readRDS(tmp_path / "x.rds")
+
+    short, long = read(1), read(500)
+    assert [(type(x), repr(x)) for x in long] == [(type(x), repr(x)) for x in short] * 500
+    long[0][:] = 0
+    assert list(map(repr, long[1:])) == list(map(repr, short * 500))[1:]
 
 
 def test_elements_with_the_same_names_share_nothing(tmp_path):
