@@ -103,6 +103,7 @@ from .factoextra.cut_twins import HCutDiana as HCutDiana
 from .factoextra.eclust import eclust as eclust
 from .factoextra.eclust_result import EClustClara as EClustClara
 from .factoextra.eclust_result import EClustFanny as EClustFanny
+from .factoextra.eclust_result import EClustHKMeans as EClustHKMeans
 from .factoextra.eclust_result import EClustKMeans as EClustKMeans
 from .factoextra.eclust_result import EClustPAM as EClustPAM
 from .factoextra.fviz_cluster import fviz_cluster as fviz_cluster

@@ -62,7 +62,8 @@ def clusGap(
         `kmeans`, `pam`, `hcut` or a function of your own. It is called as
         ``FUNcluster(x, k, **arguments)`` for k from 2, with its own copy of the table: a DataFrame
         if you passed one, and otherwise an array. It returns an object or a dict with one label
-        for each row under `cluster` or `clustering`.
+        for each row under `cluster` or `clustering`. The tree of `agnes`, `diana` or `hclust` is
+        built once, and cut for each k.
     K_max : int
         The largest number of clusters, 2 or more.
     B : int

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from rport._core.errors import R_FAILS, WHOLE_RESULT, depart
 from rport._core.inputs import Matrix, frozen, read_matrix
 from rport._core.types import Floats, Ints
 from rport._kernels.pair_sums import sum_to_later_rows
@@ -15,7 +16,11 @@ from rport._runtime.jobs import run_jobs, runs_in_place
 from rport._runtime.progress import Progress
 from rport._runtime.threads import checkpoint, for_each, spans
 from rport.base.random import RNG, resolve
+from rport.cluster.agnes import agnes
+from rport.cluster.diana import diana
 from rport.stats.clusterer import Clusterer, clusterer, fast_sweep
+from rport.stats.cutree import cutree
+from rport.stats.hclust import hclust
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -91,6 +96,22 @@ class _AllAtOnce(Clusterer):
     ) -> list[Ints]:
         found = self.function(self._table(x), list(ks), **self.arguments)
         return [np.asarray(labels) for labels in found]
+
+
+def _cuts(build: Callable[..., Any], x: Any, ks: Sequence[int], **arguments: Any) -> list[Ints]:
+    depart(
+        "R gives k to a function that builds a tree as its second argument", WHOLE_RESULT, R_FAILS
+    )
+    return list(np.asarray(cutree(build(x, **arguments), ks)).reshape(-1, len(ks)).T)
+
+
+def _hclust_of_rows(x: Any, **arguments: Any) -> Any:
+    return hclust(data=x, **arguments)
+
+
+sweeps_at_once(agnes)(partial(_cuts, agnes))
+sweeps_at_once(diana)(partial(_cuts, diana))
+sweeps_at_once(hclust)(partial(_cuts, _hclust_of_rows))
 
 
 def _labels_for_one(

@@ -10,6 +10,7 @@ from rport.cluster.clara import clara
 from rport.cluster.diana import diana
 from rport.cluster.fanny import fanny
 from rport.cluster.pam import pam
+from rport.factoextra.hkmeans import hkmeans
 from rport.stats.distances import Dist
 from rport.stats.hclust import hclust, read_linkage
 from rport.stats.kmeans import kmeans
@@ -41,6 +42,7 @@ PARTITIONERS: dict[str, Callable[..., Any]] = {
     "pam": pam,
     "clara": clara,
     "fanny": fanny,
+    "hkmeans": hkmeans,
 }
 TREE_BUILDERS = {
     "hclust": TreeBuilder(hclust, "stats::hclust(d = x, method = hc_method)"),

@@ -14,6 +14,7 @@ from rport._core.registry import R_WARNS_BY_CHANCE
 from rport._core.types import Floats
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._labels import geom_point_labels
+from rport.factoextra._rows import with_missing_groups
 from rport.factoextra._side import POINT_SIZE, Side, color_scales
 from rport.factoextra._style import PAPER, as_typed, finish, read_geoms
 from rport.factoextra.get_eig import eigenvalues
@@ -24,7 +25,7 @@ from rport.graphics.ggplot.figure import Plot
 from rport.graphics.style import line_style, positive, several
 
 _ELEMENTS = ("ind", "var", "ind.sup", "quali", "quanti.sup")
-_GEOMS = ("point", "arrow", "text")
+_GEOMS = ("point", "arrow", "text", "none")
 _FROM_ORIGIN = {"x": 0, "y": 0, "xend": "x", "yend": "y"}
 _IN_PANEL = [scatter.PANEL, "Groups"]
 _POINTS_PER_SIZE = 2.5
@@ -105,7 +106,13 @@ class FactorMap:
         return side
 
     def draw(
-        self, element: str, side: Side | None, geom: Any, name: str, with_means: bool = False
+        self,
+        element: str,
+        side: Side | None,
+        geom: Any,
+        name: str,
+        with_means: bool = False,
+        mean_size: Any = None,
     ) -> None:
         """Add a side's points, arrows and labels. `name` is the argument that gave `geom`."""
         geoms = read_geoms(geom, name, _GEOMS)
@@ -121,7 +128,7 @@ class FactorMap:
             look["linetype"] = "dashed" if element == "quanti.sup" else "solid"
             self._arrows.append(side.layer(p9.geom_segment, _FROM_ORIGIN, **look))
         if "point" in geoms:
-            self._points += side.points(self._pointshape, with_means)
+            self._points += side.points(self._pointshape, with_means, mean_size)
         if "text" in geoms and element in self._named:
             is_variable = element in ("var", "quanti.sup")
             has_dots = geoms == {"text"} and not is_variable
@@ -129,9 +136,13 @@ class FactorMap:
                 side.layer(geom_point_labels, first=is_variable, dots=has_dots, **self._lettering)
             )
 
-    def outline(self, observations: Side, kind: Any, level: Any, alpha: Any) -> None:
+    def outline(
+        self, observations: Side, kind: Any, level: Any, alpha: Any, no_border: Any
+    ) -> None:
         if "ind" not in self._hidden:
-            self._points += observations.ellipses(kind, level, alpha)
+            self._points += observations.ellipses(
+                kind, level, alpha, not as_bool(no_border, "ellipse_border_remove")
+            )
 
     def has_correlations(self) -> bool:
         """Whether the variables were scaled, so that their arrows end within the unit circle."""
@@ -155,7 +166,7 @@ class FactorMap:
             labeller: Any = as_typed  # plotnine takes a function, though its types do not say so.
             parts.append(p9.facet_wrap(scatter.PANEL, labeller=labeller))
         titles = scatter.axis_titles(self.variances, self.axes) | {"title": title or False} | keys
-        plot = Plot(self._sides[0].table, p9.aes("x", "y"))
+        plot = Plot(with_missing_groups(self._sides[0].table), p9.aes("x", "y"))
         size, coord = ((7, 6.5), p9.coord_fixed) if square else ((8, 6.5), p9.coord_cartesian)
         return finish(plot, parts, style, titles, p9.theme_minimal(), size, PAPER, coord)
 

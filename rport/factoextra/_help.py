@@ -6,9 +6,22 @@ from typing import Any, TypeVar
 
 from rport._core.dispatch import list_keywords
 
+# The elements of plotnine's theme that each font sets. A later font outranks an earlier one.
+FONT_ELEMENTS = {
+    **dict.fromkeys(("font_main", "font_title"), ("plot_title",)),
+    **dict.fromkeys(("font_submain", "font_subtitle"), ("plot_subtitle",)),
+    "font_caption": ("plot_caption",),
+    "font_x": ("axis_title_x",),
+    "font_y": ("axis_title_y",),
+    "font_legend": ("legend_text", "legend_title"),
+    "font_tickslab": ("axis_text_x", "axis_text_y"),
+    "font_xtickslab": ("axis_text_x",),
+    "font_ytickslab": ("axis_text_y",),
+}
 STYLE_KEYWORDS = (
     *("main", "title", "submain", "subtitle", "caption", "xlab", "ylab"),
     *("ggtheme", "legend", "legend_title", "xlim", "ylim"),
+    *(*FONT_ELEMENTS, "font_family", "xtickslab_rt", "ytickslab_rt"),
 )
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -23,6 +36,10 @@ _SHARED = {
             - `xlim`, `ylim`: the range that is shown.
             - `legend`: "top", "bottom", "left", "right" or "none". More than 30 groups get none.
             - `legend_title`: text, or a dict by "color", "fill", "shape", "alpha" and "size".
+            - `font_main`, `font_submain`, `font_caption`, `font_x`, `font_y`, `font_legend`,
+              `font_tickslab`, `font_xtickslab`, `font_ytickslab`: any of a size, a face and a
+              colour, as in ``[14, "bold", "red"]``. `font_family` is a font's name.
+            - `xtickslab_rt`, `ytickslab_rt`: the angles of the axes' labels.
             - `ggtheme`: a plotnine theme.
         """,
     "palette": """
@@ -48,6 +65,8 @@ _SHARED = {
             The level of that outline, between 0 and 1.
         ellipse_alpha : float
             The opacity of its fill, from 0 to 1.
+        ellipse_border_remove : bool
+            Whether to draw the fill alone.
         """,
     "pca": """
         X : result
@@ -63,13 +82,15 @@ _SHARED = {
         habillage : vector, DataFrame, str or int
             Each observation's group. It takes the place of `col_ind`. A table of groupings gives a
             panel for each. For FactoMineR's `PCA`, also columns of its data, by name or by number
-            from 1.
+            from 1. Rows without a group, here or in a colour, are grey.
         col_ind_sup : str
             The colour of supplementary observations.
         addEllipses : bool
             Whether to outline each group.
         mean_point : bool
             Whether to mark each group's mean.
+        mean_point_size : float, optional
+            The size of that mark.
         select_ind : dict, optional
             The observations to draw: "name" (a list of labels), "cos2" (a floor up to 1, or else a
             count of the best) or "contrib" (a count of the largest).
@@ -108,8 +129,9 @@ _SHARED = {
             Whether to draw the variables or the observations.
         axes : int or several
             The components, counted from 1.
-        fill, color : str
-            The colours of the bars and of their edges.
+        fill, color : str or vector
+            The colours of the bars and of their edges: one, or several from left to right, or the
+            name of a Brewer palette.
         sort_val : {"desc", "asc", "none"}
             The order of the bars. With `top`, "none" is "desc", as in R.
         top : int
@@ -120,9 +142,9 @@ _SHARED = {
             By default `theme_minimal`.
         """,
     "gradient": """
-        gradient : dict, optional
+        gradient : dict or str, optional
             The colours "low", "mid" and "high", by default red, white and blue. "mid" lies at the
-            mean distance, and may be left out.
+            mean distance, and may be left out. A palette's name, such as "RdBu", gives all three.
         """,
 }
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from rport._core.errors import RefusedError
 from rport._core.labels import names_of
+from rport.base.categorical import NA_LEVEL
 from rport.graphics.colors import (
     BREWER_PALETTES,
     brewer_pal,
@@ -50,12 +51,16 @@ _GGSCI = {
     "370335 075149 C80813 91331F 1A9993 FD8CC1",
 }
 _GRADIENT_STOPS = 3  # As `layer_data` shows for R's plots, whatever the palette's length.
+_BLUES = ("#132B43", "#56B1F7")  # The defaults of ?scale_colour_gradient.
+_MISSING = "#7F7F7F"  # ggplot2's grey50.
 _GREYS, _GAMMA = (0.8, 0.2), 2.2  # From light to dark, in the steps of R's `grey.colors`.
 
 
 def palette_colors(palette: Any, groups: pd.Index, name: str = "palette") -> list[str]:
     """A colour for each group: ggplot2's hues, a palette by name, one colour, or one for each."""
     n = len(groups)
+    if n > 1 and groups[-1] == NA_LEVEL:
+        return [*palette_colors(palette, groups[:-1], name), _MISSING]
     if palette is None or (isinstance(palette, str) and palette in ("default", "hue")):
         return hue_palette(n)
     if isinstance(palette, str) and (named := _named(palette, n)):
@@ -69,7 +74,9 @@ def palette_colors(palette: Any, groups: pd.Index, name: str = "palette") -> lis
 
 
 def gradient_colors(palette: Any, name: str) -> list[str]:
-    """A gradient's stops, by a palette's name or as a list. One colour follows white."""
+    """A gradient's stops: ggplot2's, a palette by name, or a list. One colour follows white."""
+    if palette is None:
+        return list(_BLUES)
     named = _named(palette, _GRADIENT_STOPS) if isinstance(palette, str) else None
     stops = named[:_GRADIENT_STOPS] if named else colors(palette, name)
     return stops if len(stops) > 1 else ["#FFFFFF", *stops]

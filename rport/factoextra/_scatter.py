@@ -18,6 +18,8 @@ from rport.graphics.style import symbol_markers
 
 PANEL = "facet_vars"
 """R's column for the grouping that a row stands for, where each of several has a panel."""
+AS_FILL = "fill"
+"""The colour of an outline that follows its fill, which leaves the scale of colours free."""
 _OUTLINES = ("convex", "confidence", "t", "norm", "euclid")
 
 
@@ -79,6 +81,8 @@ def outlines(
     paints = {"color": color, "fill": fill}
     mapping = p9.aes("x", "y", **{name: group for name in paints if paints[name] is None})
     look: dict[str, Any] = {name: shade for name, shade in paints.items() if shade is not None}
+    if color == AS_FILL:
+        mapping["color"] = p9.after_scale(look.pop("color"))
     look |= {"alpha": share(alpha, f"{prefix}_alpha"), "inherit_aes": False}
     pieces = []
     drawn = points.dropna(subset=["x", "y"]).reset_index(drop=True)

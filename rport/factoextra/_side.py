@@ -14,9 +14,8 @@ from rport._core.labels import names_of
 from rport._format import as_text, format_numbers
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._labels import geom_point_labels
-from rport.factoextra._palettes import gradient_colors
 from rport.factoextra._rows import as_groups, read_per_row
-from rport.factoextra._style import group_scales, share
+from rport.factoextra._style import gradient_scale, group_scales, share
 from rport.factominer._describe import has_ties
 from rport.graphics.colors import color
 from rport.graphics.labels import label_text
@@ -44,14 +43,15 @@ class Side:
         elif not pd.api.types.is_list_like(value):
             self.fixed[aesthetic] = _READERS[aesthetic](value, name)
         else:
-            column = read_per_row(value, name, len(self.table), self.table.index)
+            is_color = aesthetic in ("color", "fill")
+            column = read_per_row(value, name, len(self.table), self.table.index, is_color)
             self.mapped[aesthetic] = _COLUMNS[aesthetic]
             continuous = column.dtype.kind in "fiu"
-            values = column.to_numpy() if continuous else as_groups(column)
+            values = _numbers(column) if continuous else as_groups(column)
             self.table[_COLUMNS[aesthetic]] = values
 
     def group_by(self, habillage: Any, title: str = "Groups") -> None:
-        groups = read_per_row(habillage, "habillage", len(self.table), self.table.index)
+        groups = read_per_row(habillage, "habillage", len(self.table), self.table.index, True)
         self.table.insert(0, title, as_groups(groups))
         self.mapped["color"] = title
 
@@ -116,7 +116,7 @@ class Side:
         fixed = {name: self.fixed[name] for name in used if name in self.fixed}
         return geom(p9.aes(**mapping), self.table.dropna(subset=["x", "y"]), **fixed, **settings)
 
-    def points(self, pch: Any, with_means: bool) -> list[Any]:
+    def points(self, pch: Any, with_means: bool, mean_size: Any) -> list[Any]:
         """The points, and a larger one at each group's mean."""
         look = {} if pch is None else scatter.point_shape(pch, "pointshape")
         mapping = {}
@@ -136,18 +136,24 @@ class Side:
             mapped = {name: group for name, column in self.mapped.items() if column == group}
             means = Side(scatter.centres(self.table, group), mapped, self.fixed)
             mapping = {name: column for name, column in mapping.items() if column == group}
-            look |= {"size": _MEAN_SIZE * size, "show_legend": False}
+            size = (
+                _MEAN_SIZE * size if mean_size is None else positive(mean_size, "mean_point_size")
+            )
+            look |= {"size": size, "show_legend": False}
             layers.append(means.layer(p9.geom_point, mapping, **look))
         return layers
 
-    def ellipses(self, kind: Any, level: Any, alpha: Any) -> list[Any]:
+    def ellipses(self, kind: Any, level: Any, alpha: Any, has_border: bool) -> list[Any]:
         """An outline round each group, or round all the points if there are no groups."""
         if group := self.groups("color") or self.groups("fill"):
             self.mapped["fill"] = group
-            edge = None if group == self.groups("color") else self.fixed.get("color", "black")
-            return scatter.outlines(self.table, group, kind, level, alpha, edge)
+            edge = None if group == self.groups("color") else scatter.AS_FILL
+            return scatter.outlines(
+                self.table, group, kind, level, alpha, edge if has_border else "none"
+            )
         shade = self.fixed.get("color", "black")
-        return scatter.outlines(self.table.assign(all=1), "all", kind, level, alpha, shade, shade)
+        edge = shade if has_border else "none"
+        return scatter.outlines(self.table.assign(all=1), "all", kind, level, alpha, edge, shade)
 
 
 def color_scales(
@@ -173,9 +179,8 @@ def color_scales(
             levels = dict.fromkeys(level for column in grouped for level in column.cat.categories)
             scales += group_scales(pd.Index(levels), palette, [aesthetic])
             used.add("palette")
-        elif gradient is not None and not is_amount:
-            scale = p9.scale_color_gradientn if aesthetic == "color" else p9.scale_fill_gradientn
-            scales.append(scale(colors=gradient_colors(gradient, "gradient_cols")))
+        elif not is_amount:
+            scales.append(gradient_scale(aesthetic, gradient))
             used.add("gradient_cols")
     for name, given, needs in (
         ("palette", palette, "groups"),
@@ -184,6 +189,10 @@ def color_scales(
         if given is not None and name not in used:
             warn(f"`{name}` has no effect, since no colour shows {needs}", ExtraWarning)
     return scales, titles
+
+
+def _numbers(column: pd.Series) -> Any:
+    return column.to_numpy(float, na_value=np.nan) if column.hasnans else column.to_numpy()
 
 
 def _named(table: pd.DataFrame, names: list[Any]) -> pd.DataFrame:

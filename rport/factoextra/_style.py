@@ -9,11 +9,12 @@ import pandas as pd
 import plotnine as p9
 
 from rport._core.arguments import as_float, choice
+from rport.factoextra._fonts import lettering
 from rport.factoextra._help import STYLE_KEYWORDS
-from rport.factoextra._palettes import palette_colors
+from rport.factoextra._palettes import gradient_colors, palette_colors
 from rport.factoextra._plotnine import figure_size, manual_scale
 from rport.graphics.canvas import read_limits
-from rport.graphics.colors import hue_palette
+from rport.graphics.colors import color, colors, hue_palette, is_brewer, is_one_color
 from rport.graphics.labels import label_text, literal
 
 STEELBLUE = "steelblue"
@@ -51,8 +52,9 @@ def finish(
     """
     if unknown := style.keys() - set(STYLE_KEYWORDS):
         raise TypeError(
-            f"unexpected argument `{min(unknown)}`: for more than titles, limits, `legend` and "
-            "`ggtheme`, add plotnine's own parts to the plot, as in `+ theme(...)`"
+            f"unexpected argument `{min(unknown)}`: write in full a name that R lets you shorten, "
+            "such as `fill_ind` for `fill`; for other looks, add plotnine's own parts to the "
+            "plot, as in `+ theme(...)`"
         )
     style = {name: value for name, value in style.items() if value is not None}
     titles = titles | {_TITLES[name]: style[name] for name in _TITLES if name in style}
@@ -74,7 +76,7 @@ def finish(
     if _size_is_unchosen(theme):
         settings["figure_size"] = size
     plot += [*parts, p9.labs(**texts), coord(**limits)]
-    return plot + theme + p9.theme(**settings)
+    return plot + theme + p9.theme(**settings) + lettering(style)
 
 
 def as_typed(text: Any) -> str:
@@ -87,15 +89,33 @@ def group_scales(
 ) -> list[Any]:
     """Scales that give each group its colour or its shape, and share one legend."""
     shades = palette_colors(palette, levels)
+    return [
+        group_scale(name, levels, _SHAPES if name == "shape" else shades) for name in aesthetics
+    ]
+
+
+def group_scale(aesthetic: str, levels: pd.Index, looks: list[str]) -> Any:
+    """The scale that gives the groups these colours or markers."""
     settings: dict[str, Any] = {"levels": list(levels), "labels": _keys}
     if len(levels) > _MOST_KEYS:
         settings["guide"] = None
-    scales: dict[str, tuple[Any, Any]] = {
-        "color": (p9.scale_color_manual, partial(_all_of, shades)),
-        "fill": (p9.scale_fill_manual, partial(_all_of, shades)),
-        "shape": (p9.scale_shape_manual, _shapes),
-    }
-    return [manual_scale(*scales[aesthetic], **settings) for aesthetic in aesthetics]
+    values = partial(_shapes, markers=looks) if aesthetic == "shape" else partial(_all_of, looks)
+    return manual_scale(getattr(p9, f"scale_{aesthetic}_manual"), values, **settings)
+
+
+def gradient_scale(aesthetic: str, palette: Any = None) -> Any:
+    """The scale of a "color" or "fill" that shows numbers."""
+    scale = p9.scale_color_gradientn if aesthetic == "color" else p9.scale_fill_gradientn
+    return scale(colors=gradient_colors(palette, "gradient_cols"))
+
+
+def bar_colors(value: Any, name: str, count: int) -> list[str]:
+    """A colour for each bar, from one colour, a Brewer palette, or a vector that is recycled."""
+    if isinstance(value, str) and is_brewer(value):
+        return palette_colors(value, pd.RangeIndex(count), name)
+    return np.resize(
+        [color(value, name)] if is_one_color(value) else colors(value, name), count
+    ).tolist()
 
 
 def counting_axis(count: int) -> Any:
@@ -133,8 +153,8 @@ def _all_of(shades: list[str], count: int) -> list[str]:
     return shades + spare[::-1][: max(count - len(shades), 0)]
 
 
-def _shapes(count: int) -> list[str]:
-    return np.resize(_SHAPES, count).tolist()
+def _shapes(count: int, markers: Sequence[str] = _SHAPES) -> list[str]:
+    return np.resize(markers, count).tolist()
 
 
 def _size_is_unchosen(theme: p9.theme) -> bool:

@@ -72,7 +72,7 @@ def eclust(
     ----------
     x : table or Dist
         The observations. With `k`, an algorithm that works on distances also takes a `Dist`.
-    FUNcluster : {"kmeans", "pam", "clara", "fanny", "hclust", "agnes", "diana"}
+    FUNcluster : {"kmeans", "pam", "clara", "fanny", "hkmeans", "hclust", "agnes", "diana"}
         The algorithm.
     k : int or table, optional
         The number of clusters, or k-means' starting centres. By default the gap statistic chooses.
@@ -84,7 +84,7 @@ def eclust(
         Whether to make the plot. It shows in a notebook and under ``pyplot.ion()``, and a script
         never waits for a window. False imports no plotting library.
     hc_metric, hc_method : str
-        For a tree: as for `hcut`.
+        For a tree, as for `hcut`, or for `hkmeans`.
     gap_maxSE : dict, optional
         The `method` and `SE_factor` of `maxSE`, by default "firstSEmax" and 1.
     nboot : int
@@ -101,7 +101,7 @@ def eclust(
 
     Returns
     -------
-    EClustKMeans, EClustPAM, EClustClara, EClustFanny, HCut, HCutAgnes or HCutDiana
+    EClustKMeans, EClustPAM, EClustClara, EClustFanny, EClustHKMeans, HCut, HCutAgnes or HCutDiana
         The algorithm's own result, with `nbclust`, `silinfo`, `data`, `clust_plot` and `gap_stat`
         as far as they apply. Labels, heights and silhouette widths are R's bit for bit.
 
@@ -128,7 +128,10 @@ def eclust(
         depart(
             "R takes the rows of the square distance matrix for observations", WHOLE_RESULT, R_FAILS
         )
-    if not is_tree and (hc_metric, hc_method) != ("euclidean", "ward.D2"):
+    if name == "hkmeans":
+        depart("R's eclust does not know hkmeans", R_FAILS)
+        arguments |= {"hc_metric": hc_metric, "hc_method": hc_method}
+    elif not is_tree and (hc_metric, hc_method) != ("euclidean", "ward.D2"):
         warn(f"`hc_metric` and `hc_method` have no effect on {name}", ExtraWarning)
     data, gap = kept_data(x, as_bool(stand, "stand")), None
     table = data.to_frame() if isinstance(data, pd.Series) else data

@@ -13,6 +13,7 @@ from rport.cluster.clusgap import ClusGap
 from rport.cluster.fanny_result import Fanny
 from rport.cluster.pam_result import PAM
 from rport.cluster.silinfo import HoldsSilInfo, SilInfo
+from rport.factoextra.hkmeans import HKMeans
 from rport.generics import Partition, as_partition, predict
 from rport.stats._projection import fitted_columns
 from rport.stats.kmeans import KMeans
@@ -53,6 +54,20 @@ class EClustKMeans(HoldsSilInfo, KMeans):
     data: Any = component(kw_only=True)
     gap_stat: ClusGap | None = component("gap_stat", optional=True, default=None)
     _stand: bool | None = field(default=None, kw_only=True)
+
+
+@result
+class EClustHKMeans(EClustKMeans, HKMeans):
+    """The result of `eclust` with "hkmeans", with the components of `EClustKMeans` and `HKMeans`.
+
+    Examples
+    --------
+    >>> import rport as r
+    >>> r.eclust([0, 1, 5], "hkmeans", 2).hclust.height.round(1).tolist()
+    [1.0, 5.2]
+    """
+
+    r_class: ClassVar[tuple[str, ...]] = ("hkmeans", "eclust")
 
 
 @result

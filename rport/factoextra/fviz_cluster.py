@@ -60,6 +60,7 @@ def fviz_cluster(
     *,
     palette: str | VectorLike | None = None,
     star_plot: bool = False,
+    ellipse_border_remove: bool = False,
     frame: bool | None = None,
     frame_type: str | None = None,
     frame_level: float | None = None,
@@ -84,7 +85,7 @@ def fviz_cluster(
         Whether to scale the columns first, even if the clustering did not.
     axes : two int
         The principal components to draw, counted from 1. Two columns are drawn as they are.
-    geom : {"point", "text"}, or both
+    geom : {"point", "text", "none"}, or several
         How to show an observation.
     {repel}
     show_clust_cent : bool
@@ -109,12 +110,8 @@ def fviz_cluster(
     -------
     plotnine.ggplot
         Its `data` has the observations' own index, and the columns `name` (their labels), `x`,
-        `y`, `label` (the text drawn), `coord` (x² + y², for components) and `cluster`.
-
-    Notes
-    -----
-    As in R, `frame`, `frame_type`, `frame_level` and `frame_alpha` are older names of `ellipse` and
-    its options.
+        `y`, `label` (the text drawn), `coord` (x² + y², for components) and `cluster`. As in R,
+        that of an `HCPC` has the clusters as `clust` too.
 
     Examples
     --------
@@ -123,15 +120,12 @@ def fviz_cluster(
     >>> plot.labels.x, int(plot.data.loc["Ohio", "cluster"])
     ('Dim1 (62%)', 3)
     """
-    # R's own help pages still use these older names.
-    ellipse, ellipse_type = style.pop("frame", ellipse), style.pop("frame_type", ellipse_type)
-    ellipse_level = style.pop("frame_level", ellipse_level)
-    ellipse_alpha = style.pop("frame_alpha", ellipse_alpha)
     labels, table = _clustering(object, data)
     if choose_vars is not None:
         table = _chosen(table, choose_vars)
     if choose_vars is None and (ordination := held_partition(object, "object").ordination):
         points, titles = _on_own_axes(ordination, axes)
+        points["clust"] = as_groups(labels)
     else:
         points, titles = _coordinates(table, as_bool(stand, "stand"), axes)
     rows = row_order(table)
@@ -142,7 +136,8 @@ def fviz_cluster(
         raise RefusedError(f"R would recycle {np.size(labels)} labels over {len(points)} rows")
     points["cluster"] = as_groups(read_per_row(labels, "object.cluster", len(points), rows))
     drawn = points.dropna(subset=["x", "y"]).reset_index(drop=True)
-    geoms, pointsize = read_geoms(geom, "geom", ("point", "text")), positive(pointsize, "pointsize")
+    geoms = read_geoms(geom, "geom", ("point", "text", "none"))
+    pointsize = positive(pointsize, "pointsize")
     symbol = {} if shape is None else scatter.point_shape(shape, "shape")
     marks = p9.aes(**{name: "cluster" for name in ("fill", "shape") if name not in symbol})
 
@@ -151,7 +146,8 @@ def fviz_cluster(
         kind = ellipse_type if frame_type is None else frame_type
         level = ellipse_level if frame_level is None else frame_level
         alpha = ellipse_alpha if frame_alpha is None else frame_alpha
-        parts += scatter.outlines(drawn, "cluster", kind, level, alpha)
+        edge = "none" if as_bool(ellipse_border_remove, "ellipse_border_remove") else None
+        parts += scatter.outlines(drawn, "cluster", kind, level, alpha, edge)
     means = scatter.centres(drawn, "cluster")
     if as_bool(star_plot, "star_plot"):
         rays = drawn.merge(means, on="cluster", suffixes=("", "end"))

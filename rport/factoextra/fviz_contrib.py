@@ -17,14 +17,15 @@ from rport._core.registry import r_function
 from rport._core.result import Result
 from rport._core.types import Floats
 from rport.factoextra._factor_map import total_contrib, total_cos2
+from rport.factoextra._fonts import tick_alignment
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._results import note_repeats
 from rport.factoextra._rows import R_NAMES, named_rows
-from rport.factoextra._style import PAPER, STEELBLUE, finish
+from rport.factoextra._style import PAPER, STEELBLUE, bar_colors, finish
 from rport.factoextra._ticks import fitted_ticks
 from rport.factoextra.get_eig import eigenvalues
 from rport.factoextra.get_pca import describe_observations, describe_variables, note_dropped_axes
-from rport.graphics import colors
+from rport.graphics.colors import Colors
 from rport.graphics.ggplot.figure import Plot
 
 _SUBJECTS = {"var": "variables", "ind": "individuals"}
@@ -37,8 +38,8 @@ def fviz_contrib(
     X: Result,
     choice: Literal["var", "ind"],
     axes: int | Sequence[int] = 1,
-    fill: str = STEELBLUE,
-    color: str = STEELBLUE,
+    fill: Colors = STEELBLUE,
+    color: Colors = STEELBLUE,
     sort_val: Literal["desc", "asc", "none"] | str = "desc",
     top: float = math.inf,
     xtickslab_rt: float = 45,
@@ -85,8 +86,8 @@ def fviz_cos2(
     X: Result,
     choice: Literal["var", "ind"],
     axes: int | Sequence[int] = 1,
-    fill: str = STEELBLUE,
-    color: str = STEELBLUE,
+    fill: Colors = STEELBLUE,
+    color: Colors = STEELBLUE,
     sort_val: Literal["desc", "asc", "none"] | str = "desc",
     top: float = math.inf,
     xtickslab_rt: float = 45,
@@ -154,15 +155,14 @@ def _bars(
     closeness = abs(math.sin(math.radians(angle))) or 1
     ticks, size = fitted_ticks(table["label"].iloc[shown].tolist(), _AXIS_LENGTH * closeness, 9)
     look: dict[str, Any] = {
-        "fill": colors.color(fill, "fill"),
-        "color": colors.color(edge, "color"),
+        "fill": bar_colors(fill, "fill", len(shown)),
+        "color": bar_colors(edge, "color", len(shown)),
     }
     parts = [
         p9.geom_col(data=table.iloc[shown], width=0.7, position="identity", na_rm=True, **look),
         p9.scale_x_continuous(expand=(0, 0.25), **ticks),
     ]
-    side: Any = "center" if angle == 0 else "right" if angle > 0 else "left"
-    names = p9.element_text(rotation=angle, ha=side, size=size)
+    names = p9.element_text(rotation=angle, ha=tick_alignment(angle), size=size)
     return Plot(table, p9.aes("place", measure)), parts, {"axis_text_x": names, **PAPER}
 
 

@@ -12,6 +12,7 @@ from rport._core.memory import require_memory
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints
 from rport.factoextra._help import with_shared_help
+from rport.factoextra._palettes import gradient_colors
 from rport.factoextra._plotnine import diverging_fill
 from rport.factoextra._rows import own_rows
 from rport.factoextra._style import finish
@@ -34,7 +35,7 @@ def fviz_dist(
     order: bool = True,
     show_labels: bool = True,
     lab_size: float | None = None,
-    gradient: Mapping[str, Any] | None = None,
+    gradient: Mapping[str, Any] | str | None = None,
 ) -> p9.ggplot:
     """Plot distances as a heat map, with like observations side by side.
 
@@ -111,6 +112,9 @@ def _cells(square: Floats, rows: pd.Index, leaves: Ints, names: Any) -> pd.DataF
 
 
 def _fill_scale(gradient: Any, values: Floats) -> Any:
+    if isinstance(gradient, str):
+        ends = gradient_colors(gradient, "gradient")
+        gradient = dict(zip(_GRADIENT if len(ends) == 3 else ("low", "high"), ends, strict=True))
     if not isinstance(gradient, Mapping) or gradient.keys() | {"mid"} != _GRADIENT.keys():
         raise TypeError(f'`gradient` must be a dict of "low", "mid" and "high", not {gradient!r}')
     stops: dict[str, Any] = {

@@ -21,6 +21,7 @@ from rport.factoextra._help import with_shared_help
 from rport.factoextra._style import (
     PAPER,
     STEELBLUE,
+    bar_colors,
     counting_axis,
     finish,
     read_geoms,
@@ -28,9 +29,9 @@ from rport.factoextra._style import (
 )
 from rport.factoextra.get_eig import eigenvalues, percentages
 from rport.generics import Ordination, as_ordination
-from rport.graphics.colors import color
+from rport.graphics.colors import Colors, color
 from rport.graphics.ggplot.figure import Plot
-from rport.graphics.style import line_style
+from rport.graphics.style import line_style, positive
 from rport.stats.prcomp import prcomp
 
 
@@ -40,8 +41,8 @@ def fviz_eig(
     X: Result,
     choice: Literal["variance", "eigenvalue"] | str = "variance",
     geom: str | Sequence[str] = ("bar", "line"),
-    barfill: str = STEELBLUE,
-    barcolor: str = STEELBLUE,
+    barfill: Colors = STEELBLUE,
+    barcolor: Colors = STEELBLUE,
     linecolor: str = "black",
     ncp: int = 10,
     addlabels: bool = False,
@@ -56,6 +57,7 @@ def fviz_eig(
     parallel_iter: int = 100,
     parallel_seed: int | None = None,
     *,
+    bar_width: float = 0.9,
     rng: RNG | None = None,
     **style: Any,
 ) -> p9.ggplot:
@@ -71,8 +73,13 @@ def fviz_eig(
         Whether to draw percentages of the variance, or eigenvalues.
     geom : {"bar", "line"}, or both
         How to draw them.
-    barfill, barcolor, linecolor : str
-        The colours of the bars, of their edges and of the line.
+    barfill, barcolor : str or vector
+        The colours of the bars and of their edges: one, or several from left to right, or the name
+        of a Brewer palette.
+    linecolor : str
+        The colour of the line.
+    bar_width : float
+        The share of its place that a bar fills.
     ncp : int
         The most components to show.
     addlabels : bool
@@ -118,8 +125,10 @@ def fviz_eig(
 
     parts: list[Any] = []
     if "bar" in geoms:
-        fill, edge = color(barfill, "barfill"), color(barcolor, "barcolor")
-        parts.append(p9.geom_col(fill=fill, color=edge, position="identity"))
+        fill = bar_colors(barfill, "barfill", len(bars))
+        edge = bar_colors(barcolor, "barcolor", len(bars))
+        width = positive(bar_width, "bar_width")
+        parts.append(p9.geom_col(fill=fill, color=edge, width=width, position="identity"))
     if "line" in geoms:
         parts += _joined(bars, linecolor, "solid")
     if as_bool(addlabels, "addlabels"):

@@ -44,7 +44,9 @@ def fviz_pca_ind(
     ellipse_type: str = "norm",
     ellipse_level: float = 0.95,
     ellipse_alpha: float = 0.1,
+    ellipse_border_remove: bool = False,
     mean_point: bool = True,
+    mean_point_size: float | None = None,
     pointshape: int | None = None,
     pointsize: float | str | VectorLike = POINT_SIZE,
     labelsize: float = 4,
@@ -96,9 +98,12 @@ def fviz_pca_ind(
     observations = drawing.observations(habillage, col_ind, fill_ind, alpha_ind, pointsize)
     observations.select(select_ind, "select_ind")
     if as_bool(addEllipses, "addEllipses"):
-        drawing.outline(observations, ellipse_type, ellipse_level, ellipse_alpha)
+        drawing.outline(
+            observations, ellipse_type, ellipse_level, ellipse_alpha, ellipse_border_remove
+        )
     geom = geom if geom_ind is None else geom_ind
-    drawing.draw("ind", observations, geom, "geom_ind", as_bool(mean_point, "mean_point"))
+    with_means = as_bool(mean_point, "mean_point")
+    drawing.draw("ind", observations, geom, "geom_ind", with_means, mean_point_size)
     others = drawing.supplementary("ind.sup", col_ind_sup, "col_ind_sup", select_ind)
     drawing.draw("ind.sup", others, geom, "geom_ind")
     return drawing.finished(title, palette, gradient_cols, style)

@@ -56,7 +56,9 @@ def fviz_pca_biplot(
     ellipse_type: str = "norm",
     ellipse_level: float = 0.95,
     ellipse_alpha: float = 0.1,
+    ellipse_border_remove: bool = False,
     mean_point: bool = True,
+    mean_point_size: float | None = None,
     pointshape: int | None = None,
     pointsize: float | str | VectorLike = POINT_SIZE,
     labelsize: float = 4,
@@ -130,9 +132,12 @@ def fviz_pca_biplot(
     variables.select(select_var, "select_var")
 
     if as_bool(addEllipses, "addEllipses"):
-        drawing.outline(observations, ellipse_type, ellipse_level, ellipse_alpha)
+        drawing.outline(
+            observations, ellipse_type, ellipse_level, ellipse_alpha, ellipse_border_remove
+        )
     geom = geom if geom_ind is None else geom_ind
-    drawing.draw("ind", observations, geom, "geom_ind", as_bool(mean_point, "mean_point"))
+    with_means = as_bool(mean_point, "mean_point")
+    drawing.draw("ind", observations, geom, "geom_ind", with_means, mean_point_size)
     drawing.draw("ind.sup", other_rows, geom, "geom_ind")
     drawing.draw("var", variables, geom_var, "geom_var")
     drawing.draw("quanti.sup", other_arrows, geom_var, "geom_var")

@@ -44,7 +44,7 @@ def hkmeans(
     x : table
         The observations.
     k : int
-        The number of clusters, from 2 to n - 1.
+        The number of clusters, from 1 to n - 1.
     hc_metric, hc_method : str
         The tree's method of `dist`, and its linkage of `hclust`.
     iter_max, km_algorithm : int and str
@@ -64,8 +64,10 @@ def hkmeans(
     table = read_matrix(x)
     require_finite(table)
     n = len(table.values)
-    if not as_float(k, "k").is_integer() or not 2 <= k < n:
-        raise ValueError(f"`k` must be a whole number from 2 to {n - 1}, not {k}")
+    if not as_float(k, "k").is_integer() or not 1 <= k < n:
+        raise ValueError(f"`k` must be a whole number from 1 to {n - 1}, not {k}")
+    if k == 1:
+        depart("R's hkmeans fails for one cluster", R_FAILS)
     if table.values.shape[1] == 1:
         depart("R's hkmeans fails on a vector or a single column", R_FAILS)
     tree = hclust(data=x, metric=hc_metric, method=read_linkage(hc_method, "hc_method"))

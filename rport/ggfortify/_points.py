@@ -20,16 +20,18 @@ def clustered(fit: Any, data: Any) -> tuple[Any, pd.DataFrame]:
     """The PCA of the variables that were clustered, and the data with the column "cluster"."""
     partition = as_partition(fit, "object")
     clusters = pd.DataFrame({"cluster": partition.cluster.astype("category")})
-    table = bind_columns(observed(partition, data), clusters, "V")
+    data = observed(partition, data)
+    table = bind_columns(data, clusters, "V")
     held = [partition.data, *(fit[name] for name in _CENTRES if name in fit)]
     tables = (part for part in held if isinstance(part, pd.DataFrame))
     variables = next((names_of(part.columns) for part in tables), None)
     if variables is None:
         depart("R needs the names of the variables that were clustered", R_FAILS)
         return prcomp(table.select_dtypes("number")), table
-    if len(absent := variables.difference(table.columns)):
+    given = bind_columns(data, clusters[[]], "V")  # A variable may be named "cluster" too.
+    if len(absent := variables.difference(given.columns)):
         raise ValueError(f"`data` has no column {absent[0]!r}, which was clustered")
-    return prcomp(table[variables]), table
+    return prcomp(given[variables]), table
 
 
 def points_table(pca: Any, data: Any, axes: list[int], power: float) -> pd.DataFrame:

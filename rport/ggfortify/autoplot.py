@@ -13,7 +13,7 @@ from rport._core.registry import r_function
 from rport._core.result import Result
 from rport._core.types import TableLike, VectorLike
 from rport.factoextra._labels import geom_point_labels
-from rport.factoextra._rows import named_rows
+from rport.factoextra._rows import named_rows, with_missing_groups
 from rport.factoextra._scatter import outlines
 from rport.factoextra._style import finish, rounded
 from rport.factoextra.get_eig import eigenvalues, percentages
@@ -104,7 +104,9 @@ def autoplot(
     colour, color, size, alpha, fill, shape : str, float or vector, optional
         How the points look: the name of a column, a value for each row, or one value. `color` is
         another spelling of `colour`, which for a clustering is "cluster" by default. `shape` is
-        one of R's symbols 0 to 25, or False for labels beside mere dots.
+        one of R's symbols 0 to 25, or False for labels beside mere dots. As in R, a vector of
+        colours, of the palette numbers 1 to 8, or of symbols is taken as it is. Other numbers make
+        a gradient, and other text or a categorical makes groups.
     label, loadings, loadings_label, frame : bool, optional
         Whether to name the observations, to draw the variables as arrows, to name those, and to
         outline the groups. `loadings_label` implies `loadings`, and `frame_type` implies `frame`.
@@ -156,7 +158,7 @@ def autoplot(
     elif not as_ordination.has_method(object):
         raise TypeError(
             "`object` must be a PCA or a clustering, such as a result of `prcomp`, `kmeans` or "
-            f"`pam`, not a {type(object).__name__}"
+            f"`pam`, not a {type(object).__name__}; `plot` draws other results"
         )
     rotation = as_ordination(pca).loadings
     axes = [as_int(x, "x", 1, rotation.shape[1]) - 1, as_int(y, "y", 1, rotation.shape[1]) - 1]
@@ -170,12 +172,12 @@ def autoplot(
         parts += _frames(paints, edge, frame_type or "convex", frame_level, frame_alpha)
     if shape is False:  # A label may move or be left out, so a dot marks each row and its legend.
         mapping, fixed = paints.read(color=(colour, "colour"))
-        parts.append(p9.geom_point(p9.aes(**mapping), size=_DOT, na_rm=True, **fixed))
+        parts.append(p9.geom_point(p9.aes(**mapping), table, size=_DOT, na_rm=True, **fixed))
     else:
         given = {"size": size, "alpha": alpha, "fill": fill, "shape": shape}
         looks = {name: (value, name) for name, value in given.items()}
         mapping, fixed = paints.read(color=(colour, "colour"), **looks)
-        parts.append(p9.geom_point(p9.aes(**mapping), na_rm=True, **fixed))
+        parts.append(p9.geom_point(p9.aes(**mapping), table, na_rm=True, **fixed))
     if as_bool(shape is False if label is None else label, "label"):
         text_colour = (colour, "colour") if label_colour is None else (label_colour, "label_colour")
         mapping, fixed = paints.read(color=text_colour)
@@ -197,7 +199,7 @@ def autoplot(
     require_true_values(pca, [name for name in paints.columns if name not in given_columns])
 
     titles = dict(zip("xy", table.columns[:2], strict=True))
-    plot = Plot(table, p9.aes(**titles))
+    plot = Plot(with_missing_groups(table), p9.aes(**titles))
     if as_bool(variance_percentage, "variance_percentage"):
         for side, part in zip("xy", percentages(eigenvalues(pca, "object"))[axes], strict=True):
             titles[side] += f" ({rounded(part, 2)}%)"
@@ -212,7 +214,7 @@ def _frames(paints: Paints, colour: Any, kind: Any, level: Any, alpha: Any) -> l
     kind = choice(kind, "frame_type", ("convex", "norm", "t", "euclid"))
     table, column = paints.table, paints.column(colour, "frame_colour")
     points = pd.DataFrame(table.iloc[:, :2].to_numpy(), columns=["x", "y"]).assign(group=1)
-    if column is None or table[column].dtype.kind in "fiu":
+    if column is None or not paints.has_groups(column):
         shade = None if column or colour is None else read_color(colour, "frame_colour")
         edge, fill = shade or "none", shade or _FRAME_FILL
         return outlines(points, "group", kind, level, alpha, edge, fill, "frame")

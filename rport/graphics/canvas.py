@@ -156,9 +156,12 @@ def read_frame(frame_plot: Any, frame: Any, default: bool) -> bool:
 @contextmanager
 def limits_kept(ax: Axes) -> Iterator[None]:
     """As in R, what is added to a plot does not change its limits."""
-    limits = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
+    xlim, ylim = ax.get_xlim(), ax.get_ylim()
     yield
-    ax.set(**limits)
+    # Under `asp`, matplotlib widens one axis, and would log a warning if that were fixed.
+    auto = None if ax.get_adjustable() == "datalim" else False
+    ax.set_xlim(xlim, auto=auto)
+    ax.set_ylim(ylim, auto=auto)
 
 
 def padded(low: float, high: float, share: float = 0.04) -> tuple[float, float]:

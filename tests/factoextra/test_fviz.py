@@ -247,7 +247,7 @@ def test_a_plot_takes_more_parts_and_draws_the_same_each_time():
         (lambda: r.fviz_cluster(r.kmeans(STATES, 2), ODD), r.RefusedError, "no label 'Año'"),
         (lambda: r.fviz_cluster(CUT, palette=["red", "blue"]), ValueError, "2 colours for 3"),
         (lambda: r.fviz_cluster(CUT, choose_vars=["Rape", "Arson"]), ValueError, "Arson"),
-        (lambda: r.fviz_cluster(CUT, font_main=3), TypeError, "font_main"),
+        (lambda: r.fviz_cluster(CUT, xscale="log2"), TypeError, "xscale"),
         (lambda: r.fviz_cluster(CUT, ellipse_level=95), ValueError, "ellipse_level"),
         (lambda: r.fviz_pca_biplot(PCA, habillage=CUT.cluster[1:]), r.RefusedError, "Alabama"),
         (
