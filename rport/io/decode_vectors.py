@@ -96,15 +96,18 @@ def bare_together(values: list[RValue]) -> list[Any] | None:
     if len(values) < _FEW or (kind := values[0].kind) not in NUMERIC:
         return None
     parts = [value.data for value in values if value.kind == kind and not value.attributes]
-    ends = list(accumulate(map(len, parts), initial=0))
+    lengths = list(map(len, parts))
     # The arrays are views, so one that is kept keeps the others' memory.
-    if len(parts) < len(values) or ends[-1] > _FEW * len(parts):
+    if len(parts) < len(values) or sum(lengths) > _FEW * len(parts):
         return None
     joined = RValue(kind, np.concatenate(parts))
     if has_na(joined):
         return None
     cells = flat(joined)
-    return [cells.item(at) if end - at == 1 else cells[at:end] for at, end in pairwise(ends)]
+    if len(set(lengths)) == 1:
+        return cells.tolist() if lengths[0] == 1 else list(cells.reshape(len(parts), lengths[0]))
+    spans = pairwise(accumulate(lengths, initial=0))
+    return [cells.item(at) if end - at == 1 else cells[at:end] for at, end in spans]
 
 
 def bare_column(value: RValue) -> Any:

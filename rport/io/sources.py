@@ -3,6 +3,7 @@
 import re
 import struct
 from io import BufferedReader
+from itertools import pairwise
 from typing import Any, BinaryIO, Literal
 
 import numpy as np
@@ -25,6 +26,7 @@ _CHUNK = 2**17  # Numbers that are read at once, so that reading needs no copy o
 _NUMBER_KINDS = {int(VECTOR_TYPES[kind]): kind for kind in NUMERIC}
 _VECTOR_HEAD = 8  # The bytes of its flags and its length.
 _SHORT_VECTOR = 256
+_MANY_ALIKE = 64
 _USUAL_STRING = 128
 _STRINGS_BLOCK = 2**18
 _FILLER = b"\xff"  # UTF-8 has no such byte.
@@ -80,28 +82,38 @@ class BinarySource:
         return self._stream.tell()
 
     def short_vectors(self, most: int) -> tuple[str, list[NDArray[Any]], int]:
-        """The kind, numbers and bytes of the next vectors, while they are alike and short.
+        """The kind, numbers and bytes of the next vectors, while they are short and of one type.
 
-        They have one type and no attributes. The arrays are views of one, which is converted whole.
+        They have no attributes. The arrays are views of one, which is converted whole.
         """
         block, start = self.ahead()
-        head = self._unpack_two_at
-        code = head(block, start)[0] if start + _VECTOR_HEAD <= len(block) else 0
-        if (kind := _NUMBER_KINDS.get(code)) is None:
+        ahead = memoryview(block)[start:]
+        if len(ahead) < _VECTOR_HEAD:
             return "", [], 0
-        stored = self._dtypes[DTYPES[kind]]
-        width = stored.itemsize
-        head_cells = _VECTOR_HEAD // width
-        last = len(block) - start - _VECTOR_HEAD - width * _SHORT_VECTOR  # One there is whole.
-        spans: list[slice] = []
-        at = 0
-        while width * at <= last and len(spans) < most:
-            found, length = head(block, start + width * at)
+        code, length = self._unpack_two_at(ahead)
+        if (kind := _NUMBER_KINDS.get(code)) is None or not 0 <= length <= _SHORT_VECTOR:
+            return "", [], 0
+        width = self._dtypes[DTYPES[kind]].itemsize
+        head = _VECTOR_HEAD // width  # It is converted with the numbers, and takes so many cells.
+        if (count := _same_heads(ahead, width * (head + length), most)) >= _MANY_ALIKE:
+            cells = self.array(DTYPES[kind], count * (head + length))
+            arrays = list(cells.reshape(count, -1)[:, head:])
+        else:
+            ends = self._ends_of_vectors(ahead, code, width, most)
+            cells = self.array(DTYPES[kind], ends[-1])
+            arrays = [cells[at + head : end] for at, end in pairwise(ends)]
+        return kind, arrays, cells.nbytes - _VECTOR_HEAD * len(arrays)
+
+    def _ends_of_vectors(self, ahead: memoryview, code: int, width: int, most: int) -> list[int]:
+        """0, and then the cell at which each of the short vectors of this type ends."""
+        ends, head = [0], _VECTOR_HEAD // width
+        last = len(ahead) // width - head - _SHORT_VECTOR  # One that starts there is whole.
+        while (at := ends[-1]) <= last and len(ends) <= most:
+            found, length = self._unpack_two_at(ahead, width * at)
             if found != code or not 0 <= length <= _SHORT_VECTOR:
                 break
-            spans.append(slice(at + head_cells, at := at + head_cells + length))
-        cells = self.array(DTYPES[kind], at)
-        return kind, [cells[span] for span in spans], cells.nbytes - _VECTOR_HEAD * len(spans)
+            ends.append(at + head + length)
+        return ends
 
     def plain_strings(self, most: int, is_native_utf8: bool) -> tuple[list[Any], int]:
         """As many of the next strings as numpy can read at once, and the bytes of their text."""
@@ -188,6 +200,14 @@ class AsciiSource:
         if len(line) > longest:
             raise ValueError("a line is too long")
         raise EOFError
+
+
+def _same_heads(ahead: memoryview, size: int, most: int) -> int:
+    """How many of the next vectors have the first one's type and length, and so `size` bytes."""
+    heads = np.ndarray(min(most, len(ahead) // size), np.uint64, ahead, strides=(size,))
+    if len(heads) < 2 or heads[1] != heads[0]:
+        return 0
+    return int((heads != heads[0]).argmax()) or len(heads)
 
 
 def _unescaped(escape: re.Match[bytes]) -> bytes:

@@ -18,6 +18,7 @@ _BYTES_PER_OBJECT = 400
 _SHORT_STRING = 256
 _MANY_STRINGS = 512
 _MANY_VECTORS = 64
+_LONGEST_RUN = 8192  # So that a run that soon ends has not cost a look at a whole block.
 _ALWAYS_ROOM = 1000  # So few bytes or items are not worth asking for.
 
 
@@ -64,7 +65,7 @@ class VectorReader:
         """As many of a long list's next elements as are short, bare and numbers of one type."""
         if most < _MANY_VECTORS or not isinstance(self.source, BinarySource):
             return []
-        kind, arrays, size = self.source.short_vectors(most)
+        kind, arrays, size = self.source.short_vectors(min(most, _LONGEST_RUN))
         self.spend(size)
         self.objects += len(arrays)
         return [RValue(kind, array, {}) for array in arrays]

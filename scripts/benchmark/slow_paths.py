@@ -35,6 +35,7 @@ SAVED = {
     "a dist of 2,000": "dist(matrix(rnorm(8000), 2000))",
     "a kmeans fit of 200,000 named rows": f"kmeans(cbind({NAMES}), c(1, 4, 7))",
     "a list of 20,000 short vectors": "replicate(20000, runif(5), simplify = FALSE)",
+    "a list of 20,000 vectors of unequal lengths": "split(runif(1e5), sample(2e4, 1e5, TRUE))",
 }
 ANALYSIS = """
 library(cluster)

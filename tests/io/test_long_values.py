@@ -73,6 +73,7 @@ def test_many_vectors_are_read_as_each_is(order):
     types = {10: ("logical", "i4"), 13: ("integer", "i4"), 14: ("double", "f8")}
     codes = np.repeat(rng.choice(list(types), 40), rng.integers(1, 400, 40)).tolist()
     lengths = rng.choice([0, 1, 5, 256, 257], len(codes), p=[0.1, 0.2, 0.5, 0.195, 0.005])
+    lengths[: len(codes) // 2] = np.repeat([5, 0, 1], 300).take(range(len(codes) // 2), mode="wrap")
     arrays = [rng.integers(0, 15, length) for length in lengths]
     body = b"".join(
         struct.pack(f"{order}2i", code, len(x)) + x.astype(order + types[code][1]).tobytes()
@@ -91,11 +92,12 @@ def test_many_vectors_are_read_as_each_is(order):
     [
         [np.array([1.5, np.nan]), 2.0, np.nan, np.zeros(0)],
         [np.array([1, 2]), 3],
+        [np.array([1.0, 2.0])],
         [np.array([True, False]), True],
         [np.array([1, 2]), pd.Series([1, None], dtype="Int64")],
         [np.array([1.0, 2.0]), pd.Series([1.0], ["a"]), np.eye(2), 1, "a", None],
     ],
-    ids=["doubles", "integers", "logicals", "NA", "mixed"],
+    ids=["doubles", "integers", "alike", "logicals", "NA", "mixed"],
 )
 def test_a_long_list_arrives_as_a_short_one_does(elements, tmp_path):
     def read(times):
@@ -106,6 +108,12 @@ def test_a_long_list_arrives_as_a_short_one_does(elements, tmp_path):
     assert [(type(x), repr(x)) for x in long] == [(type(x), repr(x)) for x in short] * 500
     long[0][:] = 0
     assert list(map(repr, long[1:])) == list(map(repr, short * 500))[1:]
+
+
+@pytest.mark.parametrize("single", [1.5, 2, True])
+def test_a_long_list_of_single_values(single, tmp_path):
+    r.saveRDS(r.RList([single] * 500), tmp_path / "x.rds")
+    assert list(map(repr, r.readRDS(tmp_path / "x.rds"))) == [repr(single)] * 500
 
 
 def test_elements_with_the_same_names_share_nothing(tmp_path):
