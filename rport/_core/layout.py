@@ -69,4 +69,4 @@ class Stored(Protocol):
         """An attribute, converted as a field of type `wanted` would be, or None if it is absent."""
 
     def settings(self, name: str) -> Any:
-        """An attribute that may be a list with a `RepeatedName`, or a NULL, which is left out."""
+        """An attribute that may be a list with a `RepeatedName`, in which only NULL is None."""

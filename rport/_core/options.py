@@ -16,6 +16,7 @@ class Settings:
     width: int = 80
     max_print: int = 99999
     scipen: int = 0
+    str_dendrogram_last: str = "`"
     threads: int = 0
     memory: int = 0
     lapack: str = "3.12"
@@ -68,6 +69,8 @@ class options:
     scipen : int, optional
         How many columns wider than scientific notation fixed notation may be, from -9 to 9,999.
         At first it is 0.
+    str_dendrogram_last : str, optional
+        The mark before a node's last branch in `str` of a dendrogram. At first it is a backtick.
     threads : int, optional
         The most threads that one call uses. Results never depend on it. At first it is the
         environment variable ``RPORT_THREADS`` or else 0, which means every CPU that the process
@@ -108,6 +111,7 @@ class options:
         width: int | None = None,
         max_print: int | None = None,
         scipen: int | None = None,
+        str_dendrogram_last: str | None = None,
         threads: int | None = None,
         memory: float | None = None,
         lapack: Literal["3.9", "3.12"] | None = None,
@@ -120,6 +124,8 @@ class options:
         for name, version in {"lapack": lapack, "factoextra": factoextra}.items():
             if version is not None:
                 changes[name] = choice(version, name, _VERSIONS[name])
+        if str_dendrogram_last is not None:
+            changes["str_dendrogram_last"] = str(str_dendrogram_last)
         self._before = {name: getattr(settings, name) for name in changes}
         _apply(changes)
 

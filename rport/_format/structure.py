@@ -38,7 +38,7 @@ def str_text(
     digits_d: int = 3,
     give_attr: bool | None = None,
     list_len: int = 99,
-    last_str: str = "`",
+    last_str: str | None = None,
     stem: str = "--",
 ) -> str:
     """The text that `str` writes, without the last newline."""
@@ -51,7 +51,7 @@ def str_text(
         as_bool(give_attr, "give_attr"),
         as_int(list_len, "list_len"),
         fills_line=vec_len is None,
-        marks=(str(last_str), str(stem)),
+        marks=(settings.str_dendrogram_last if last_str is None else str(last_str), str(stem)),
     )
     return "\n".join(writer.lines(object))
 

@@ -20,7 +20,7 @@ def str(
     *,
     give_attr: bool | None = None,
     list_len: int = 99,
-    last_str: builtins.str = "`",
+    last_str: builtins.str | None = None,
     stem: builtins.str = "--",
 ) -> None:
     """Write the structure of a vector, matrix, data frame, dict or result, as R shows it.
@@ -43,6 +43,7 @@ def str(
         The most components to show of one list or data frame.
     last_str, stem : str
         For a dendrogram: the mark before a node's last branch, and the line that leads to a node.
+        By default, the mark is the option `str_dendrogram_last`.
 
     Notes
     -----

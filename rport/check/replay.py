@@ -9,8 +9,6 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 import rport
 from rport._core.registry import RFunction
 from rport.base.random import resolve
@@ -30,7 +28,7 @@ from rport.io.decode import UnsupportedError, decode
 from rport.io.encode import encode
 from rport.io.values import NULL, RValue
 
-OPTIONS = ("digits", "width", "max.print", "scipen")
+OPTIONS = ("digits", "width", "max.print", "scipen", "str.dendrogram.last")
 _AS_FACTORS = "stringsAsFactors"
 _RECENT_ARGUMENTS = 16
 _BURST_SECONDS = 0.03
@@ -238,5 +236,5 @@ def as_in_r(call: RecordedCall) -> Iterator[None]:
 @lru_cache(maxsize=1)
 def _settings(recorded: RValue) -> dict[str, Any]:
     """R's options by rport's names. A script's calls mostly share one value of them."""
-    given = dict(zip(recorded.names or (), np.asarray(recorded.data).tolist(), strict=False))
+    given = dict(decode(recorded)) if recorded.names else {}
     return {name.replace(".", "_"): given[name] for name in OPTIONS if name in given}

@@ -87,7 +87,7 @@ def _with_setting(attributes: dict[str, Any], group: str, name: str, value: Any)
     if value in _UNCHANGED:
         return attributes
     settings = {**attributes.get(group, {}), name: value}
-    if value is None:
+    if value is None and group in attributes:  # As in R, a new list keeps its NULL.
         del settings[name]
     if group == "nodePar":
         settings.setdefault("pch", np.nan)  # Without it, R would draw a symbol at the node.

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from rport._core.errors import RefusedError
-from rport._core.labels import require_same_order
 from rport._core.types import Ints
-from rport.stats.dendrogram import Dendrogram, texts_of
+from rport.stats._two_trees import leaf_texts, pair_by_position
+from rport.stats.dendrogram import Dendrogram
 
 
 def places_among(ours: pd.Index, theirs: pd.Index) -> Ints | None:
@@ -26,7 +26,7 @@ def partners(first: Dendrogram, second: Dendrogram, by_label: bool = True) -> In
     if len(first.order) != len(second.order):
         kind = ValueError if by_label else RefusedError  # R may recycle the shorter.
         raise kind(f"`dend1` has {len(first.order)} leaves, but `dend2` has {len(second.order)}")
-    ours, theirs = leaf_texts(first, second) if by_label else (first.order, second.order)
+    ours, theirs = leaf_keys(first, second) if by_label else (first.order, second.order)
     places = places_among(pd.Index(ours), pd.Index(theirs))
     if places is not None:
         return places
@@ -39,14 +39,8 @@ def partners(first: Dendrogram, second: Dendrogram, by_label: bool = True) -> In
     )
 
 
-def leaf_texts(first: Dendrogram, second: Dendrogram) -> tuple[np.ndarray, np.ndarray]:
-    """Both trees' labels as text that can be compared, from left to right."""
-    if first.labels is None or second.labels is None:
-        require_same_order(first.row_order(), second.row_order(), "dend1", "dend2")
-    return _texts(first, second), _texts(second, first)
-
-
-def _texts(tree: Dendrogram, other: Dendrogram) -> np.ndarray:
-    """Beside text, which may be R's row numbers, a tree without labels has those numbers too."""
-    has_numbers = other.ordered_labels.dtype.kind in "iuf"
-    return np.array(texts_of(tree.ordered_labels) if has_numbers else tree.label_texts(), object)
+def leaf_keys(first: Dendrogram, second: Dendrogram) -> tuple[np.ndarray, np.ndarray]:
+    """For both trees' leaves from left to right, what is equal where they are one observation."""
+    if pair_by_position(first, second):
+        return first.order, second.order
+    return np.array(leaf_texts(first, second), object), np.array(leaf_texts(second, first), object)

@@ -8,7 +8,14 @@ import pandas as pd
 
 from rport._core import errors
 from rport._core.arguments import as_bool, as_float, as_int
-from rport._core.errors import WHOLE_RESULT, DataWarning, ExtraWarning, RefusedError, depart
+from rport._core.errors import (
+    R_FAILS,
+    WHOLE_RESULT,
+    DataWarning,
+    ExtraWarning,
+    RefusedError,
+    depart,
+)
 from rport._core.inputs import read_vector
 from rport._core.layout import RepeatedName
 from rport._core.registry import R_WARNS_BY_CHANCE, r_function
@@ -22,7 +29,7 @@ from rport.dendextend._looks import (
     with_leaf_looks,
     with_looks,
 )
-from rport.graphics.colors import hcl
+from rport.graphics.colors import cluster_hues
 from rport.stats import _nodes
 from rport.stats._leaf_values import places_by_leaf
 from rport.stats._rows import edited, with_r_labels
@@ -38,7 +45,6 @@ from rport.stats.tree import TreeLike
 
 Colors: TypeAlias = str | int | VectorLike | Callable[[int], Any]
 
-_CHROMA, _LUMINANCE = 90, 50  # Of the default colours, as the help of `color_branches` gives them.
 _TRAITS: dict[str, Any] = {"adapt": with_r_labels, "calls_back": ("col", "groupLabels")}
 
 
@@ -237,7 +243,7 @@ def assign_values_to_leaves_nodePar(dend: TreeLike, value: Any, nodePar: str) ->
     tree = checked_dendrogram(dend)
     if value is not None:
         return with_leaf_looks(tree, nodePar, value, "value")
-    depart("R warns that it has no values to recycle", R_WARNS_BY_CHANCE)
+    depart("R fails, or warns that it has no values to recycle", R_FAILS, R_WARNS_BY_CHANCE)
     leaves = np.flatnonzero(tree.size == 1)
     return with_looks(tree, "nodePar", nodePar, leaves, [None], np.zeros_like(leaves))
 
@@ -264,7 +270,7 @@ def with_cluster_looks(tree: Dendrogram, along: Ints, name: str, values: list[An
 
 def _colors(col: Any, count: int) -> list[Any]:
     if col is None:
-        return hcl(np.linspace(0, 360 * (count - 1) / count, count), _CHROMA, _LUMINANCE)
+        return cluster_hues(count)
     return read_values(col(count) if callable(col) else col, "col")
 
 

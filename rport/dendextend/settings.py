@@ -1,5 +1,6 @@
 """dendextend's ``set``."""
 
+import inspect
 from collections.abc import Callable
 from functools import partial
 from typing import Any, overload
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rport._core.arguments import as_bool, as_float, choice
-from rport._core.errors import R_FAILS, DataWarning, depart, warn
+from rport._core.errors import R_FAILS, DataWarning, ExtraWarning, depart, warn
 from rport._core.registry import r_function
 from rport._core.types import Bools, Numbers
 from rport.dendextend._looks import (
@@ -21,6 +22,7 @@ from rport.dendextend._looks import (
 )
 from rport.dendextend._viridis import viridis
 from rport.dendextend.coloring import (
+    assign_values_to_leaves_nodePar,
     color_branches,
     color_labels,
     leaf_clusters,
@@ -36,15 +38,15 @@ from rport.stats.tree import TreeLike
 
 
 @overload
-def set(dend: DendList, what: str, value: Any = None, *args: Any, **options: Any) -> DendList: ...
+def set(dend: DendList, what: str, value: Any = ..., *args: Any, **options: Any) -> DendList: ...
 @overload
-def set(dend: TreeLike, what: str, value: Any = None, *args: Any, **options: Any) -> Dendrogram: ...
+def set(dend: TreeLike, what: str, value: Any = ..., *args: Any, **options: Any) -> Dendrogram: ...
 @r_function("dendextend", "labels<-", **replacing(what="labels"))
 @r_function("dendextend", takes=("dendrogram", "dendlist"), adapt=with_r_labels)
 def set(
     dend: TreeLike | DendList,
     what: str,
-    value: Any = None,
+    value: Any = ...,
     order_value: bool = False,
     *,
     which: Numbers | None = None,
@@ -79,13 +81,13 @@ def set(
     value : optional
         One value or several, which are recycled: over the leaves from left to right, or over the
         nodes as `str` lists them. For leaves, a Series or a dict is matched by label. Infinity
-        leaves a node as it is.
+        leaves a node as it is. For "labels_colors", None removes the colours.
     order_value : bool, default False
         Whether `value` is in the order of the data, and not in that of the leaves.
     which : int or vector of int, optional
         For a `DendList`: the trees to change, counted from 1. By default, all.
     **options
-        The further arguments that are named under `what`.
+        The further arguments that are named under `what`. Any other gives a warning.
 
     Returns
     -------
@@ -111,11 +113,24 @@ def set(
             changed[at] = set(dend[at], what, value, order_value, **options)
         return changed
     tree = checked_dendrogram(dend)
-    setter = _SETTERS[choice(what, "what", list(_SETTERS))]
+    what = choice(what, "what", list(_SETTERS))
+    if what == "labels_colors" and value is None and not options:
+        return assign_values_to_leaves_nodePar(tree, None, "lab.col")
+    value = None if value is ... else value
     if as_bool(order_value, "order_value"):
         column = pd.Series(value)
         value = column.array[places_by_observation(tree, value, len(column), "value")]
-    return setter(tree, value, **options)
+    return _SETTERS[what](tree, value, **_known_options(what, options))
+
+
+def _known_options(what: str, options: dict[str, Any]) -> dict[str, Any]:
+    """R passes over an argument that `what` does not have, without a word."""
+    known = list(inspect.signature(_SETTERS[what]).parameters)[2:]
+    for name in options:
+        if name not in known:
+            takes = ", ".join(f"`{option}`" for option in ["value", *known])
+            warn(f"`{name}` has no effect: {what!r} takes only {takes}", ExtraWarning)
+    return {name: option for name, option in options.items() if name in known}
 
 
 def _needed(value: Any) -> Any:
@@ -139,6 +154,29 @@ def _labels(tree: Dendrogram, value: Any) -> Dendrogram:
 
 def _labels_as_text(tree: Dendrogram, value: Any) -> Dendrogram:
     return edited(tree, _numeric_labels=False)  # The rows keep their own labels in Python.
+
+
+def _label_colors(
+    tree: Dendrogram,
+    value: Any,
+    k: Any = None,
+    h: Any = None,
+    labels: Any = None,
+    warn: bool = False,
+) -> Dendrogram:
+    return color_labels(tree, k, h, labels, value, warn)
+
+
+def _cluster_colors(
+    tree: Dendrogram,
+    value: Any,
+    k: Any = None,
+    h: Any = None,
+    groupLabels: Any = None,
+    clusters: Any = None,
+    warn: bool = False,
+) -> Dendrogram:
+    return color_branches(tree, k, h, value, groupLabels, clusters, warn)
 
 
 def _of_leaves(name: str, tree: Dendrogram, value: Any) -> Dendrogram:
@@ -233,14 +271,14 @@ def _cleared(group: str, tree: Dendrogram, value: Any) -> Dendrogram:
 _SYMBOL, _LINE = ("pch", "cex", "col", "bg"), ("col", "lwd", "lty")
 _SETTERS: dict[str, Callable[..., Dendrogram]] = {
     "labels": _labels,
-    "labels_colors": lambda tree, value, **options: color_labels(tree, col=value, **options),
+    "labels_colors": _label_colors,
     "labels_cex": partial(_of_leaves, "lab.cex"),
     "labels_to_character": _labels_as_text,
     **{f"leaves_{name}": partial(_of_leaves, name) for name in _SYMBOL},
     **{f"nodes_{name}": partial(_of_nodes, "nodePar", name) for name in _SYMBOL},
     "hang_leaves": _hung,
     "rank_branches": _ranked,
-    "branches_k_color": lambda tree, value, **options: color_branches(tree, col=value, **options),
+    "branches_k_color": _cluster_colors,
     "branches_k_lty": _line_types,
     **{f"branches_{name}": partial(_of_nodes, "edgePar", name) for name in _LINE},
     **{f"by_labels_branches_{name}": partial(_by_labels, name) for name in _LINE},

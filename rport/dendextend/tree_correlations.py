@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from rport._core.arguments import as_bool, choice
-from rport._core.errors import WHOLE_RESULT, depart
+from rport._core.errors import WHOLE_RESULT, RefusedError, depart
 from rport._core.inputs import frame
 from rport._core.registry import r_function
 from rport._core.types import Floats, Ints, VectorLike
-from rport.dendextend._matching import leaf_texts, partners
+from rport.dendextend._matching import leaf_keys, partners
 from rport.dendextend.cor_cophenetic import cor_cophenetic
 from rport.dendextend.dendlist import DendList, dendlist
 from rport.dendextend.fowlkes_mallows import cor_FM_index
@@ -102,7 +102,11 @@ def cor_common_nodes(dend1: TreeLike, dend2: TreeLike) -> float:
     0.889
     """
     trees = checked_dendrogram(dend1, "dend1"), checked_dendrogram(dend2, "dend2")
-    codes, labels = pd.factorize(np.concatenate(leaf_texts(*trees)), use_na_sentinel=False)
+    leaves = leaf_keys(*trees)
+    has_one_bare = (trees[0].labels is None) != (trees[1].labels is None)
+    if has_one_bare and set(leaves[0]).isdisjoint(leaves[1]):
+        raise RefusedError("only one tree has labels, and the other is not of the same rows")
+    codes, labels = pd.factorize(np.concatenate(leaves), use_na_sentinel=False)
     # A sum of random 128-bit keys stands for a set, which keeps the work linear on a long chain.
     keys = np.random.default_rng(0).integers(-(2**63), 2**63, (2, len(labels)))[:, codes]
     ours, theirs = map(_branch_keys, trees, np.split(keys, [len(trees[0].order)], axis=1))

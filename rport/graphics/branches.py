@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rport._core.types import Floats
-from rport.graphics.colors import color, colors
+from rport.graphics.colors import colors
 from rport.graphics.style import line_style, several
 from rport.stats import _nodes
 from rport.stats.dendrogram import Dendrogram, checked_dendrogram, merge_order
@@ -41,6 +41,11 @@ def line_looks(tree: Dendrogram, edgePar: Mapping[str, Any], nodes: slice) -> di
         node_looks(tree, "edgePar", name, edgePar.get(name, 1))[nodes].tolist()
         for name in ("col", "lty", "lwd")
     )
+    return line_keywords(col, lty, lwd)
+
+
+def line_keywords(col: list[Any], lty: list[Any], lwd: list[Any]) -> dict[str, Any]:
+    """matplotlib's keywords for R's settings of each line."""
     pairs = list(zip(lty, lwd, strict=True))
     styles = {pair: line_style(*pair) for pair in dict.fromkeys(pairs)}
     pairs = pairs[:1] if len(styles) == 1 else pairs  # One style draws far faster.
@@ -61,11 +66,15 @@ def node_looks(tree: Dendrogram, group: str, name: str, default: Any) -> np.ndar
     return np.where(pd.isna(found), pair[(tree.size == 1).astype(np.intp)], found)
 
 
-def own_colors(x: Any, group: str, name: str) -> np.ndarray:
-    """Any tree's colours for the nodes of ``tree_geometry(x)``: black where it has none."""
+def own_looks(x: Any, group: str, name: str, default: Any) -> np.ndarray:
+    """One of any tree's settings for the nodes of ``tree_geometry(x)``, or else `default`."""
     if not isinstance(x, Dendrogram):
-        return np.full(2 * len(checked_tree(x).merge) + 1, color("black"), dtype=object)
+        return np.full(2 * len(checked_tree(x).merge) + 1, default, dtype=object)
     tree = checked_dendrogram(x)
     leaves = np.flatnonzero(tree.size == 1)[np.argsort(tree.order, kind="stable")]
-    looks = node_looks(tree, group, name, "black")[np.append(leaves, merge_order(tree))]
-    return np.array(colors(looks), dtype=object)
+    return node_looks(tree, group, name, default)[np.append(leaves, merge_order(tree))]
+
+
+def own_colors(x: Any, group: str, name: str) -> np.ndarray:
+    """The same for a colour, which is black where the tree has none."""
+    return np.array(colors(own_looks(x, group, name, "black")), dtype=object)

@@ -264,3 +264,8 @@ def _hex(rows: NDArray[np.uint8]) -> list[str]:
 def _names() -> dict[str, str]:
     x11 = json.loads(files(__package__).joinpath("x11_colors.json").read_bytes())
     return {**x11, "transparent": TRANSPARENT, "na": TRANSPARENT}
+
+
+def cluster_hues(count: int) -> list[str]:
+    """dendextend's colours for so many clusters, as the help of its `color_branches` gives them."""
+    return hcl(np.linspace(0, 360 * (count - 1) / count, count), 90, 50)

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 
 from rport._core.arguments import as_bool, as_float
 from rport._core.errors import R_FAILS, depart
@@ -18,6 +17,7 @@ from rport.graphics.generic import plot
 from rport.graphics.geometry import TreeGeometry, tree_geometry
 from rport.graphics.labels import label_texts
 from rport.graphics.lettering import fit_row, font_size, write
+from rport.graphics.many_lines import ManyLines
 from rport.graphics.style import line_style, positive
 from rport.stats.tree import HClust
 
@@ -78,7 +78,7 @@ def plot_tree(
 
 def draw_branches(ax: Axes, branches: Floats, **style: Any) -> None:
     """Add the branches of a tree as one artist, whatever their number."""
-    lines = LineCollection(branches, **{"joinstyle": "miter", **style})  # type: ignore[arg-type]
+    lines = ManyLines(branches, **{"joinstyle": "miter", **style})  # type: ignore[arg-type]
     ax.add_collection(lines, autolim=False)
 
 

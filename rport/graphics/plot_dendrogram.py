@@ -151,6 +151,7 @@ def _write_edge_texts(
     for node, attributes in enumerate(tree.attributes):
         if "edgetext" in attributes:
             looks = {**edgePar, **attributes.get("edgePar", {})}
+            looks = {name: value for name, value in looks.items() if value is not None}
             look = {name: np.ravel(value).tolist()[0] for name, value in looks.items()}
             box = {
                 "boxstyle": "round,pad=0.25",

@@ -1,7 +1,5 @@
 """dendextend's ``tanglegram``: two trees face to face, with a line for each observation."""
 
-import operator
-import random
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,21 +10,25 @@ from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
 
 from rport._core.arguments import as_bool, as_int
-from rport._core.errors import DataWarning, RefusedError, warn
+from rport._core.errors import warn
 from rport._core.inputs import read_vector
-from rport._core.types import Ints, VectorLike
-from rport.base.collation import english_order
+from rport._core.types import Floats, Ints, VectorLike
 from rport.graphics import canvas
-from rport.graphics.branches import own_colors
-from rport.graphics.colors import color, colors, hcl
+from rport.graphics.branches import line_keywords, own_colors, own_looks
+from rport.graphics.colors import cluster_hues, color, colors
 from rport.graphics.dendrogram import draw_branches
 from rport.graphics.geometry import TreeGeometry, tree_geometry, upward
-from rport.graphics.labels import label_text, label_texts
+from rport.graphics.labels import label_text
 from rport.graphics.lettering import fit_row, font_size, write
 from rport.graphics.style import LINE, positive
+from rport.graphics.tanglegram_trees import distinct_nodes, in_label_order, matched, shared_subtrees
 from rport.stats.cutree import cutree
 from rport.stats.dendrogram import Dendrogram
-from rport.stats.tree import HClust, TreeLike, checked_tree, two_trees
+from rport.stats.tree import HClust, TreeLike, two_trees
+
+_WIDTHS = np.linspace(1, 10, 1000)  # As the help of dendextend's `highlight_branches_lwd` has them.
+_DOTTED = 3
+_MOST_AT_FULL_WIDTH = 100  # Leaves. More would run together.
 
 
 def tanglegram(
@@ -65,13 +67,14 @@ def tanglegram(
     ----------
     dend1, dend2 : tree
         Any trees, or `dend1` alone as a list of trees. A dendrogram keeps its order, and the
-        colours of its branches and labels.
+        looks of its branches and labels. A tree without labels is paired by position.
     sort : bool, default False
         Whether to turn the branches so that the labels come near to alphabetical order.
     color_lines : colours, optional
         The joining lines' colours, from the bottom of the left tree up.
     lwd, edge_lwd : float, optional
-        The width of the joining lines, and that of the branches.
+        The width of the joining lines, and that of the branches. By default the lines have 3.5, or
+        less where they would touch.
     columns_width : three numbers, default (5, 3, 5)
         The shares of the left tree, the lines and the right tree.
     margin_inner : float, optional
@@ -89,11 +92,12 @@ def tanglegram(
     rank_branches : bool, default False
         Whether each node stands one step beyond its children, whatever its height.
     highlight_distinct_edges : bool, default True
-        Whether a branch is dashed if the other tree has no cluster of the same observations.
+        Whether a branch is dotted if the other tree has no cluster of the same observations. A tree
+        that has line types of its own keeps them.
     common_subtrees_color_lines, common_subtrees_color_branches : bool
         Whether the lines, and the branches, of a subtree that both trees have share a colour.
     highlight_branches_lwd : bool, default True
-        Whether higher branches are thicker.
+        Whether widths rise from 1 to 10 with height, in a tree that has no widths of its own.
     which : pair of int, default (1, 2)
         The two trees of a list, counted from 1.
     ax : Axes, optional
@@ -113,15 +117,16 @@ def tanglegram(
     3
     """
     given = two_trees(dend1, dend2, which)
-    trees, nodes = _matched(*given, as_bool(intersecting, "intersecting"))
+    trees, nodes = matched(*given, as_bool(intersecting, "intersecting"))
     if as_bool(sort, "sort"):
-        trees = [_sorted(tree) for tree in trees]
+        trees = [in_label_order(tree) for tree in trees]
     shapes = [tree_geometry(tree) for tree in trees]
     n = shapes[0].n
     names = [pd.Index(tree.labels) for tree in trees]
     partner = names[1].get_indexer(names[0])
-    shared = _shared_subtrees(shapes[0], shapes[1], partner)
-    subtree_colors = np.array([color("grey"), *_hues(int(shared.max()))])
+    colors_branches = as_bool(common_subtrees_color_branches, "common_subtrees_color_branches")
+    subtrees = shared_subtrees(shapes[0], shapes[1], partner)
+    shared, subtree_colors = _subtree_colors(subtrees, colors_branches)
     if color_lines is not None:
         line_colors = colors(color_lines, "color_lines")
         if len(line_colors) not in (1, n):
@@ -139,14 +144,14 @@ def tanglegram(
         trees,
         shapes,
         (shared, shared[np.argsort(partner)]),
-        _distinct_nodes(shapes[0], shapes[1], partner),
+        distinct_nodes(shapes[0], shapes[1], partner),
         strict=True,
     ):
         branch_colors = own_colors(source, "edgePar", "col")[kept]
-        branch_colors = _cluster_colors(branch_colors, tree, shape, k_branches, "k_branches")
-        if as_bool(common_subtrees_color_branches, "common_subtrees_color_branches"):
+        if colors_branches:
             group = shape.node_clusters(same)
             branch_colors = np.where(group > 0, subtree_colors[group], branch_colors)
+        branch_colors = _cluster_colors(branch_colors, tree, shape, k_branches, "k_branches")
         label_colors = own_colors(source, "nodePar", "lab.col")[kept]
         label_colors = _cluster_colors(label_colors, tree, shape, k_labels, "k_labels")[
             shape.leaves
@@ -154,14 +159,19 @@ def tanglegram(
         if as_bool(rank_branches, "rank_branches"):
             depth = upward(shape.children, [0.0] * n, lambda a, b: max(a, b) + 1)
             shape = replace(shape, y=np.array(depth))
-        widths = np.full(
-            2 * n - 1, 1 if edge_lwd is None else positive(edge_lwd, "edge_lwd"), float
+        widths, types = (
+            own_looks(source, "edgePar", name, np.nan)[kept] for name in ("lwd", "lty")
         )
-        if as_bool(highlight_branches_lwd, "highlight_branches_lwd") and edge_lwd is None:
-            widths += 2 * (shape.y - shape.y.min()) / (np.ptp(shape.y) or 1)
-        dashed = distinct & as_bool(highlight_distinct_edges, "highlight_distinct_edges")
+        if edge_lwd is not None:
+            widths[:] = positive(edge_lwd, "edge_lwd")
+        if as_bool(highlight_branches_lwd, "highlight_branches_lwd") and pd.isna(widths).all():
+            widths = _widths_by_height(shape.y)
+        if as_bool(highlight_distinct_edges, "highlight_distinct_edges") and pd.isna(types).all():
+            types = np.where(distinct, _DOTTED, 1)
+        lty, lwds = (np.where(pd.isna(look), 1, look)[:-1].tolist() for look in (types, widths))
+        lines = line_keywords(branch_colors[:-1].tolist(), lty, lwds)
         texts = np.asarray(tree.labels)[shape.leaves].tolist()
-        halves.append(_Half(shape, texts, label_colors, branch_colors, LINE * widths, dashed))
+        halves.append(_Half(shape, texts, label_colors, lines))
 
     shares = read_vector(columns_width, "columns_width").values
     if len(shares) != 3 or not ((shares > 0) & (shares < np.inf)).all():
@@ -207,32 +217,29 @@ def tanglegram(
         1,
         shapes[1].x[partner[leaves]],
     )
-    line_width = line_width or float(np.clip(pitch / 4, 0.2, 3.5 * LINE))
+    line_width = line_width or float(np.clip(pitch / 2, 0.2, 3.5 * LINE))
     panels[1].add_collection(LineCollection(list(ends), colors=line_colors, linewidths=line_width))
     panels[1].set_xlim(0, 1)
     return ax
 
 
 class _Half(NamedTuple):
-    """One tree as it is drawn. Labels run from the bottom up; the rest has a value a node."""
+    """One tree as it is drawn. Labels run from the bottom up; `lines` are matplotlib's keywords."""
 
     shape: TreeGeometry
     texts: list[str]
     label_colors: NDArray[np.str_]
-    branch_colors: NDArray[np.str_]
-    widths: NDArray[np.float64]
-    dashed: NDArray[np.bool_]
+    lines: dict[str, Any]
 
 
 def _draw_half(ax: Axes, half: _Half, label_share: float, way: int, axes: bool) -> None:
     """`way` is 1 for the left tree, whose leaves point to the right, and -1 for the other."""
     branches = half.shape.branches()[..., ::-1]
-    thin = min(1, 200 / half.shape.n) ** 0.25
-    for dashed, style in ((False, "solid"), (True, (0, (2.5, 1.5)))):
-        own = np.flatnonzero(half.dashed[:-1] == dashed)
-        shades, widths = half.branch_colors[own].tolist(), thin * half.widths[own]
-        if len(own):
-            draw_branches(ax, branches[own], colors=shades, linewidths=widths, linestyles=[style])
+    thinning = min(1, _MOST_AT_FULL_WIDTH / half.shape.n) ** 0.5
+    widths = np.multiply(half.lines["linewidths"], thinning)
+    draw_branches(
+        ax, branches, capstyle="round", joinstyle="round", **half.lines | {"linewidths": widths}
+    )
     low = half.shape.y.min()
     high = low + 1.04 * (np.ptp(half.shape.y) or 1)
     ax.set(xlim=(high, low - (high - low) * label_share / (1 - label_share))[::way])
@@ -243,95 +250,23 @@ def _draw_half(ax: Axes, half: _Half, label_share: float, way: int, axes: bool) 
         ax.spines["bottom"].set_bounds(low, half.shape.y.max())
 
 
-def _matched(first: Any, second: Any, intersecting: bool) -> tuple[list[HClust], list[Ints]]:
-    """Both trees with labels as text, less the leaves that only one has; and their kept nodes."""
-    trees = []
-    for given, name in ((first, "dend1"), (second, "dend2")):
-        tree = checked_tree(given, name)
-        labels = pd.Index(label_texts(None, len(tree.merge) + 1, name, tree.labels))
-        if labels.has_duplicates:
-            raise RefusedError(
-                f"`{name}` has several leaves labelled {labels[labels.duplicated()][0]!r}, so "
-                "they cannot be matched with the other tree's"
-            )
-        trees.append(HClust(tree.merge, tree.height, tree.leaves + 1, labels))
-    kept = [pd.Index(a.labels).isin(b.labels) for a, b in (trees, trees[::-1])]
-    if kept[0].all() and kept[1].all():
-        return trees, [np.arange(2 * len(keep) - 1) for keep in kept]
-    if kept[0].sum() < 2:
-        raise ValueError("`dend1` and `dend2` have fewer than two labels in common")
-    if not intersecting:
-        raise ValueError("`dend1` and `dend2` have different labels, and `intersecting` is False")
-    warn(f"only the {kept[0].sum()} labels that both trees have are drawn", DataWarning)
-    pruned = list(map(_pruned, trees, kept))
-    return [tree for tree, _ in pruned], [nodes for _, nodes in pruned]
+def _subtree_colors(subtrees: Ints, colors_branches: bool) -> tuple[Ints, NDArray[np.str_]]:
+    """Each observation's place in a palette, which is 0 if it is a subtree by itself.
 
-
-def _pruned(tree: HClust, keep: NDArray[np.bool_]) -> tuple[HClust, Ints]:
-    shape, numbers = tree_geometry(tree), keep.cumsum()
-    stands_for = (-numbers * keep).tolist()  # Each node's entry in the new `merge`, or 0.
-    merge, forks = [], []
-    for node, (left, right) in enumerate(shape.children.tolist(), shape.n):
-        a, b = stands_for[left], stands_for[right]
-        if a and b:
-            merge.append((a, b))
-            forks.append(node)
-        stands_for.append(len(merge) if a and b else a or b)
-    order = numbers[shape.leaves[keep[shape.leaves]]]
-    pruned = HClust(np.array(merge), shape.y[forks], order, pd.Index(tree.labels)[keep])
-    return pruned, np.append(np.flatnonzero(keep), forks)
-
-
-def _sorted(tree: HClust) -> HClust:
-    """Turn each fork so that the labels come as near to alphabetical order as the tree allows."""
-    shape = tree_geometry(tree)
-    ranks = np.argsort(english_order(list(pd.Index(tree.labels))))
-    weight = upward(shape.children, ranks.tolist(), lambda a, b: (a + b) / 2)
-    order, waiting = [], [2 * shape.n - 2]
-    while waiting:
-        if (node := waiting.pop()) < shape.n:
-            order.append(node + 1)
-        else:
-            forks = sorted(shape.children[node - shape.n], key=lambda i: (weight[i], shape.x[i]))
-            waiting += forks[::-1]
-    return replace(tree, order=np.array(order))
-
-
-def _distinct_nodes(
-    first: TreeGeometry, second: TreeGeometry, partner: Ints
-) -> list[NDArray[np.bool_]]:
-    """For each tree, the nodes whose observations form no cluster in the other.
-
-    A sum of random 128-bit keys stands for a set, which keeps the work linear on a long chain.
+    In R's pictures each single leaf uses up a hue. With coloured branches, they use up one in all.
     """
-    source = random.Random(0)
-    keys = [source.getrandbits(128) for _ in partner]
-    ours = upward(first.children, [keys[i] for i in partner], operator.add)
-    theirs = upward(second.children, keys, operator.add)
-    both = set(ours) & set(theirs)
-    return [np.array([key not in both for key in sums]) for sums in (ours, theirs)]
+    is_single = np.bincount(subtrees)[subtrees] == 1
+    shared = np.where(is_single, 0, subtrees)
+    if not colors_branches:
+        return shared, np.array([color("grey"), *cluster_hues(subtrees.max())])
+    used = np.unique(shared)
+    places = np.searchsorted(np.union1d(0, used), shared)
+    return places, np.array([color("black"), *cluster_hues(len(used))])
 
 
-def _shared_subtrees(first: TreeGeometry, second: TreeGeometry, partner: Ints) -> Ints:
-    """For each observation of `first`, the largest subtree round it that both trees have.
-
-    Subtrees are numbered from 1 in the order of the picture; 0 is none.
-    """
-    above = [*second.parent.tolist(), -1, -1]  # Of the root, and of -1, which is "no twin".
-    twin = upward(
-        first.children, partner.tolist(), lambda a, b: above[a] if above[a] == above[b] else -1
-    )
-    top = [0] * len(twin)
-    for node in range(len(twin) - 1, first.n - 1, -1):
-        if twin[node] >= 0:
-            for child in first.children[node - first.n]:
-                top[child] = top[node] or node
-    numbers = pd.factorize(np.append(0, np.array(top)[first.leaves]))[0][1:]
-    return numbers[np.argsort(first.leaves)]
-
-
-def _hues(count: int) -> list[str]:
-    return hcl(np.arange(count) * 137.5, 80, 52)  # The golden angle keeps neighbours unlike.
+def _widths_by_height(heights: Floats) -> Floats:
+    share = (heights - heights.min()) / (np.ptp(heights) or 1)
+    return _WIDTHS[np.rint(share * (len(_WIDTHS) - 1)).astype(np.intp)]
 
 
 def _cluster_colors(
@@ -341,7 +276,7 @@ def _cluster_colors(
     if k is None:
         return own
     cluster = cutree(tree, as_int(k, name, 1, shape.n))
-    shades = np.array([color("black"), *_hues(cluster.max())])
+    shades = np.array([color("black"), *cluster_hues(cluster.max())])
     shades[shape.spans(cluster).cluster] = shades[1:].copy()
     of_node = shape.node_clusters(cluster)
     return np.where(of_node > 0, shades[of_node], own)

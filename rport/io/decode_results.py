@@ -135,6 +135,8 @@ class _Stored:
             return self.attribute(name)
         settings: dict[str, Any] = {}
         for key, part in zip(map(str, found.names), found.data, strict=True):
-            if part.kind != NULL.kind:
-                settings[RepeatedName(key) if key in settings else key] = self.decoder.decode(part)
+            value = self.decoder.decode(part)
+            if value is None and part.kind != NULL.kind:
+                value = np.nan
+            settings[RepeatedName(key) if key in settings else key] = value
         return settings

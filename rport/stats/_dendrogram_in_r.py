@@ -99,7 +99,7 @@ def _label(value: Any) -> Any:
 def _plain(value: Any) -> Any:
     """An attribute without the names that R's single values drag along. A factor is its code."""
     if isinstance(value, Mapping):
-        return {name: _plain(part) for name, part in value.items()}
+        return {name: None if part is None else _plain(part) for name, part in value.items()}
     if isinstance(value, (pd.Series, pd.Categorical, np.ndarray)) and value.shape == (1,):
         return plain_values(value)[0]
     return np.nan if value is None or value is pd.NA else value

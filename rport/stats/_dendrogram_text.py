@@ -1,5 +1,6 @@
 """What R's ``print`` and ``str`` write for a dendrogram."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -40,6 +41,7 @@ def outline(
     heights = format_each(tree.height[shown], digits)
     midpoints = format_each(tree.midpoint[shown], digits)
 
+    last_str = re.sub(r"\\(.?)", r"\1", last_str)  # As in R, a backslash only escapes.
     lines, rails = [], ""
     for node, height, midpoint in zip(shown.tolist(), heights, midpoints, strict=True):
         start = ""
@@ -94,6 +96,8 @@ def _as_code(parts: list[tuple[str, str]]) -> str:
 
 
 def _texts(value: Any, digits: int) -> list[str]:
+    if value is None:
+        return ["NULL"]
     if not pd.api.types.is_list_like(value):
         return [_formatted(value, digits)]
     if np.asarray(value).dtype.kind == "f":

@@ -116,3 +116,15 @@ def test_the_plot_of_a_dendlist_is_its_tanglegram():
     trees = [r.hclust(r.dist([0, 9, 1, 5]), method) for method in ("single", "complete")]
     drawn = r.plot(r.dendlist(*trees), ax=Figure().gca())
     assert look(drawn) == look(r.tanglegram(*trees, ax=Figure().gca()))
+
+
+def test_set_names_an_argument_that_has_no_effect():
+    with pytest.warns(r.ExtraWarning, match="`col` has no effect.*`value`, `k`"):
+        r.set(TREE, "branches_k_color", k=2, col=PALETTE)
+
+
+def test_a_removed_colour_goes_through_rds(tmp_path):
+    r.saveRDS(r.set(TREE, "labels_colors", None), tmp_path / "tree.rds")
+    tree = r.readRDS(tmp_path / "tree.rds")
+    assert tree.attributes[-1]["nodePar"]["lab.col"] is None
+    assert set(label_colors(r.plot(tree)).values()) == {"#000000"}

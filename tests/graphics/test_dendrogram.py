@@ -1,5 +1,7 @@
 import copy
 import io
+from itertools import cycle
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from numpy.testing import assert_allclose
 
 import rport as r
 from rport.graphics.geometry import tree_geometry
+from rport.graphics.style import LINE
 from tests.graphics.looking import (
     ARRESTS,
     R,
@@ -126,16 +129,20 @@ def test_tanglegram_is_rs(case, recwarn):
     assert (texts(left), texts(right)) == (list(case["left"]), list(case["right"]))
     lines = middle.collections[0]
     assert [line[1, 1] for line in lines.get_segments()] == list(case["ends"])
-    inks = np.array(codes(lines.get_colors()))
-    assert ((inks == "#BEBEBE") == (case["colors"] == "grey")).all()
-    assert ((inks[:, None] == inks) == (case["colors"][:, None] == case["colors"])).all()
+    assert codes(lines.get_colors()) == list(case["colors"])
+    assert list(lines.get_linewidths()) == [3.5 * LINE]
     ours = [
-        (start[1], start[0], branches.get_linestyle()[0][1] is not None)
+        (start[1], start[0], style[1] is not None, round(width / LINE, 9), shade)
         for branches in (*left.collections, *right.collections)
-        for start, _, _ in branches.get_segments()
+        for (start, _, _), style, width, shade in zip(
+            branches.get_segments(),
+            cycle(branches.get_linestyle()),
+            cycle(branches.get_linewidth()),
+            cycle(codes(branches.get_colors())),
+        )
     ]
-    theirs = zip(case["place"], case["height"], case["dashed"], strict=True)
-    assert sorted(ours) == sorted(theirs)
+    looks = case["dashed"], case["width"].round(9), case["shade"]
+    assert sorted(ours) == sorted(zip(case["place"], case["height"], *looks, strict=True))
 
 
 def test_tanglegram_colours_clusters():
@@ -151,10 +158,19 @@ def test_tanglegram_needs_labels_that_match():
     with pytest.raises(r.RefusedError, match="several leaves labelled 'a'"):
         r.tanglegram(TREE, twins)
     with pytest.raises(ValueError, match="in common"):
-        r.tanglegram(TREE, chain(50))
+        r.tanglegram(TREE, chain(40))
     with pytest.raises(ValueError, match="intersecting"):
         r.tanglegram(TREE, R["others"]["fewer"], intersecting=False)
 
 
 def test_a_tree_without_a_linkage_has_na_for_it():
     assert 'diana (*, "NA")' in str(r.pltree(r.diana(r.dist([0, 1, 4]))).figure.findobj(Text))
+
+
+def test_a_large_tree_is_one_shape_in_a_vector_file():
+    ax = r.plot(chain(150), labels=False)
+    ax.collections[0].set_gid("branches")
+    ax.figure.savefig(file := io.StringIO(), format="svg")
+    [shape] = ElementTree.fromstring(file.getvalue()).find(".//*[@id='branches']")
+    assert shape.get("d").count("M") == len(ax.collections[0].get_segments()) == 298
+    assert "fill: none" in shape.get("style")

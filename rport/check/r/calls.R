@@ -204,11 +204,14 @@ bytes_of_file <- function(path) {
 
 printing_options <- function() {
   now <- .Options
-  c(digits = now$digits, width = now$width, max.print = now$max.print, scipen = now$scipen)
+  list(
+    digits = now$digits, width = now$width, max.print = now$max.print, scipen = now$scipen,
+    str.dendrogram.last = now$str.dendrogram.last
+  )
 }
 
 # R's defaults for the options of printing that rport does not have.
-FIXED_OPTIONS <- c(OutDec = ".", str.dendrogram.last = "`")
+FIXED_OPTIONS <- c(OutDec = ".")
 
 output_of <- function(fun, arguments) {
   for (name in names(FIXED_OPTIONS)) {
