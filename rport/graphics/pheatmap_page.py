@@ -1,12 +1,15 @@
 """The figure that `pheatmap` draws on, and the file that it saves."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.figure import Figure
 
 from rport.graphics import canvas
 from rport.graphics import pheatmap_parts as parts
@@ -50,5 +53,20 @@ def save(ax: Axes, filename: str | os.PathLike[str]) -> None:
     figure = canvas.figure_of(ax)
     canvas.require_pixels(figure.get_size_inches().prod() * _FILE_DPI**2)
     level = min(matplotlib.rcParams["pdf.compression"], _PDF_COMPRESSION)
-    with matplotlib.rc_context({"pdf.compression": level}):
+    with _laid_out(figure), matplotlib.rc_context({"pdf.compression": level}):
         figure.savefig(Path(filename).expanduser(), dpi=_FILE_DPI)
+
+
+@contextmanager
+def _laid_out(figure: Figure) -> Iterator[None]:
+    """Settle the layout beforehand. With a layout engine, ``savefig`` draws everything twice."""
+    engine = figure.get_layout_engine()
+    if engine is None:
+        yield
+        return
+    engine.execute(figure)
+    figure.set_layout_engine(None)
+    try:
+        yield
+    finally:
+        figure.set_layout_engine(engine)
