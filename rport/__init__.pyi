@@ -185,8 +185,8 @@ from .graphics.palettes import terrain_colors as terrain_colors
 from .graphics.palettes import topo_colors as topo_colors
 from .graphics.pca import biplot as biplot
 from .graphics.pca import screeplot as screeplot
-from .graphics.pheatmap import Pheatmap as Pheatmap
 from .graphics.pheatmap import pheatmap as pheatmap
+from .graphics.pheatmap_result import Pheatmap as Pheatmap
 from .graphics.plot import plot as plot
 from .graphics.points import lines as lines
 from .graphics.points import points as points
