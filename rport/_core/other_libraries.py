@@ -67,7 +67,7 @@ def _column(column: Any) -> pd.Series:
     kind = column.dtype
     if isinstance(kind, (nw.Enum, nw.Categorical)):
         levels = list(kind.categories) if isinstance(kind, nw.Enum) else None
-        return pd.Series(pd.Categorical(column.to_numpy(), levels))
+        return pd.Series(pd.Categorical(column.to_numpy(), levels, ordered=levels is not None))
     if kind.is_integer() and column.null_count():
         return pd.Series(column.to_list(), dtype="Int64" if kind.is_signed_integer() else "UInt64")
     if kind == nw.Date:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from rport._attributes import named_scaling, scaling_of, set_scaling
 from rport._core.arguments import as_bool, as_int
-from rport._core.errors import ExtraWarning, RefusedError, warn
+from rport._core.errors import ExtraWarning, RefusedError, depart, warn
 from rport._core.inputs import Matrix, frame, read_matrix, series
 from rport._core.labels import read_labels
 from rport._core.types import Floats
@@ -33,6 +33,8 @@ class Observations:
         else:
             self.raw = read_matrix(x)
             self.n, self.labels = len(self.raw.values), self.raw.index
+            if "table" in getattr(x, "r_class", ()):
+                depart('R\'s copies of a table keep the class "table"', "data", "medoids")
 
     @cached_property
     def scaled(self) -> tuple[Matrix, dict[str, Floats]]:

@@ -55,6 +55,7 @@ def daisy(
     x : table
         The observations, with NA where a value is missing. Numbers are interval scaled, ordered
         categoricals ordinal, other categoricals and text nominal, and booleans asymmetric binary.
+        A polars `Enum` is ordered.
     metric : {"euclidean", "manhattan", "gower"}
         The measure. It is Gower's in any case if some column is not interval scaled.
     stand : bool
@@ -67,7 +68,8 @@ def daisy(
           first levels) does not count.
         - "logratio": positive numbers, measured by their logarithm to base 10.
         - "ordratio": numbers of which only the order counts.
-        - "factor", "ordered", "numeric", "integer": nominal, ordinal or interval scaled.
+        - "factor", "ordered", "numeric", "integer": nominal, ordinal or interval scaled. As by R's
+          ``ordered``, text is put in alphabetical order: for another, pass a categorical.
     weights : vector, optional
         Each column's weight in Gower's measure. A Series or dict is matched by name.
     warnBin, warnAsym, warnConst : bool, optional

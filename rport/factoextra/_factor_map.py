@@ -181,6 +181,10 @@ class FactorMap:
     def _groups(self, habillage: Any) -> tuple[Any, str]:
         """The groups or a table of several groupings, and the title of their legend."""
         data = self.ordination.data
+        if data is None and isinstance(habillage, str):
+            raise ValueError(
+                f"`habillage` is {habillage!r}, but the fit holds no data: pass the column itself"
+            )
         if data is None or np.ndim(habillage) > 1 or isinstance(habillage, (pd.Series, Mapping)):
             return habillage, "Groups"
         columns = several(habillage, "habillage")

@@ -41,7 +41,7 @@ def _read_font(font: Any, name: str) -> dict[str, Any]:
     """A size, a face and a colour: any of them, in any order, or in a dict."""
     if isinstance(font, Mapping):
         for key in font:
-            choice(key, name, ("size", "face", "color"))
+            choice(key, name, ("size", "face", "color", "colour"))
         font = font.values()
     look: dict[str, Any] = {}
     for part in several(font, name):

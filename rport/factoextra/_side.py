@@ -60,10 +60,11 @@ class Side:
         panels = []
         is_mixed = any(kind.kind not in "fiub" for kind in groupings.dtypes)
         for name, column in groupings.items():
-            groups = read_per_row(column, "habillage", len(self.table), self.table.index)
+            groups = read_per_row(column, "habillage", len(self.table), self.table.index, True)
             # Beside text, R writes a column of numbers as it prints them.
             write = format_numbers if is_mixed and groups.dtype.kind in "fiu" else as_text
-            marks = {scatter.PANEL: label_text(name), "Groups": write(groups.to_numpy())}
+            texts = pd.Series(write(groups.dropna().to_numpy()), groups.dropna().index, object)
+            marks = {scatter.PANEL: label_text(name), "Groups": texts.reindex(groups.index).array}
             panels.append(self.table.assign(**marks))
         self.table = pd.concat(panels)
         for name in (scatter.PANEL, "Groups"):

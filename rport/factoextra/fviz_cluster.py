@@ -183,6 +183,8 @@ def _clustering(fit: Any, data: Any) -> tuple[Any, Any]:
     if own is None or isinstance(own, Dist):
         if data is None:
             raise TypeError("`object` does not hold its observations: pass them as `data`")
+        if "clustering" in fit:
+            depart("R passes over `data` for a fit that was made from distances", R_FAILS)
         return labels, as_pandas(data, "data")
     own = as_pandas(own, "object.data")
     if data is not None and not np.array_equal(own, as_pandas(data, "data")):

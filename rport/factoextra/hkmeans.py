@@ -143,14 +143,14 @@ def hkmeans_tree(hkmeans: HKMeans, rect_col: Any = None, **arguments: Any) -> "A
     >>> import rport as r
     >>> ax = r.hkmeans_tree(r.hkmeans(r.scale(r.datasets.load("USArrests")), 4), cex=0.6)
     """
-    from rport.graphics.dendrogram import plot_tree  # matplotlib is slow to import.
+    from rport.graphics.plot import plot  # matplotlib is slow to import.
     from rport.graphics.rect_hclust import rect_hclust
 
     if not isinstance(hkmeans, HKMeans):
         raise TypeError(f"`hkmeans` must be a result of hkmeans, not a {type(hkmeans).__name__}")
     k = len(hkmeans.size)
     defaults: dict[str, Any] = {"hang": -1, "sub": "", "xlab": ""}
-    ax = plot_tree(hkmeans.hclust, **defaults | arguments)
+    ax = plot(hkmeans.hclust, **defaults | arguments)
     border = list(range(1, k + 1)) if rect_col is None else rect_col
     rect_hclust(hkmeans.hclust, k=k, border=border, ax=ax)
     return ax

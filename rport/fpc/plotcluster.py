@@ -16,6 +16,7 @@ from rport.base.sample import sample
 from rport.cluster.groups import Groups, read_groups, read_label_vector, require_label_each
 from rport.fpc._projections import ASYMMETRIC, PROJECTIONS, TUNED, Classes, Tuning
 from rport.graphics.colors import color_names
+from rport.graphics.par import apply_par, take_par
 from rport.graphics.style import Symbols
 from rport.graphics.xy import plot_xy
 from rport.stats.distances import Dist
@@ -164,7 +165,8 @@ def plotcluster(
         colors = 1 + (groups.codes == chosen)
         symbols = colors.astype(object)
     symbols[is_ignored] = "N"
-    return plot_xy(
+    par = take_par(looks)
+    drawn = plot_xy(
         xs if rows is None else series(xs, rows),
         ys,
         xlab=titles[0] if xlab is None else xlab,
@@ -174,6 +176,7 @@ def plotcluster(
         ax=ax,
         **looks,
     )
+    return apply_par(drawn, par)
 
 
 def _read_tuning(method: str, x: Matrix, **arguments: Any) -> Tuning:

@@ -76,6 +76,8 @@ class Paints:
         """ggplot2's colours and shapes, which are not plotnine's."""
         scales = [gradient_scale(name) for name in ("color", "fill") if name in self._gradients]
         for aesthetic, levels in self._levels.items():
+            if aesthetic in self._gradients:
+                raise ValueError(f"one {aesthetic} scale cannot show both groups and numbers")
             own = self._literal.get(aesthetic, {})
             if own.keys() == levels.keys():
                 looks = [own[level] for level in levels]

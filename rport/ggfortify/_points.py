@@ -45,7 +45,8 @@ def points_table(pca: Any, data: Any, axes: list[int], power: float) -> pd.DataF
     if data is None:
         table = bind_columns(rebuilt, scores / units, "V")
     else:  # As in R, the fit supplies those of its variables that `data` lacks.
-        lacking = rebuilt.drop(columns=getattr(data, "columns", []), errors="ignore")
+        taken = [*getattr(data, "columns", []), *scores.columns]
+        lacking = rebuilt.drop(columns=taken, errors="ignore")
         table = bind_columns(data, pd.concat([lacking, scores / units], axis=1), "")
     table["rownames"] = label_texts(None, len(table), "data", names_of(table.index))
     names = (*getattr(data, "columns", ()), *rebuilt.columns)

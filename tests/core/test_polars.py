@@ -47,3 +47,9 @@ def test_a_lazy_frame_is_refused():
 def test_a_column_is_shown_as_in_r(show, values, text, capsys):
     show(pl.Series(values))
     assert capsys.readouterr().out == text + "\n"
+
+
+def test_an_enum_is_ordered():
+    grades = pl.Series(["low", "high", "mid"], dtype=pl.Enum(["low", "mid", "high"]))
+    # R's daisy(data.frame(ordered(c("low", "high", "mid"), c("low", "mid", "high"))))
+    assert r.daisy(pl.DataFrame({"grade": grades})).values.tolist() == [1, 0.5, 0.5]

@@ -79,6 +79,12 @@ def test_autoplot_of_a_variable_that_is_named_cluster():
     assert ours.data["PC1"].equals(plain.data["PC1"])
 
 
+def test_autoplot_of_variables_that_are_named_like_the_components():
+    plot = r.autoplot(r.prcomp(PCA.x), STATES, colour="Murder")
+    assert plot.data.columns.is_unique
+    assert len(layer(plot, "geom_point")) == len(STATES)
+
+
 def test_an_outline_has_the_colour_of_its_fill_or_none():
     looks = {"fill_ind": pd.Categorical(NUMBERS), "pointshape": 21, "addEllipses": True}
     for others in ({}, {"col_var": "contrib"}):

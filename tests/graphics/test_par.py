@@ -14,6 +14,8 @@ PICTURES = {
     "tree": lambda **par: r.plot(r.hclust(r.dist(XY)), **par),
     "dendrogram": lambda **par: r.plot(r.as_dendrogram(r.hclust(r.dist(XY))), **par),
     "pltree": lambda **par: r.pltree(r.agnes(XY), **par),
+    "hkmeans_tree": lambda **par: r.hkmeans_tree(r.hkmeans(XY, 2), **par),
+    "plotcluster": lambda **par: r.plotcluster(XY, [1, 2] * 25, **par),
     "screeplot": lambda **par: r.screeplot(r.prcomp(XY), **par),
     "biplot": lambda **par: r.biplot(r.prcomp(XY), **par),
     "clusplot": lambda **par: r.clusplot(r.pam(XY, 2), **par).ax,

@@ -11,7 +11,7 @@ from rport.graphics.fonts import embed_truetype
 class Plot(p9.ggplot):
     """A `ggplot` whose PDF and PostScript files embed TrueType fonts, and not Type 3 ones."""
 
-    def __iadd__(self, other: Any) -> Self:
+    def __iadd__(self, other: Any) -> Self:  # type: ignore[misc]
         """A scale takes the place of the plot's own, which plotnine would warn of."""
         if isinstance(other, p9.scales.scale.scale):
             self.scales[:] = [
