@@ -43,6 +43,8 @@ def apply_par(ax: Axes, par: Mapping[str, Any]) -> Axes:
     if unknown := par.keys() - set(PAR_KEYWORDS):
         raise TypeError(f"unexpected argument `{min(unknown)}`")
     par = {name: value for name, value in par.items() if value is not None}
+    if not par:
+        return ax
     if "bty" in par:
         sides = _BOXES[choice(str(par["bty"]).lower(), "bty", tuple(_BOXES))]
         axis_lines = [side for side in ("left", "bottom") if ax.spines[side].get_visible()]

@@ -23,8 +23,7 @@ def _plot_with_par(*args: Any, **kwargs: Any) -> Axes:
     x = args[0] if args else kwargs.get("x")
     own = inspect.signature(vars(generic.plot)["dispatch"](type(x))).parameters
     par = take_par(kwargs, own)
-    drawn = generic.plot(*args, **kwargs)
-    return apply_par(drawn, par) if par else drawn
+    return apply_par(generic.plot(*args, **kwargs), par)
 
 
 plot = generic.plot if TYPE_CHECKING else wraps(generic.plot)(_plot_with_par)
