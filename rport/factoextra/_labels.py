@@ -136,11 +136,14 @@ def _beside_points(data: pd.DataFrame, ax: Axes) -> Iterator[Artist]:
     centres, halves = points[tried] + shifts, boxes / 2
     edges = np.clip(points[tried], centres - halves, centres + halves)
     reach = np.hypot(*(edges - points[tried]).T)
+    across, up = points.T.copy()  # NumPy is slow along rows of two.
     shown: list[int] = []
     for i, row in enumerate(tried):
         crowded = (abs(centres[shown] - centres[i]) < halves[shown] + halves[i] - 0.5).all(axis=1)
         if len(points) > _ROOMY:  # In a cloud, a label on top of other points cannot be read.
-            crowded = np.append(crowded, (abs(points - centres[i]) < halves[i]).all(axis=1))
+            (x, y), (half_width, half_height) = centres[i], halves[i]
+            covers = (abs(across - x) < half_width) & (abs(up - y) < half_height)
+            crowded = np.append(crowded, covers.any())
         if not forced[row] and (crowded.any() or (reach[i] > _FAR and not data["repel"].iloc[row])):
             continue
         shown.append(i)

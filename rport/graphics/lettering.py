@@ -20,6 +20,8 @@ CAPITAL_HEIGHT = 0.72  # In font sizes.
 _LINE = 1.1  # The room that a label needs next to its neighbour, in font sizes.
 _SMALLEST = 4.5  # Points. Labels that would need smaller type are thinned out.
 _THINNED = 7.0
+_MOST_MEASURED_WHOLE = 100
+_PLAIN_LETTERS = frozenset(map(chr, range(32, 127)))  # These keep their shape beside any other.
 _MOST_FORCED = 1000  # Each label takes over a millisecond to draw.
 
 
@@ -70,10 +72,18 @@ def measure(ax: Axes, texts: Sequence[str], size: float, weight: str = "normal")
     """The width of each text in points."""
     probe = Text(fontproperties=FontProperties(size=size, weight=weight), **AS_TYPED)
     probe.set_figure(ax.figure)
-    widths = []
-    for text in texts:
+
+    def width(text: str) -> float:
         probe.set_text(text)
-        widths.append(probe.get_window_extent().width)
+        return probe.get_window_extent().width
+
+    letters = set("".join(texts))
+    if len(texts) <= _MOST_MEASURED_WHOLE or not letters <= _PLAIN_LETTERS:
+        widths = list(map(width, texts))
+    else:  # Each letter once. Without kerning, a text comes out a little wide at worst.
+        bars = width("||")
+        advances = {letter: width(f"|{letter}|") - bars for letter in letters}
+        widths = [sum(advances[letter] for letter in text) for text in texts]
     # Glyphs snap to pixels, so the width differs a little at the resolution of a saved file.
     return np.array(widths) * 1.04 * 72 / ax.figure.dpi
 
@@ -130,7 +140,7 @@ def spread(points: Floats, sizes: Floats, outward: Floats, page: tuple[float, fl
         at = points[i] + tried
         taken = slice(len(points) + i)
         within = np.abs(tried).max(axis=0) + half + halves[taken]
-        near = np.flatnonzero((np.abs(centres[taken] - points[i]) < within).all(axis=1))
+        near = np.flatnonzero(np.logical_and(*(np.abs(centres[taken] - points[i]) < within).T))
         wide, high = (
             (half[k] + halves[near, k] - np.abs(at[:, k, None] - centres[near, k])).clip(0, most)
             for k, most in enumerate(2 * half)

@@ -1,8 +1,9 @@
 """Thousands of short texts as one artist. matplotlib's own take over a millisecond each."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -73,18 +74,27 @@ class ManyTexts(Artist):
         self, cells: dict[str, list[int]], centres: Floats, em: Any
     ) -> list[tuple[str, Floats]]:
         """Each line of text, with the left end of its baseline in every cell that has it."""
-        found = []
         across, up = self.anchor
-        letters = set("".join(cells)) - {"\n"}
-        advances = {letter: _letter(letter, self.font)[1] for letter in letters}
+        advances = self._advances(cells)
+        written, shifts, cell_lists = [], [], []
         for text, members in cells.items():
             lines = text.split("\n")
             for number, line in enumerate(lines):
-                width = sum(advances[letter] for letter in line)
+                width = sum(map(advances.__getitem__, line))
                 rise = ((len(lines) - 1) * (1 - up) - number) * LINE_HEIGHT - CAPITAL_HEIGHT * up
                 if line:
-                    found.append((line, centres[members] + (-width * across * em, rise * em)))
-        return found
+                    written.append(line)
+                    shifts.append((-width * across, rise))
+                    cell_lists.append(members)
+        if not written:
+            return []
+        counts = list(map(len, cell_lists))
+        places = centres[list(chain(*cell_lists))] + np.repeat(shifts, counts, axis=0) * em
+        edges = pairwise(accumulate(counts, initial=0))
+        return [(line, places[slice(*span)]) for line, span in zip(written, edges, strict=True)]
+
+    def _advances(self, texts: Iterable[str]) -> dict[str, float]:
+        return {letter: _letter(letter, self.font)[1] for letter in set("".join(texts)) - {"\n"}}
 
     def _stamp(
         self,
@@ -94,15 +104,19 @@ class ManyTexts(Artist):
         size: float,
     ) -> None:
         em = np.asarray(renderer.points_to_pixels(size)).item()
-        starts = defaultdict(list)
+        advances = self._advances(line for line, _ in lines)
+        starts, offsets = defaultdict(list), defaultdict(list)
         for line, places in lines:
             advance = 0.0
             for letter in line:
-                starts[letter].append(np.add(places, (advance * em, 0)))
-                advance += _letter(letter, self.font)[1]
+                starts[letter].append(places)
+                offsets[letter].append(advance * em)
+                advance += advances[letter]
         context.set_snap(False)
         for letter, parts in starts.items():
-            outline, where = _letter(letter, self.font)[0], Path(np.vstack(parts))
+            places = np.concatenate(parts)
+            places[:, 0] += np.repeat(offsets[letter], list(map(len, parts)))
+            outline, where = _letter(letter, self.font)[0], Path(places)
             fill = to_rgba(context.get_rgb())
             renderer.draw_markers(
                 context, outline, Affine2D().scale(em), where, IdentityTransform(), fill
