@@ -18,6 +18,7 @@ from rport._core.registry import r_function
 from rport._core.types import Floats, TableLike
 from rport._format import NAN
 from rport.base.factor import as_factor
+from rport.base.margins import colMeans
 from rport.factominer.components import Components
 from rport.stats.cor import cov
 
@@ -90,7 +91,7 @@ def coord_ellipse(
     for code in np.unique(groups.codes):
         rows = points[groups.codes == code]
         spread = np.asarray(cov(rows)) if len(rows) > 1 else np.zeros((2, 2))
-        middle = rows.mean(axis=0) if centres is None else centres[code]
+        middle = np.asarray(colMeans(rows)) if centres is None else centres[code]
         outlines[code] = middle + _outline(spread / len(rows) if bary else spread, level, count)
     res = pd.DataFrame(outlines.reshape(-1, 2), columns=table.columns[pair])
     codes = np.repeat(np.arange(len(levels)), count)
@@ -119,7 +120,8 @@ def _centres(centre: TableLike, columns: pd.Index, pair: list[int], levels: pd.I
 def _outline(spread: Floats, level: float, count: int) -> Floats:
     """Each coordinate is a cosine, and the cosine of their phases' difference the correlation."""
     deviations = np.sqrt(spread.diagonal())
-    correlation = spread[0, 1] / deviations.prod() if deviations.all() else 0
+    # Divided in turn, as R's bits show: near 1, the arc cosine magnifies the last of them.
+    correlation = spread[0, 1] / deviations[0] / deviations[1] if deviations.all() else 0
     phases = np.arccos(np.clip(correlation, -1, 1)) * np.array([0.5, -0.5])
     radius = np.sqrt(-2 * np.log1p(-level))  # By the chi-squared law of two degrees of freedom.
     angles = np.linspace(0, 2 * np.pi, count)

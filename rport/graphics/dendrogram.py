@@ -106,7 +106,7 @@ def _hang_labels(
     leaves = tree.leaves[row.shown]
     style: dict[str, Any] = {"rotation": 90, "ha": "right", "size": row.size, "color": shade}
     for leaf, text in zip(leaves, row.texts, strict=True):
-        write(ax, tree.x[leaf], tree.y[leaf], text, (0, -3), **style)
+        write(ax, tree.x[leaf], tree.y[leaf], text, (0, -3), in_layout=False, **style)
     low, top = ax.get_ylim()
     ax.set_ylim(floor_for_labels(low, top, tree.y[leaves], (row.widths + 7) / height), top)
 
