@@ -4,6 +4,7 @@ The points are those of Murdoch and Chow (1996), "A graphical display of large c
 matrices".
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,8 +23,11 @@ from rport.base.margins import colMeans
 from rport.factominer.components import Components
 from rport.stats.cor import cov
 
+# Another C library's arc cosine can move an angle of up to 8 by its last bit, which is 4 epsilons.
+_ALLOWS = (allow.Within("powers", among="all", relative=16 * np.finfo(float).eps),)
 
-@r_function("FactoMineR", "coord.ellipse", allows=[allow.powers(among="all")])
+
+@r_function("FactoMineR", "coord.ellipse", allows=_ALLOWS)
 def coord_ellipse(
     coord_simul: TableLike,
     centre: TableLike | None = None,
@@ -122,7 +126,7 @@ def _outline(spread: Floats, level: float, count: int) -> Floats:
     deviations = np.sqrt(spread.diagonal())
     # Divided in turn, as R's bits show: near 1, the arc cosine magnifies the last of them.
     correlation = spread[0, 1] / deviations[0] / deviations[1] if deviations.all() else 0
-    phases = np.arccos(np.clip(correlation, -1, 1)) * np.array([0.5, -0.5])
+    phases = math.acos(np.clip(correlation, -1, 1)) * np.array([0.5, -0.5])
     radius = np.sqrt(-2 * np.log1p(-level))  # By the chi-squared law of two degrees of freedom.
     angles = np.linspace(0, 2 * np.pi, count)
     return np.asarray(radius * deviations * np.cos(angles[:, None] + phases))
