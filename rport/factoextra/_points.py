@@ -11,16 +11,19 @@ _MOST_SEPARATE = 500  # Fewer points take no time, and so are left to plotnine.
 _LOOKS = ("s", "facecolor", "edgecolor", "linewidth")
 
 
-class geom_point(p9.geom_point):
+class geom_cloud(p9.geom_point):
     """matplotlib stamps points that look alike far faster if it is given their looks once."""
 
-    @staticmethod
-    def draw_unit(data: pd.DataFrame, panel_params: Any, coord: Any, ax: Axes, params: Any) -> None:
+    def draw_panel(self, data: pd.DataFrame, panel_params: Any, coord: Any, ax: Axes) -> None:
         def scatter(**given: Any) -> None:
             ax.scatter(**given | {name: _once_if_alike(given[name]) for name in _LOOKS})
 
         target: Any = SimpleNamespace(scatter=scatter) if len(data) > _MOST_SEPARATE else ax
-        p9.geom_point.draw_unit(data, panel_params, coord, target, params)
+        super().draw_panel(data, panel_params, coord, target)
+
+
+# For plotnine's warnings. A class that was defined by this name would replace plotnine's own.
+geom_cloud.__name__ = "geom_point"
 
 
 def _once_if_alike(looks: Any) -> Any:

@@ -14,6 +14,7 @@ from rport._core.labels import names_of
 from rport._format import as_text, format_numbers
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._labels import geom_point_labels
+from rport.factoextra._points import geom_cloud
 from rport.factoextra._rows import as_groups, read_per_row
 from rport.factoextra._style import gradient_scale, group_scales, share
 from rport.factominer._describe import has_ties
@@ -130,9 +131,9 @@ class Side:
                 look["fill"] = self.fixed["fill"]
         size = self.fixed.get("size", POINT_SIZE)
         if "size" in self.mapped:
-            layers = [self.layer(p9.geom_point, mapping | {"size": self.mapped["size"]}, **look)]
+            layers = [self.layer(geom_cloud, mapping | {"size": self.mapped["size"]}, **look)]
         else:
-            layers = [self.layer(p9.geom_point, mapping, size=size, **look)]
+            layers = [self.layer(geom_cloud, mapping, size=size, **look)]
         if with_means and (group := self.groups("color") or self.groups("fill")):
             mapped = {name: group for name, column in self.mapped.items() if column == group}
             means = Side(scatter.centres(self.table, group), mapped, self.fixed)
@@ -141,7 +142,7 @@ class Side:
                 _MEAN_SIZE * size if mean_size is None else positive(mean_size, "mean_point_size")
             )
             look |= {"size": size, "show_legend": False}
-            layers.append(means.layer(p9.geom_point, mapping, **look))
+            layers.append(means.layer(geom_cloud, mapping, **look))
         return layers
 
     def ellipses(self, kind: Any, level: Any, alpha: Any, has_border: bool) -> list[Any]:

@@ -19,6 +19,7 @@ from rport.base.scale import scale
 from rport.factoextra import _scatter as scatter
 from rport.factoextra._help import with_shared_help
 from rport.factoextra._labels import geom_point_labels
+from rport.factoextra._points import geom_cloud
 from rport.factoextra._results import held_partition
 from rport.factoextra._rows import R_NAMES, as_groups, read_per_row
 from rport.factoextra._style import finish, group_scales, read_geoms
@@ -153,9 +154,9 @@ def fviz_cluster(
         rays = drawn.merge(means, on="cluster", suffixes=("", "end"))
         parts.append(p9.geom_segment(p9.aes(xend="xend", yend="yend"), rays, show_legend=False))
     if "point" in geoms:
-        parts.append(p9.geom_point(marks, size=pointsize, **symbol))
+        parts.append(geom_cloud(marks, size=pointsize, **symbol))
     if as_bool(show_clust_cent, "show_clust_cent"):
-        parts.append(p9.geom_point(marks, means, size=pointsize * 2.6, show_legend=False, **symbol))
+        parts.append(geom_cloud(marks, means, size=pointsize * 2.6, show_legend=False, **symbol))
     repel = as_bool(repel, "repel")
     if "text" in geoms and labelsize != 0:
         parts.append(

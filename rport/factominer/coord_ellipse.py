@@ -23,8 +23,8 @@ from rport.base.margins import colMeans
 from rport.factominer.components import Components
 from rport.stats.cor import cov
 
-# Another C library's arc cosine can move an angle of up to 8 by its last bit, which is 4 epsilons.
-_ALLOWS = (allow.Within("powers", among="all", relative=16 * np.finfo(float).eps),)
+# Another C library's arc cosine can move an angle by its last bit, too much for `powers`.
+_ALLOWS = (allow.sums(among="all"),)
 
 
 @r_function("FactoMineR", "coord.ellipse", allows=_ALLOWS)

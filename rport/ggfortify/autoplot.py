@@ -13,6 +13,7 @@ from rport._core.registry import r_function
 from rport._core.result import Result
 from rport._core.types import TableLike, VectorLike
 from rport.factoextra._labels import geom_point_labels
+from rport.factoextra._points import geom_cloud
 from rport.factoextra._rows import named_rows, with_missing_groups
 from rport.factoextra._scatter import outlines
 from rport.factoextra._style import finish, rounded
@@ -172,12 +173,12 @@ def autoplot(
         parts += _frames(paints, edge, frame_type or "convex", frame_level, frame_alpha)
     if shape is False:  # A label may move or be left out, so a dot marks each row and its legend.
         mapping, fixed = paints.read(color=(colour, "colour"))
-        parts.append(p9.geom_point(p9.aes(**mapping), table, size=_DOT, na_rm=True, **fixed))
+        parts.append(geom_cloud(p9.aes(**mapping), table, size=_DOT, na_rm=True, **fixed))
     else:
         given = {"size": size, "alpha": alpha, "fill": fill, "shape": shape}
         looks = {name: (value, name) for name, value in given.items()}
         mapping, fixed = paints.read(color=(colour, "colour"), **looks)
-        parts.append(p9.geom_point(p9.aes(**mapping), table, na_rm=True, **fixed))
+        parts.append(geom_cloud(p9.aes(**mapping), table, na_rm=True, **fixed))
     if as_bool(shape is False if label is None else label, "label"):
         text_colour = (colour, "colour") if label_colour is None else (label_colour, "label_colour")
         mapping, fixed = paints.read(color=text_colour)

@@ -331,7 +331,7 @@ def _label_points(
     anchors, halves = np.array([label[0] for label in labels]), np.array(boxes) / 2
     shifts = spread((anchors - corner) * unit, 2 * halves, np.array(outward), page)
     for (anchor, text, size, color), shift in zip(labels, shifts, strict=True):
-        write(ax, anchor[0], anchor[1], text, tuple(shift), size=size, color=color, in_layout=False)
+        write(ax, anchor[0], anchor[1], text, tuple(shift), size=size, color=color)
     # A label that had to move away is tied to its point.
     gaps = shifts - shifts.clip(-halves, halves)
     ties = np.stack([anchors, anchors + gaps / unit], axis=1)[np.hypot(*gaps.T) > 5]

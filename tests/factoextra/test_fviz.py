@@ -327,3 +327,12 @@ def test_a_small_tree_has_whole_labels(layout, stem):
 
 def test_a_scipy_linkage_is_drawn_as_its_tree():
     assert r.fviz_dend(CUT.to_linkage(), k=3).data.equals(r.fviz_dend(CUT).data)
+
+
+def test_many_points_that_look_alike_are_given_their_looks_once():
+    x = np.random.default_rng(1).normal(size=(1200, 2))
+    groups = {"data": x, "cluster": np.repeat([1, 2], 600)}
+    ax = r.fviz_cluster(groups, geom="point", ellipse=False).draw().axes[0]
+    clouds = [drawn for drawn in ax.collections if len(drawn.get_offsets()) == 600]
+    assert [len(cloud.get_sizes()) for cloud in clouds] == [1, 1]
+    assert not np.array_equal(*(cloud.get_facecolors() for cloud in clouds))
