@@ -40,6 +40,22 @@ def _masked_load(builder: Any, address: Any, mask: Any) -> Any:
     return call_llvm(builder, name, VECTOR.llvm, address, _I32(8), mask, VECTOR.llvm(None))
 
 
+def _load_all(builder: Any, addresses: list[Any], count: Any) -> list[Any]:
+    """Up to `count` doubles from each address. A mask is slow with AVX2, so it is for the last."""
+    with builder.if_else(builder.icmp_signed(">=", count, _I64(LANES))) as (whole, partial):
+        with whole:
+            plain, plain_block = [builder.load(at, align=8) for at in addresses], builder.block
+        with partial:
+            mask = _lanes_below(builder, count)
+            masked = [_masked_load(builder, at, mask) for at in addresses]
+            masked_block = builder.block
+    vectors = [builder.phi(VECTOR.llvm) for _ in addresses]
+    for vector, one, other in zip(vectors, plain, masked, strict=True):
+        vector.add_incoming(one, plain_block)
+        vector.add_incoming(other, masked_block)
+    return vectors
+
+
 def _shuffle(builder: Any, a: Any, b: Any, picks: Iterable[int]) -> Any:
     picks = list(picks)
     return builder.shuffle_vector(a, b, ir.VectorType(_I32, len(picks))(picks))
@@ -51,7 +67,7 @@ def load_first(context: Any, array: Any, at: Any, count: Any) -> Any:
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         address = _vector_at(context, builder, array, *values[:2])
-        return _masked_load(builder, address, _lanes_below(builder, values[2]))
+        return _load_all(builder, [address], values[2])[0]
 
     return VECTOR(array, types.intp, types.intp), emit
 
@@ -85,14 +101,12 @@ def transpose(context: Any, x: Any, rows: Any, first: Any, j: Any, tile: Any, to
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
         p = builder.extract_value(array_parts(context, builder, x, values[0]).shape, 1)
         listed = array_parts(context, builder, rows, values[1]).data
-        mask = _lanes_below(builder, builder.sub(p, values[3]))
-        lines = []
+        addresses = []
         for lane in range(LANES):
             row = builder.load(builder.gep(listed, [builder.add(values[2], _I64(lane))]))
             at = builder.add(builder.mul(builder.zext(row, _I64), p), values[3])
-            lines.append(
-                _masked_load(builder, _vector_at(context, builder, x, values[0], at), mask)
-            )
+            addresses.append(_vector_at(context, builder, x, values[0], at))
+        lines = _load_all(builder, addresses, builder.sub(p, values[3]))
         for bit in (1, 2, 4):  # Swap this bit of the row's number with that of the column's.
             low = [LANES + lane - bit if lane & bit else lane for lane in range(LANES)]
             lines = [
