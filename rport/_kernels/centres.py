@@ -19,6 +19,7 @@ from rport._kernels.simd import LANES, bits, load, peek, prefetch, splat, store
 # A sum of p squares is within p / 2^53 of its true value in any order, or else it underflows.
 SLACK = 1 + 2.0**-20
 TINY = 1e-150
+TINY_SQUARE = TINY**2
 _ROUND_UP = 1 + 2.0**-48
 _MOVES = 100  # Between anchors: enough to cancel out, and few enough to keep bounds tight.
 _HEADROOM_DECAY, _HEADROOM_MARGIN = 0.9, 1.5
@@ -42,9 +43,9 @@ NOW = np.dtype(
         *[(name, "i8") for name in ("start", "stage", "row", "iteration", "fault")],
         *[(name, "i8") for name in ("steps", "last_move", "quiet", "moves", "awake_until")],
         *[(name, "i8") for name in ("best", "best_iteration")],
-        *[(name, "f8") for name in ("clock", "drift", "headroom", "least")],
+        *[(name, "f8") for name in ("clock", "drift", "headroom", "least", "explained")],
         ("credit", "i8"),  # Roughly, the rows' worth of time that a screen has saved in this stage.
-        ("to_beat", "f8"),  # A sum of squares that some start has reached, here or elsewhere.
+        ("to_beat", "f8"),  # A start that explains less has lost, to one here or elsewhere.
     ]
 )
 

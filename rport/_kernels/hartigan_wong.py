@@ -12,6 +12,7 @@ import numpy as np
 from rport._kernels.centres import (
     SLACK,
     TINY,
+    TINY_SQUARE,
     count_move,
     earliest,
     exact_square,
@@ -33,10 +34,8 @@ from rport._kernels.rows import (
     lowest_bit,
     store_ints,
 )
-from rport._kernels.screen import DOUBT_COST, bound_all, cheapest, first_in_doubt
+from rport._kernels.screen import DOUBT_COST, bound_all, cheapest, first_in_doubt, tighten
 from rport._kernels.simd import LANES, bits, lane, load, peek, poke, splat, sqrt, store, where
-
-_TINY_SQUARE = TINY**2
 
 
 @step
@@ -101,7 +100,7 @@ def _best_rivals(squares: Any, clusters: Any, owners: Any) -> tuple[Any, Any, An
         next_least = min(next_least, max(least, costs))
         least = min(least, costs)
     margins = sqrt(far) - sqrt(near)
-    untied = least * splat(SLACK) + splat(_TINY_SQUARE) < next_least
+    untied = least * splat(SLACK) + splat(TINY_SQUARE) < next_least
     return rivals, margins, untied & (margins > splat(TINY))
 
 
@@ -133,15 +132,13 @@ def screened_optimal_transfer(x: Any, run: Any, screen: Any, start: int, stop: i
             break
         own, second = np.int64(peek(run.labels, i)), np.int64(peek(run.seconds, i))
         bound_all(screen, i, len(clusters))
-        rival, sure = cheapest(screen, own)
-        sure &= _may_join(clusters, own, second, rival, i + 1) & (clusters[own].members > 1)
-        least_near, near = peek(screen.lows, own), peek(screen.highs, own)
-        far, most_far = peek(screen.lows, rival), peek(screen.highs, rival)
-        leave, join = clusters[own].leave, clusters[rival].join
-        moves = most_far * join < least_near * leave
+        rival, sure, moves, near, far = _weigh(screen, clusters, own, second, i + 1)
         now.credit += 1
-        if not (sure and (moves or far * join > near * leave)):
+        if not sure:
             now.credit -= DOUBT_COST
+            tighten(x, run, screen, i, own, rival)
+            rival, sure, moves, near, far = _weigh(screen, clusters, own, second, i + 1)
+        if not sure:
             _square_contenders(x, run, screen, i, own, second)
             rival, moves = _choose(run.squares, np.int64(0), clusters, own, second, i + 1)
             far = peek(screen.lows, rival)
@@ -151,6 +148,18 @@ def screened_optimal_transfer(x: Any, run: Any, screen: Any, start: int, stop: i
             _transfer(x, run, screen, i, own, rival, i + 1 - n)
             clusters[own].live_until = clusters[rival].live_until = end = n + i + 1
     now.quiet = n - max(end - stop, 0)
+
+
+@step
+def _weigh(screen: Any, clusters: Any, own: int, second: int, number: int) -> Any:
+    """The rival, whether the bounds leave no doubt, whether the row moves, and two bounds."""
+    rival, sure = cheapest(screen, own)
+    sure &= _may_join(clusters, own, second, rival, number) & (clusters[own].members > 1)
+    least_near, near = peek(screen.lows, own), peek(screen.highs, own)
+    far, most_far = peek(screen.lows, rival), peek(screen.highs, rival)
+    leave, join = clusters[own].leave, clusters[rival].join
+    moves = most_far * join < least_near * leave
+    return rival, sure & (moves | (far * join > near * leave)), moves, near, far
 
 
 @step
@@ -203,7 +212,7 @@ def quick_transfer(x: Any, run: Any, screen: Any, start: int, stop: int) -> Any:
         if not changed or clusters[own].members == 1:
             continue
         limit = near * clusters[own].leave / clusters[rival].join
-        if far <= limit * SLACK + _TINY_SQUARE and limit <= far * SLACK + _TINY_SQUARE:
+        if far <= limit * SLACK + TINY_SQUARE and limit <= far * SLACK + TINY_SQUARE:
             # Too close for the rough sums to call.
             far = exact_square(x, i, run.centres, rival, 0.0)
             limit = (

@@ -38,7 +38,12 @@ from rport._kernels.rounded import round_centre
 from rport._kernels.rows import load_first
 from rport._kernels.screen import FIRST_CREDIT, settle_nearest
 from rport._kernels.simd import LANES, lane, load, peek, poke, splat, sqrt, store, where
-from rport._kernels.sums_of_squares import is_beaten, sort_by_cluster, sum_squares
+from rport._kernels.sums_of_squares import (
+    explained_squares,
+    least_to_explain,
+    sort_by_cluster,
+    sum_squares,
+)
 
 HARTIGAN_WONG, LLOYD, MACQUEEN = range(3)
 # A start's stages. Those that end in _DONE follow a pass over the rows; NEAREST_DONE also follows
@@ -48,7 +53,7 @@ BEGIN, NEAREST, NEAREST_DONE, OPTIMAL, OPTIMAL_DONE, QUICK, QUICK_DONE, END, SUM
 CONVERGED, EMPTY, OUT_OF_ITERATIONS, OUT_OF_STEPS = 0, 1, 2, 4
 STEPS_PER_ROW = 50
 # With fewer values in all the centres, a screen pays only where a row meets just two of them.
-LEAST_CENTRE_VALUES = 400
+_LEAST_CENTRE_VALUES = 400
 _LARGEST_INT = 2**31 - 1
 # A turn is kept short, so that Ctrl-C is soon seen.
 _TERMS_PER_TURN = 2**21
@@ -92,7 +97,7 @@ def advance(
         elif stage == OPTIMAL:
             if screen is None:
                 optimal_transfer(x, run, screen, now.row, stop)
-            elif k * x.shape[1] >= LEAST_CENTRE_VALUES and now.credit >= 0:
+            elif k * x.shape[1] >= _LEAST_CENTRE_VALUES and now.credit >= 0:
                 screened_optimal_transfer(x, run, screen, now.row, stop)
             else:
                 optimal_transfer(x, run, screen, now.row, stop)
@@ -101,7 +106,7 @@ def advance(
                 now.stage = OPTIMAL_DONE
         elif stage == NEAREST:
             if screen is not None:  # noqa: SIM102
-                if k * x.shape[1] >= LEAST_CENTRE_VALUES:
+                if k * x.shape[1] >= _LEAST_CENTRE_VALUES:
                     settle_nearest(screen, run, now.row, stop)
             now.row = _to_nearest(
                 x, run, now.row, stop, algorithm == MACQUEEN and now.iteration > 0
@@ -123,10 +128,10 @@ def advance(
             if algorithm == HARTIGAN_WONG:
                 take_means(x, run.labels, run.centres, clusters)
             sort_by_cluster(run, n)
-            now.stage, now.row, is_lost = SUMS, 0, False
-            if screen is not None:
-                is_lost = is_beaten(x, run)
-            if is_lost:  # R's serial sums would be taken for nothing.
+            now.stage, now.row = SUMS, 0
+            # MacQueen's centres have drifted from the means by their roundings.
+            now.explained = math.nan if algorithm == MACQUEEN else explained_squares(run)
+            if now.explained < now.to_beat:  # R's serial sums would be taken for nothing.
                 now.row = k * x.shape[1]
                 poke(run.squares, 0, math.inf)
         else:
@@ -154,6 +159,9 @@ def _conclude(run: Any, best: Any) -> None:
         empty |= run.clusters[a].members == 0
     best.endings[now.start, 0] = now.fault
     best.endings[now.start, 1] = empty
+    to_beat = least_to_explain(now.explained, narrow(overall), len(best.labels), p, k)
+    if to_beat > now.to_beat:
+        now.to_beat = to_beat
     if now.start == 0 or narrow(overall) < now.least:
         now.least, now.best, now.best_iteration = narrow(overall), now.start, now.iteration
         for i in range(len(best.labels)):

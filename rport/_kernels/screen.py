@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rport._kernels.centres import earliest
+from rport._kernels.centres import SLACK, TINY_SQUARE, earliest, rough_squares
 from rport._kernels.jit import step
 from rport._kernels.rounded import FACTS, JOIN, LEAST_JOIN, LEAVE, MOST_LEAVE, bounds
 from rport._kernels.rows import bit_count, lane_max, lanes_below, lowest_bit, transpose
@@ -50,6 +50,27 @@ def cheapest(screen: Any, own: int) -> tuple[int, bool]:
         contenders += bit_count(mask)
         rival = first + lowest_bit(mask) if mask else rival
     return rival, contenders == 1
+
+
+@step
+def tighten(x: Any, run: Any, screen: Any, i: int, own: int, rival: int) -> None:
+    """Read row i, and narrow the bounds for its centre and all that may be as cheap as `rival`.
+
+    On a wide table this is several times as quick as R's serial sums.
+    """
+    clusters = run.clusters
+    ceiling = peek(screen.highs, rival) * clusters[rival].join
+    for a in range(len(clusters)):
+        if a != own and peek(screen.lows, a) * clusters[a].join <= ceiling:
+            near, far = rough_squares(x, i, run.centres, own, a)
+            _bound_by(screen, own, near)
+            _bound_by(screen, a, far)
+
+
+@step
+def _bound_by(screen: Any, a: int, rough: float) -> None:
+    poke(screen.lows, a, max(rough / SLACK - TINY_SQUARE, 0.0))
+    poke(screen.highs, a, rough * SLACK + TINY_SQUARE)
 
 
 @step

@@ -1,31 +1,40 @@
 """The sums of squares of k-means, each in R's order."""
 
-import math
 from typing import Any
 
 import numpy as np
 
-from rport._kernels.centres import TINY, exact_square, rough_squares
+from rport._kernels.centres import TINY, exact_square
 from rport._kernels.extended import extend, join, narrow, split
 from rport._kernels.jit import borrowing_kernel, step
 from rport._kernels.numba_private import compact
 from rport._kernels.simd import peek, poke
 
-_ROUNDING = 2.0**-50  # More than each term can add to the relative gap between two orders of a sum.
+_ROUNDING = 2.0**-50  # Eight times the share of a sum that one rounding can change.
 _SQUARES_PER_TURN = 2**20  # So that Ctrl-C is soon seen.
 
 
 @step
-def is_beaten(x: Any, run: Any) -> bool:
-    """Whether a sum of squares in the quickest order shows that this start is not the best."""
-    now, total = run.now[0], 0.0
-    to_beat = min(now.to_beat, now.least if now.start else math.inf)
-    if to_beat == math.inf:
-        return False
-    for i in range(len(x)):
-        own = np.int64(peek(run.labels, i))
-        total += rough_squares(x, i, run.centres, own, own)[0]
-    return total > to_beat * (1 + x.size * _ROUNDING) + TINY
+def explained_squares(run: Any) -> float:
+    """The sum of squares of the table, with each row replaced by its centre.
+
+    If the centres are means, this and the sum within clusters add up to the table's own. So of two
+    starts, the one that explains more is the better, which is known without reading the table.
+    """
+    total, width = 0.0, run.centres.shape[1]
+    for a in range(len(run.clusters)):
+        for at in range(a * width, (a + 1) * width):
+            total += run.clusters[a].members * peek(run.centres, at) * peek(run.centres, at)
+    return total
+
+
+@step
+def least_to_explain(explained: float, within: float, n: int, p: int, k: int) -> float:
+    """A start that explains less than this has a larger sum within clusters, however R rounds.
+
+    A mean is rounded n times, `explained` k p times, and `within` n p times.
+    """
+    return explained - ((n + k * p) * (explained + within) + n * p * within) * _ROUNDING - TINY
 
 
 @step

@@ -9,18 +9,17 @@ from rport._core.inputs import frozen
 from rport._core.memory import require_memory
 from rport._core.types import Floats
 from rport._kernels.aligned import aligned_zeros
-from rport._kernels.kmeans import LEAST_CENTRE_VALUES
 from rport._kernels.rounded import FACTS, JOIN, NO_CENTRE, SQUARE, Screen, round_rows
 from rport._kernels.shorts import SUMS, WIDTH
 from rport._kernels.simd import LANES
 from rport._runtime.threads import for_each, spans
 
 # A narrower table gains nothing, and a smaller one too little to pay for compiling the kernels.
-_LEAST_COLUMNS = 24
+_LEAST_COLUMNS = 48
 _LEAST_VALUES = 2**17
-# With few centres it only saves reading the table, which must then be wide,
-# or half as wide and too large for the cache.
-_WIDE, _LARGE = 96, 2**21
+# Where clusters are clear it costs up to a half more, unless the table is wide, or too large for
+# the cache, or the centres hold many values.
+_WIDE, _LARGE, _MANY_CENTRE_VALUES = 96, 2**21, 1000
 _SAMPLE = 128  # Rows whose mean is the origin. Any origin is right, and a central one is quick.
 _OUTLYING = 16  # Times the median of the rows' squared distances from their mean.
 _PIECE = 2**19
@@ -39,8 +38,7 @@ def screen_pays(values: Floats, k: int) -> bool:
     n, p = values.shape
     if p < _LEAST_COLUMNS or n * p < _LEAST_VALUES:
         return False
-    is_wide = p >= _WIDE or (2 * p >= _WIDE and n * p >= _LARGE)
-    return is_wide or k * p >= LEAST_CENTRE_VALUES
+    return p >= _WIDE or n * p >= _LARGE or k * p >= _MANY_CENTRE_VALUES
 
 
 def round_table(values: Floats) -> Rounded:

@@ -59,7 +59,7 @@ class _Batch(NamedTuple):
     iter_max: int
     trace: int
     rounded: Rounded | None
-    reached: list[float]  # The least total so far, which threads share. It only saves time.
+    reached: list[float]  # The highest `to_beat` so far, which threads share. It only saves time.
 
 
 class Search:
@@ -140,7 +140,7 @@ class Search:
             self._largest if seeds is None else max(self._largest, np.abs(seeds).max(initial=0))
         )
         rounded = self._rounded if screened and largest < LARGEST else None
-        batch = _Batch(seeds, starts, algorithm, self.iter_max, self.trace, rounded, [np.inf])
+        batch = _Batch(seeds, starts, algorithm, self.iter_max, self.trace, rounded, [0.0])
         seconds = count * guess_seconds(self.values.shape, k)
         if count == 1 or self.trace or runs_in_place(seconds):
             found = [_run_batch(self.values, batch)]
@@ -267,14 +267,14 @@ def _run_batch(values: Floats, batch: _Batch) -> Found:
     with Progress("kmeans", count) as progress:
         while (begun := now["start"]) < count:
             checkpoint()
-            now["to_beat"] = batch.reached[0]
+            now["to_beat"] = max(now["to_beat"], batch.reached[0])
             kmeans.advance(*arguments, best, turns)
             if batch.trace:
                 _trace(run, len(values), batch.trace)
             if not in_job.get():
                 progress.advance(int(now["start"] - begun))
     total = float(now["least"])
-    batch.reached[0] = min(batch.reached[0], total)
+    batch.reached[0] = max(batch.reached[0], now["to_beat"])
     return Found(best, total, int(now["best_iteration"]), int(best.endings[now["best"], 0]))
 
 

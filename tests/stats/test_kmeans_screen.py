@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import rport as r
+from rport._core.inputs import read_matrix
 from rport._kernels import centres, kmeans, screen
 from rport.stats import kmeans_screen, kmeans_search
 
@@ -46,6 +47,23 @@ def test_the_screen_changes_no_result(monkeypatch, kind):
         plain = outcome(x, k)
         monkeypatch.setattr(kmeans_search, "screen_pays", lambda values, k: True)
         assert outcome(x, k) == plain
+
+
+@pytest.mark.parametrize("algorithm", ["Hartigan-Wong", "Lloyd", "MacQueen"])
+@pytest.mark.parametrize("kind", TABLES)
+def test_a_start_that_is_given_up_would_not_have_won(kind, algorithm):
+    rng = np.random.default_rng(2)
+    for offset in (0, 0, 1e3, 1e6, 1e8):
+        x = TABLES[kind](rng, 60, rng.integers(2, 9))
+        search = kmeans_search.Search(read_matrix(x + offset * x.std()), 10, 20, algorithm)
+        starts = search.draw(3, r.RNG(1))
+        try:
+            alone = [search.run(start[None]) for start in starts]
+        except ValueError:  # Squares that underflow leave a cluster empty.
+            assert kind == "minute"
+            continue
+        expected, found = min(alone, key=lambda outcome: outcome.total), search.run(starts)
+        assert (found.total, *found.best.labels) == (expected.total, *expected.best.labels)
 
 
 @pytest.mark.parametrize("kind", ["shapeless", "far apart"])
