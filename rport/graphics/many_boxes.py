@@ -25,7 +25,7 @@ class ManyBoxes(PolyCollection):
     def __init__(self, boxes: Floats, **style: Any) -> None:
         """`boxes` has the four corners of each."""
         super().__init__([], **style)
-        self._boxes: Floats | None = boxes
+        self._boxes: Any = boxes
 
     def get_paths(self) -> Any:
         """The boxes become matplotlib's paths only when asked for, since that takes long."""

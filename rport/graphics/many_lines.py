@@ -1,5 +1,7 @@
 """Thousands of lines, such as a tree's branches."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.artist import allow_rasterization
 from matplotlib.backend_bases import RendererBase
@@ -37,5 +39,6 @@ class ManyLines(LineCollection):
             return False
         looks = self.get_edgecolor(), np.ravel(self.get_linewidth())
         are_alike = all(len(np.unique(look, axis=0)) == 1 for look in looks)
-        are_solid = all(dashes is None for _, dashes in self.get_linestyle())
+        styles: Any = self.get_linestyle()  # An offset and dashes for each line.
+        are_solid = all(dashes is None for _, dashes in styles)
         return are_alike and are_solid and self.get_array() is None and not self.get_path_effects()

@@ -258,7 +258,7 @@ def _subtree_colors(subtrees: Ints, colors_branches: bool) -> tuple[Ints, NDArra
     is_single = np.bincount(subtrees)[subtrees] == 1
     shared = np.where(is_single, 0, subtrees)
     if not colors_branches:
-        return shared, np.array([color("grey"), *cluster_hues(subtrees.max())])
+        return shared, np.array([color("grey"), *cluster_hues(int(subtrees.max()))])
     used = np.unique(shared)
     places = np.searchsorted(np.union1d(0, used), shared)
     return places, np.array([color("black"), *cluster_hues(len(used))])
