@@ -21,9 +21,7 @@ if TYPE_CHECKING:
 _SCRIPTS = (".r", ".rmd", ".qmd")
 _PORTS = (".py", ".ipynb")
 _TROUBLE = (OSError, ValueError)
-_OBJECTS_BETWEEN_COLLECTIONS = (
-    20_000  # At Python's 700, they are a seventh of a long check.
-)
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # At Python's 700, they are a seventh of a long check.
 _rscript = click.option(
     "--rscript",
     metavar="PROGRAM",
