@@ -115,9 +115,12 @@ def annotation_tracks(columns: list[pd.Series], chosen: Any, drop_levels: bool) 
             stops = colors(chosen[name], where) if name in chosen else list(next(ramps))
             tracks.append(_continuous(name, column, stops * 2 if len(stops) == 1 else stops))
             continue
+        if name in chosen and not is_brewer(chosen[name]):
+            tracks.append(_by_level(name, group, chosen[name], where))
+            continue
         levels = [label_text(level) for level in group.categories]
         if name in chosen:
-            palette = _by_level(chosen[name], levels, where)
+            palette = _brewer_colors(chosen[name], len(levels))
         else:
             palette = [hues[name, level] for level in levels]
         tracks.append(Track(name, group.codes.astype(np.int64), palette, levels, None))
@@ -153,18 +156,20 @@ def _continuous(name: str, column: pd.Series, stops: list[str]) -> Track:
     return Track(name, codes, scale.palette, None, (low, high))
 
 
-def _by_level(chosen: Any, levels: list[str], where: str) -> list[str]:
-    if is_brewer(chosen):
-        palette = colors(chosen)
-        return (
-            palette[: len(levels)]
-            if len(levels) <= len(palette)
-            else color_ramp(palette, len(levels))
-        )
+def _brewer_colors(name: str, count: int) -> list[str]:
+    palette = colors(name)
+    return palette[:count] if count <= len(palette) else color_ramp(palette, count)
+
+
+def _by_level(name: str, group: pd.Categorical, chosen: Any, where: str) -> Track:
+    """As in R, the legend lists all the chosen colours in their own order, even unused ones."""
     if not hasattr(chosen, "items"):
         raise TypeError(f"`{where}` must be a dict from each level to its colour, or a Brewer name")
-    named = {label_text(level): value for level, value in chosen.items()}
+    palette = {label_text(level): color(value, where) for level, value in chosen.items()}
+    group = group.remove_unused_categories()
+    levels = [label_text(level) for level in group.categories]
     for level in levels:
-        if level not in named:
+        if level not in palette:
             raise ValueError(f"`{where}` has no colour for the level {level!r}")
-    return [color(named[level], where) for level in levels]
+    places = np.append(pd.Index(list(palette)).get_indexer(levels), -1)  # The last is for NA.
+    return Track(name, places[group.codes], list(palette.values()), list(palette), None)

@@ -142,7 +142,7 @@ def pheatmap(
         The old name of `annotation_col`, which outranks it.
     annotation_colors : dict, optional
         For each annotation, a dict from level to colour, the colours to shade numbers with, or the
-        name of a Brewer palette.
+        name of a Brewer palette. The legend lists a dict's levels in its order, used or not.
     annotation_legend : bool, default True
         Whether to draw the annotations' legends.
     annotation_names_row, annotation_names_col : bool, default True

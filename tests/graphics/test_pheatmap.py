@@ -262,3 +262,21 @@ def test_a_pdf_of_many_cells_has_each_box_and_each_letter(tmp_path):
     assert written.count(b" Do ") == sum(len(f"{value:.2f}") for value in x.flat)
     closed_boxes = re.findall(rb" m\s(?:\S+ \S+ l\s){3}\s*h\s", written)
     assert x.size <= len(closed_boxes) < x.size + 10  # The page and a few letters are boxes too.
+
+
+@pytest.mark.parametrize("drop_levels", [True, False])
+def test_the_legend_lists_the_chosen_colours(drop_levels):
+    """As in the gtable of the same call in R."""
+    groups = pd.DataFrame({"g": pd.Categorical([*"mza", None], list("muaz"))}, SMALL.columns)
+    chosen = {"z": "#FF0000", "q": "#000000", "a": "#0000FF", "m": "#00FF00"}
+    heat = r.pheatmap(
+        SMALL,
+        cluster_cols=False,
+        annotation_col=groups,
+        annotation_colors={"g": chosen},
+        drop_levels=drop_levels,
+    )
+    assert [text.get_text() for text in heat.ax.texts[-4:]] == list(chosen)
+    assert codes(parts(heat, "legend")[-1].get_facecolor()) == list(chosen.values())
+    strip = codes(parts(heat, "col_annotation")[0].get_facecolor())
+    assert strip == [chosen["m"], chosen["z"], chosen["a"], "none"]
