@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import rport as r
-from tests.graphics.looking import close_figures, texts  # noqa: F401
+from tests.graphics.looking import texts
 
 ARRESTS = r.datasets.load("USArrests").head(12)
 PLAIN = ARRESTS.reset_index(drop=True)

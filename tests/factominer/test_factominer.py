@@ -59,10 +59,8 @@ def test_results_survive_rds_and_pickle(tmp_path):
 
 
 def test_graph_draws_the_figures_that_r_does():
-    plt.close("all")
     r.HCPC(r.PCA(IRIS, quali_sup=5, quanti_sup=1), 3)
     titles = [plt.figure(number).axes[0].get_title() for number in plt.get_fignums()]
-    plt.close("all")
     assert titles == [
         *("PCA graph of individuals", "PCA graph of variables"),
         *("Hierarchical clustering", "Hierarchical clustering on the factor map", "Factor map"),

@@ -4,7 +4,6 @@ import itertools
 
 import numpy as np
 import pytest
-from matplotlib import pyplot
 from matplotlib.colors import to_hex
 from matplotlib.text import Text
 
@@ -13,13 +12,6 @@ from tests.paths import FIXTURES
 
 R = r.readRDS(FIXTURES / "pictures-drawn.rds")
 ARRESTS = r.datasets.load("USArrests")
-
-
-@pytest.fixture(autouse=True)
-def close_figures():
-    pyplot.close("all")
-    yield
-    pyplot.close("all")
 
 
 def each_case(name):

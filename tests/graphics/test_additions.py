@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import rport as r
-from tests.graphics.looking import ARRESTS, close_figures, codes, texts  # noqa: F401
+from tests.graphics.looking import ARRESTS, codes, texts
 
 XY = ARRESTS[["Murder", "Assault"]]
 

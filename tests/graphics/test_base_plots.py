@@ -12,7 +12,6 @@ from tests.graphics.looking import (
     ARRESTS,
     R,
     assert_readable,
-    close_figures,  # noqa: F401
     codes,
     each_case,
     given,

@@ -13,12 +13,6 @@ FLOWERS = r.datasets.load("iris").iloc[np.r_[0:8, 50:58, 100:108]]
 X, KIND = FLOWERS.iloc[:, :4], FLOWERS["Species"]
 
 
-@pytest.fixture(autouse=True)
-def _close_figures():
-    yield
-    pyplot.close("all")
-
-
 def test_clusplot_has_the_points_ellipses_and_colours_of_r():
     ax = r.clusplot(X, KIND, color=True, span=False, stand=True).ax
     # From R's display list.

@@ -15,7 +15,6 @@ from tests.graphics.looking import (
     ARRESTS,
     R,
     chain,
-    close_figures,  # noqa: F401
     codes,
     each_case,
     given,

@@ -14,7 +14,6 @@ import rport as r
 from tests.graphics.looking import (
     ARRESTS,
     assert_readable,
-    close_figures,  # noqa: F401
     codes,
     given,
     look,

@@ -17,7 +17,6 @@ from tests.graphics.looking import (
     ARRESTS,
     R,
     assert_readable,
-    close_figures,  # noqa: F401
 )
 from tests.paths import FIXTURES
 

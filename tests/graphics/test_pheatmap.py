@@ -14,7 +14,6 @@ import rport as r
 from rport.graphics import heat_drawing
 from tests.graphics.looking import (
     ARRESTS,
-    close_figures,  # noqa: F401
     codes,
     each_case,
     given,

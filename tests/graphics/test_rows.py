@@ -7,7 +7,7 @@ from matplotlib.text import Text
 from numpy.testing import assert_array_equal
 
 import rport as r
-from tests.graphics.looking import close_figures, look  # noqa: F401
+from tests.graphics.looking import look
 from tests.indexes import INDEX_KINDS, make_table, shuffled
 
 LABELLED = [kind for kind in INDEX_KINDS if kind != "default"]
