@@ -148,8 +148,9 @@ def test_entanglement_matches_leaves_by_label(df, kind):
 
 def test_the_default_index_is_not_taken_for_labels_from_one(kind):
     df = make_table(kind)
-    with pytest.raises(ValueError, match="only one of"):
-        r.entanglement(tree(df.reset_index(drop=True)), tree(df.set_axis(range(1, len(df) + 1))))
+    from_one = df.set_axis(range(1, len(df) + 1))
+    with pytest.raises(r.RefusedError, match="shuffle of 1, 2, 3"):
+        r.entanglement(tree(df.reset_index(drop=True)), tree(shuffled(from_one)))
 
 
 STORED = {
