@@ -149,8 +149,14 @@ def clara(
         cluster = order.argsort()[best.assigned.owner]
     clustering = series(cluster + 1, labels)
     table.note_departures(medoids, cluster_only)
-    if table.stretch and (figures[:, -1] < 0).any():
-        depart("with NA, R counts two medoids that are no distance apart in one mean", "clusinfo")
+    if table.stretch and (is_doubled := figures[:, -1] < 0).any():
+        # Where such a medoid comes first, R's count also decides the numbers of the clusters.
+        comes_first = medoids[is_doubled].min() <= firsts[order][is_doubled].max()
+        renumbered = [WHOLE_RESULT] if cluster_only else _ASSIGNED
+        depart(
+            "with NA, R counts two medoids that are no distance apart in one cluster",
+            *(renumbered if comes_first else ["clusinfo"]),
+        )
     if cluster_only:
         return clustering
     rows = pd.RangeIndex(n) if labels is None else labels

@@ -268,6 +268,9 @@ class _Fit:
         size = np.concatenate(sizes)
         centres = pd.DataFrame(np.vstack(means), names, self.table.columns)
         placed = self.space.place(centres)
+        if (is_central := placed.dist < _NULL * self.singular[0]).any():
+            noisy = "quali.sup" if is_central.all() else "quali.sup$cos2"
+            depart("the direction of a category at the centre is rounding noise", noisy)
         counts = as_counts(self.counts, "v.test")
         total, members = counts.sum(), size * (counts.sum() / self.counts.sum())
         precision = quotient(members * (total - 1), total - members)  # Drawn without replacement.

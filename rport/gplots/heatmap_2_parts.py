@@ -178,6 +178,8 @@ def note_departures(values: Floats, breaks: Floats, na_rm: bool, has_symmetric_k
     """`values` are those that are drawn, cut off at the outer breaks."""
     if not na_rm and np.isnan(values).any():
         depart("with `na.rm = FALSE`, R can find no breaks for a table with NA", R_FAILS)
+    if np.isnan(values).all():
+        depart("R can draw no key for a table whose values are all missing", R_FAILS)
     reach = np.fmax.reduce(np.abs(values), None)
     if has_symmetric_key and (np.abs(breaks[1:-1]) > reach).any():
         depart("R calls the breaks unsorted if its key ends short of them", R_WARNS_BY_CHANCE)

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import rport as r
+from rport._core.errors import departures
 
 IRIS = r.datasets.load("iris")
 ARRESTS = r.datasets.load("USArrests")
@@ -96,3 +97,14 @@ def test_row_numbers_reach_the_members_of_clusters(tmp_path):
     in_r = r.readRDS(tmp_path / "fit.rds").desc_ind.para["1"].index
     assert in_r.tolist() == [str(label + 1) for label in fit.desc_ind.para["1"].index]
     r.assert_same(r.readRDS(tmp_path / "fit.rds", row_numbers=True), fit)
+
+
+@pytest.mark.parametrize(
+    ("groups", "noisy"),
+    [("aabbcc", ["quali.sup$cos2"]), ("ababba", []), ("abccba", ["quali.sup"])],
+)
+def test_a_category_at_the_centre_is_declared_noise(groups, noisy):
+    table = pd.DataFrame({"x": [-3, -1, -0.5, 0.5, 1, 3], "g": list(groups)})
+    with departures() as noted:
+        r.PCA(table, quali_sup=2, graph=False)
+    assert [part for found in noted for part in found.components] == noisy
