@@ -168,13 +168,13 @@ def prop_table(x: TableLike, margin: int | str | None = None) -> Any:
     """
     x = _at_most_two_ways(np.atleast_1d(x) if np.isscalar(x) else x)
     values = read_matrix(x, derived=True).values
+    if not values.size:
+        depart("R drops the class of an empty table", WHOLE_RESULT)
     if margin is None:
         totals = margin_sums(values.reshape(-1, 1, order="F"), _COLUMNS)
     else:
         if type(x) is pd.DataFrame and not is_matrix(x):
             depart("R takes a margin of a matrix, but not of a data frame", R_FAILS)
-        if not values.size:
-            depart("R drops the class of an empty table", WHOLE_RESULT)
         titles = [axis.name for axis in getattr(x, "axes", ())]
         if isinstance(margin, str) and margin not in titles:
             raise ValueError(f"`margin` = {margin!r} is not a header of `x`")

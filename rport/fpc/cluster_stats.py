@@ -149,6 +149,8 @@ def cluster_stats(
         raise RefusedError("`clustering` has one label, so with `noisecluster` all rows are noise")
     sizes, is_clustered = groups.sizes[:count], groups.codes < count
     n_clustered, n_within = int(sizes.sum()), int((sizes * (sizes - 1) // 2).sum())
+    if n_clustered == 1 and not sepwithnoise:
+        depart("R's separation index fails on one row outside the noise", R_FAILS)
     listed = np.empty(n_clustered * (n_clustered - 1) // 2)
     within = measure_within(values, groups, count, wgap, listed[:n_within])
     between = measure_between(values, groups, count, listed[n_within:])
