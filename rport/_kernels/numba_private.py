@@ -18,6 +18,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
 from numba.core.cpu import CPUContext
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.misc.appdirs import AppDirs
 
@@ -221,8 +222,8 @@ class _Cache(NullCache):
             content = first_run.from_second_process(self._function, folders, name)
         if content is None:
             return None
-        context.refresh()
         with interrupts_held():
+            rtsys.initialize(context)  # All that machine code needs of numba's slow `refresh`.
             return CompileResult._rebuild(context, *pickle.loads(content))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -2,6 +2,8 @@
 
 import re
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import numba
@@ -55,3 +57,10 @@ def test_ctrl_c_is_not_lost_while_llvm_calls_back(tmp_path, monkeypatch):
 def test_a_borrowing_kernel_has_no_allocator():
     with pytest.raises(Exception, match="NRT"):
         borrowing_kernel(lambda: [1.0][0])()
+
+
+def test_a_cached_kernel_runs_without_numbas_implementations():
+    """Importing them would be a fifth of a short script's time."""
+    code = "import sys, rport; print(rport.sd([1, 3, 5]), 'numba.np.linalg' in sys.modules)"
+    runs = [subprocess.check_output([sys.executable, "-c", code], text=True) for _ in range(2)]
+    assert runs[-1].split() == ["2.0", "False"]
