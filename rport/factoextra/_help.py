@@ -131,7 +131,8 @@ _SHARED = {
             The components, counted from 1.
         fill, color : str or vector
             The colours of the bars and of their edges: one, or several from left to right, or the
-            name of a Brewer palette.
+            name of a Brewer palette. "name" gives each bar a colour of `palette`, and the name of
+            the measure, "contrib" or "cos2", shades the bars by their heights.
         sort_val : {"desc", "asc", "none"}
             The order of the bars. With `top`, "none" is "desc", as in R.
         top : int
@@ -140,6 +141,8 @@ _SHARED = {
             The angle of the names, in degrees. As many are written as can be read.
         ggtheme : plotnine.theme, optional
             By default `theme_minimal`.
+        palette : str or list, optional
+            The colours for "name", from left to right, as for the groups of `fviz_cluster`.
         """,
     "gradient": """
         gradient : dict or str, optional

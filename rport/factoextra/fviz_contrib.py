@@ -11,7 +11,7 @@ import plotnine as p9
 from rport._core import allow
 from rport._core.arguments import as_float, as_int
 from rport._core.arguments import choice as one_of
-from rport._core.errors import WHOLE_RESULT
+from rport._core.errors import WHOLE_RESULT, ExtraWarning, warn
 from rport._core.inputs import read_vector
 from rport._core.registry import r_function
 from rport._core.result import Result
@@ -19,9 +19,10 @@ from rport._core.types import Floats
 from rport.factoextra._factor_map import total_contrib, total_cos2
 from rport.factoextra._fonts import tick_alignment
 from rport.factoextra._help import with_shared_help
+from rport.factoextra._palettes import palette_colors
 from rport.factoextra._results import note_repeats
 from rport.factoextra._rows import R_NAMES, named_rows
-from rport.factoextra._style import PAPER, STEELBLUE, bar_colors, finish
+from rport.factoextra._style import PAPER, STEELBLUE, bar_colors, finish, gradient_scale
 from rport.factoextra._ticks import fitted_ticks
 from rport.factoextra.get_eig import eigenvalues
 from rport.factoextra.get_pca import describe_observations, describe_variables, note_dropped_axes
@@ -44,6 +45,8 @@ def fviz_contrib(
     top: float = math.inf,
     xtickslab_rt: float = 45,
     ggtheme: p9.theme | None = None,
+    *,
+    palette: Colors | None = None,
     **style: Any,
 ) -> p9.ggplot:
     """Plot how much each variable or observation contributes to some components.
@@ -73,7 +76,8 @@ def fviz_contrib(
     """
     tables, axes, subject = _chosen(X, choice, axes)
     table = named_rows(tables.coord.index, contrib=total_contrib(tables, axes, eigenvalues(X)))
-    plot, parts, tweaks = _bars(table, "contrib", fill, color, sort_val, top, xtickslab_rt)
+    looks = {"fill": fill, "color": color}
+    plot, parts, tweaks = _bars(table, "contrib", looks, palette, sort_val, top, xtickslab_rt)
     parts.append(p9.geom_hline(yintercept=100 / len(table), linetype="dashed", color="red"))
     titles = {"title": f"Contribution of {subject}", "x": False, "y": "Contributions (%)"}
     style = {"ggtheme": ggtheme, **style}
@@ -92,6 +96,8 @@ def fviz_cos2(
     top: float = math.inf,
     xtickslab_rt: float = 45,
     ggtheme: p9.theme | None = None,
+    *,
+    palette: Colors | None = None,
     **style: Any,
 ) -> p9.ggplot:
     """Plot how well some components represent each variable or observation.
@@ -118,7 +124,8 @@ def fviz_cos2(
     """
     tables, axes, subject = _chosen(X, choice, axes)
     table = named_rows(tables.coord.index, cos2=total_cos2(tables, axes))
-    plot, parts, tweaks = _bars(table, "cos2", fill, color, sort_val, top, xtickslab_rt)
+    looks = {"fill": fill, "color": color}
+    plot, parts, tweaks = _bars(table, "cos2", looks, palette, sort_val, top, xtickslab_rt)
     titles = {"title": f"Cos2 of {subject}", "x": False, "y": "Cos2 - Quality of representation"}
     style = {"ggtheme": ggtheme, **style}
     return finish(plot, parts, style, titles, p9.theme_minimal(), tweaks=tweaks)
@@ -143,7 +150,13 @@ def _chosen(pca: Any, element: Any, axes: Any) -> tuple[Any, list[int], str]:
 
 
 def _bars(
-    table: pd.DataFrame, measure: str, fill: Any, edge: Any, order: Any, top: Any, angle: Any
+    table: pd.DataFrame,
+    measure: str,
+    looks: dict[str, Any],
+    palette: Any,
+    order: Any,
+    top: Any,
+    angle: Any,
 ) -> tuple[Plot, list[Any], dict[str, Any]]:
     """The plot, its parts, and the settings of its theme."""
     shown = _shown(table[measure].to_numpy(), order, top)
@@ -154,16 +167,26 @@ def _bars(
     # Slanted names stand closer than their places do.
     closeness = abs(math.sin(math.radians(angle))) or 1
     ticks, size = fitted_ticks(table["label"].iloc[shown].tolist(), _AXIS_LENGTH * closeness, 9)
-    look: dict[str, Any] = {
-        "fill": bar_colors(fill, "fill", len(shown)),
-        "color": bar_colors(edge, "color", len(shown)),
-    }
-    parts = [
-        p9.geom_col(data=table.iloc[shown], width=0.7, position="identity", na_rm=True, **look),
-        p9.scale_x_continuous(expand=(0, 0.25), **ticks),
-    ]
+    parts = _painted(table.iloc[shown], measure, looks, palette)
+    parts.append(p9.scale_x_continuous(expand=(0, 0.25), **ticks))
     names = p9.element_text(rotation=angle, ha=tick_alignment(angle), size=size)
     return Plot(table, p9.aes("place", measure)), parts, {"axis_text_x": names, **PAPER}
+
+
+def _painted(bars: pd.DataFrame, measure: str, looks: dict[str, Any], palette: Any) -> list[Any]:
+    """The layer of bars, and a scale for each of the `looks` that shows their heights."""
+    words = {name: look for name, look in looks.items() if isinstance(look, str)}
+    if palette is not None and "name" not in words.values():
+        warn('`palette` has no effect unless `fill` or `color` is "name"', ExtraWarning)
+    shaded = {name: word for name, word in words.items() if word == measure}
+    fixed: dict[str, Any] = {}
+    for name, look in looks.items():
+        if words.get(name) == "name":
+            fixed[name] = palette_colors(palette, bars.index)
+        elif name not in shaded:
+            fixed[name] = bar_colors(look, name, len(bars))
+    layer = p9.geom_col(p9.aes(**shaded), bars, width=0.7, position="identity", na_rm=True, **fixed)
+    return [layer, *map(gradient_scale, shaded)]
 
 
 def _shown(heights: Floats, order: Any, top: Any) -> Any:

@@ -95,6 +95,20 @@ def test_an_outline_has_the_colour_of_its_fill_or_none():
     assert set(layer(bare, "geom_point", 1)["size"]) == {7}
 
 
+@pytest.mark.parametrize(
+    ("looks", "in_r"),
+    [
+        ({"fill": "name"}, ["#F8766D", "#7CAE00", "#00BFC4", "#C77CFF"]),
+        ({"fill": "name", "palette": "jco", "top": 3}, ["#0073C2", "#EFC000", "#868686"]),
+        ({"fill": "contrib", "top": 2}, ["#56B1F7", "#132B43"]),
+    ],
+)
+def test_bars_are_filled_by_name_or_by_height(looks, in_r):
+    pca = r.prcomp(r.datasets.load("USArrests"), scale=True)
+    bars = layer(r.fviz_contrib(pca, "var", **looks), "geom_col")
+    assert shades(bars.sort_values("x")["fill"]) == shades(in_r)
+
+
 def test_bars_and_gradients_take_several_colours_or_a_brewer_palette():
     bars = layer(
         r.fviz_eig(PCA, barfill=["red", "blue", "green", "black"], bar_width=0.3), "geom_col"
