@@ -23,7 +23,7 @@ for (i in seq_len(count)) {
   has_gaps <- anyNA(x) || isTRUE(given$stand) && any(is_constant)
   if (has_gaps && k > max(2, nrow(unique(na.omit(as.matrix(x)))) / 4)) next
   if (has_gaps && all(abs(x) < 1e-150, na.rm = TRUE)) next  # All their distances are 0.
-  setTimeLimit(cpu = 1)  # Rounding can keep R swapping for ever.
+  setTimeLimit(cpu = 5)  # Rounding can keep R swapping for ever.
   fit <- try(do.call("clara", given), silent = TRUE)
   setTimeLimit()
   if (!inherits(fit, "clara") || chance(0.7)) next
