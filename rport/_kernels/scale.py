@@ -73,7 +73,7 @@ def column_moment(
                 if HAS_LONG_DOUBLE:
                     ahead = _add_terms(work, height, by_row, sums, x, ahead)
                 else:
-                    _add_in_software(work, height, width, by_row, sums)
+                    ahead = _add_in_software(work, height, width, by_row, sums, x, ahead)
     doubtful = 0
     for j in range(first, last):
         at = _TERMS + (j - first) // GROUP * _PER_GROUP + (j - first) % GROUP
@@ -137,21 +137,28 @@ def _put_terms(values: Any, kind: int, work: Any, at: int) -> Any:
 
 
 @step
-def _add_terms(work: Any, height: int, by_row: bool, sums: int, x: Any, ahead: Any) -> Any:
-    """Add a band's terms, and meanwhile fetch as many of the next band's, in the order of memory.
+def _fetched(x: Any, ahead: Any) -> Any:
+    """Fetch a group's worth of the next band, in the order of memory, and move `ahead` past it.
 
     `ahead` is a line's start, the place in it, its length and the step to the next.
     """
     line, place, length, apart = ahead
+    prefetch(x, line + place)
+    prefetch(x, line + place + GROUP - 1)
+    place += GROUP
+    if place >= length:
+        line, place = line + apart, place - length
+    return line, place, length, apart
+
+
+@step
+def _add_terms(work: Any, height: int, by_row: bool, sums: int, x: Any, ahead: Any) -> Any:
+    """Add a band's terms, and meanwhile fetch as many of the next band's."""
     down, across = (LANES, 1) if by_row else (1, _BAND)
     a, b, c = _take(work, sums), _take(work, sums + 1), _take(work, sums + 2)
     d, e, f = _take(work, sums + 3), _take(work, sums + 4), _take(work, sums + 5)
     for i in range(height):
-        prefetch(x, line + place)
-        prefetch(x, line + place + GROUP - 1)
-        place += GROUP
-        if place >= length:
-            line, place = line + apart, place - length
+        ahead = _fetched(x, ahead)
         at = i * down
         a += extend(peek(work, at))
         b += extend(peek(work, at + across))
@@ -165,14 +172,17 @@ def _add_terms(work: Any, height: int, by_row: bool, sums: int, x: Any, ahead: A
     _leave(work, sums + 3, d)
     _leave(work, sums + 4, e)
     _leave(work, sums + 5, f)
-    return line, place, length, apart
+    return ahead
 
 
 @step
-def _add_in_software(work: Any, height: int, width: int, by_row: bool, sums: int) -> None:
-    """Add a band's terms with no 80-bit unit, a column to each lane."""
+def _add_in_software(
+    work: Any, height: int, width: int, by_row: bool, sums: int, x: Any, ahead: Any
+) -> Any:
+    """`_add_terms` with no 80-bit unit, a column to each lane."""
     high, low = load(work, sums + _HIGH), load(work, sums + _LOW)
     for i in range(height):
+        ahead = _fetched(x, ahead)
         terms = load(work, i * LANES) if by_row else splat(0.0)
         if not by_row:
             for column in range(GROUP):
@@ -180,6 +190,7 @@ def _add_in_software(work: Any, height: int, width: int, by_row: bool, sums: int
         high, low = add_in_lanes(high, low, where(lanes_below(width), terms, splat(0.0)))
     store(work, sums + _HIGH, high)
     store(work, sums + _LOW, low)
+    return ahead
 
 
 @step

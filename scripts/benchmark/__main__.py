@@ -15,7 +15,7 @@ import psutil
 from threadpoolctl import threadpool_info
 
 PARTS = ("speed", "slow", "startup", "size")
-WIDTHS = {"+avx512f": 512, "+avx": 256}
+WIDTHS = {"+avx512f": 512, "+avx2": 256, "+avx": 256}
 
 
 def vector_bits() -> int:
