@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 import rport
+from rport._core.options import Settings
 from rport._core.registry import RFunction
 from rport.base.random import resolve
 from rport.check.callbacks import UnknownArgumentsError
@@ -236,5 +237,6 @@ def as_in_r(call: RecordedCall) -> Iterator[None]:
 @lru_cache(maxsize=1)
 def _settings(recorded: RValue) -> dict[str, Any]:
     """R's options by rport's names. A script's calls mostly share one value of them."""
-    given = dict(decode(recorded)) if recorded.names else {}
+    given = {"str.dendrogram.last": Settings().str_dendrogram_last}  # Recorded only if changed.
+    given |= dict(decode(recorded)) if recorded.names else {}
     return {name.replace(".", "_"): given[name] for name in OPTIONS if name in given}

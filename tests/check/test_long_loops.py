@@ -9,7 +9,6 @@ from rport.check.journal import Journal
 from rport.check.r_process import started
 from rport.check.recording import Argument, RecordedCall, Recording
 from rport.check.replay import replay
-from rport.io.decode import decode
 from rport.io.encode import encode
 
 
@@ -39,6 +38,6 @@ def test_each_turn_keeps_its_generator_and_options(script):
         recording = Journal(process).whole()
     digits = r.options().digits
     assert len(recording.calls) > 500  # From there on, the recorder runs compiled.
-    assert {decode(call.options)["digits"] for call in recording.calls} == {3, 4, 5, 6, 7}
+    assert {call.options.data[0] for call in recording.calls} == {3, 4, 5, 6, 7}
     assert {result.comparison.verdict for result in replay(recording)} == {"identical"}
     assert r.options().digits == digits

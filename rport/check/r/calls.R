@@ -202,12 +202,12 @@ bytes_of_file <- function(path) {
   readBin(input, "raw", size)
 }
 
+# Every reader of format 2 takes the vector. One that lacks the mark calls the list "not covered".
 printing_options <- function() {
   now <- .Options
-  list(
-    digits = now$digits, width = now$width, max.print = now$max.print, scipen = now$scipen,
-    str.dendrogram.last = now$str.dendrogram.last
-  )
+  four <- c(digits = now$digits, width = now$width, max.print = now$max.print, scipen = now$scipen)
+  mark <- now$str.dendrogram.last
+  if (is.null(mark) || identical(mark, "`")) four else c(four, list(str.dendrogram.last = mark))
 }
 
 # R's defaults for the options of printing that rport does not have.
