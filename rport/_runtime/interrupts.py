@@ -1,23 +1,29 @@
-"""Holding Ctrl-C back from code that would lose it."""
+"""Holding Ctrl-C and requests to end back from code that would lose them."""
 
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+# Windows has only the first.
+ENDING_SIGNALS = [
+    getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)
+]
+
 
 @contextmanager
 def interrupts_held() -> Iterator[None]:
-    """Let a Ctrl-C that comes during the block take effect at its end."""
-    handler = signal.getsignal(signal.SIGINT)
-    if not callable(handler) or threading.current_thread() is not threading.main_thread():
-        yield  # Python raises no KeyboardInterrupt here.
-        return
+    """Let such a signal, if it comes during the block, take effect at its end."""
+    is_main = threading.current_thread() is threading.main_thread()  # No other runs a handler.
+    found = {number: signal.getsignal(number) for number in (signal.SIGINT, *ENDING_SIGNALS)}
+    handlers = {number: found[number] for number in found if is_main and callable(found[number])}
     held = []
-    signal.signal(signal.SIGINT, lambda *arguments: held.append(arguments))
+    for number in handlers:
+        signal.signal(number, lambda number, _: held.append(number))
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
-        if held:
-            handler(*held[0])
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for number in held:
+            signal.raise_signal(number)

@@ -1,5 +1,6 @@
 """Child processes that end when this one does."""
 
+import _thread
 import os
 import signal
 import subprocess
@@ -11,12 +12,15 @@ from typing import Any
 
 import psutil
 
-# Windows has only the first.
-_ENDING_SIGNALS = [
-    getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)
-]
+from rport._runtime.interrupts import ENDING_SIGNALS
+
 _SIGNAL_STATUS = 128
 _SECONDS_TO_DIE = 5
+_SECONDS_TO_REPEAT = 0.02
+
+
+class _Ending(SystemExit):
+    """A signal has asked this process to end."""
 
 
 @contextmanager
@@ -26,16 +30,32 @@ def ending_cleanly() -> Iterator[None]:
     def end(number: int, _: object) -> None:
         for ending in taken:  # A second request must not break off the cleaning.
             signal.signal(ending, signal.SIG_IGN)
-        sys.exit(_SIGNAL_STATUS + number)
+        raise _Ending(_SIGNAL_STATUS + number)
+
+    def repeat_if_lost(lost: Any) -> None:
+        """Python drops what is raised in a callback or a finalizer, and every import has some."""
+        if lost.exc_type is _Ending:
+            number = lost.exc_value.code - _SIGNAL_STATUS
+            signal.signal(number, end)
+        elif lost.exc_type is KeyboardInterrupt:
+            number = signal.SIGINT
+        else:
+            return report_lost(lost)
+        threading.Timer(_SECONDS_TO_REPEAT, _thread.interrupt_main, [number]).start()
 
     # A signal that is ignored, as under nohup, or that a program handles itself, is left alone.
     is_main = threading.current_thread() is threading.main_thread()
-    taken = [s for s in _ENDING_SIGNALS if is_main and signal.getsignal(s) == signal.SIG_DFL]
+    taken = [s for s in ENDING_SIGNALS if is_main and signal.getsignal(s) == signal.SIG_DFL]
     for ending in taken:
         signal.signal(ending, end)
+    report_lost = sys.unraisablehook
+    if taken:
+        sys.unraisablehook = repeat_if_lost
     try:
         yield
     finally:
+        if taken:
+            sys.unraisablehook = report_lost
         for ending in taken:
             signal.signal(ending, signal.SIG_DFL)
 

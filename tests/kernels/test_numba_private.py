@@ -34,23 +34,24 @@ def test_each_closure_is_cached_under_its_own_name(tmp_path, monkeypatch):
     assert len(list(tmp_path.rglob("*.kernel"))) == 2
 
 
-def test_ctrl_c_is_not_lost_while_llvm_calls_back(tmp_path, monkeypatch):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_is_not_lost_while_llvm_calls_back(number, tmp_path, monkeypatch):
     def set_and_interrupt(library, name, value):
         if name == "_compiled_object" and value:  # LLVM has just handed over the machine code.
-            signal.raise_signal(signal.SIGINT)
+            signal.raise_signal(number)
         object.__setattr__(library, name, value)
 
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
     multiply, x = multiplier(4.0), np.array([1.0, 10.0])
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    handler = signal.signal(number, signal.default_int_handler)
     try:
         with monkeypatch.context() as patch:
             patch.setattr(numba_private._KernelLibrary, "__setattr__", set_and_interrupt)
             with pytest.raises(KeyboardInterrupt):
                 multiply(x)
-        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        assert signal.getsignal(number) is signal.default_int_handler
     finally:
-        signal.signal(signal.SIGINT, handler)
+        signal.signal(number, handler)
     assert multiply(x) == 40.5
 
 
