@@ -31,8 +31,14 @@ if [ ! -e "$work/ready" ]; then
     touch "$work/ready"
 fi
 packages=$work/python/Lib/site-packages
+requirements=(--editable ".[test]")
+if [ -n "${OPENBLAS_CORETYPE:-}" ]; then
+    # OpenBLAS 0.3.34 for Windows crashes when Haswell's kernels are forced on a Zen 5.
+    # These are the last wheels that were seen to hold an older one.
+    requirements+=("numpy<=2.5.1" "scipy<=1.18.1")
+fi
 uv pip install --quiet --python-version 3.12 --python-platform x86_64-pc-windows-msvc \
-    --target "$packages" --editable ".[test]"
+    --target "$packages" "${requirements[@]}"
 on_windows "$PWD" >"$packages/checkout.pth"
 rm -rf "$packages"/polars* "$packages"/_polars* # polars does not load under wine.
 
